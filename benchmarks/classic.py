@@ -6,10 +6,10 @@ from common import boards, instance_options
 
 import fewest
 from fewest.model.limits import usable_cores
-from fewest.puzzles.tiles.pattern_rung import PatternRung
-from fewest.puzzles.tiles.pattern_tables import PatternTables
+from fewest.puzzles.tiles.classic.fringe_corner.table_set import PatternRung
+from fewest.puzzles.tiles.classic.fringe_corner.databases import PatternTables
 from fewest.puzzles.tiles.shape import Shape
-from fewest.puzzles.tiles.subgoals import Finisher
+from fewest.puzzles.tiles.classic.fringe_corner.solution_databases import Finisher
 from fewest.tables.store import Store
 
 HEURISTICS = [

@@ -11,7 +11,7 @@ from common import FEWEST, empty_cache, from_file, instance_options, timed
 
 import fewest
 from fewest.puzzles.cube.facelets import FACES, MOVE_NAMES, stickers_of
-from fewest.puzzles.cube.notation import REID_SLOTS, read_cube
+from fewest.puzzles.cube.state_text import REID_SLOTS, read_cube
 
 PARTS = ("search", "threads", "build", "quick", "first")
 

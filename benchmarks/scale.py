@@ -9,9 +9,9 @@ from common import FEWEST, as_line, boards, from_file, instance_options, timed
 
 import fewest
 from fewest.jobs.checkpoint import Checkpoint
-from fewest.method import MethodChoice
+from fewest.solving.options import MethodChoice
 from fewest.model.limits import Limits
-from fewest.prover import Prover
+from fewest.solving.searcher import Prover
 from fewest.puzzles.catalog import PuzzleChoice
 
 PARTS = ("twenty-four", "fifteen", "cubes", "cluster", "checkpoint", "stream")

@@ -16,7 +16,7 @@ def pytest_configure(config):
         folder = tempfile.mkdtemp(prefix="fewest-tests-")
         os.environ["FEWEST_CACHE_DIR"] = folder
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
-    import fewest.engine.walk  # noqa: F401 - fixes the folder of compiled code for all tests
+    import fewest.engine.ida.walk  # noqa: F401 - fixes the folder of compiled code for all tests
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from command import HARD_5X5
 
 import fewest
-from fewest.engine.block_kernel import BlockKernel
+from fewest.engine.ida.block_kernel import BlockKernel
 
 GOAL = plain.goal_with_blank_at(16, 15)
 

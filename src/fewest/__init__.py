@@ -10,7 +10,7 @@ from fewest.model.errors import (
     PositionError,
 )
 from fewest.model.solution import Solution, Status
-from fewest.puzzles.permutation.python import define
+from fewest.puzzles.permutation.formats.python import define
 from fewest.solver import Solver, solve
 
 __all__ = [

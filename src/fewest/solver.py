@@ -8,14 +8,14 @@ import numpy as np
 from fewest.jobs.census import Census
 from fewest.jobs.check import Check, best_moves, check_moves
 from fewest.jobs.generate import generate_rows
-from fewest.method import HeuristicChoice, MethodChoice
+from fewest.solving.options import HeuristicChoice, MethodChoice
 from fewest.model.arrays import Array, as_rows
 from fewest.model.errors import OptionError, PositionError
 from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle
 from fewest.model.solution import Solution
-from fewest.prover import Prover
-from fewest.provers import Provers
+from fewest.solving.searcher import Prover
+from fewest.solving.cache import Provers
 from fewest.puzzles.catalog import PuzzleChoice, PuzzleName
 
 _recent = Provers()

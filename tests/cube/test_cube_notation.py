@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import fewest
 from fewest.puzzles.catalog import PuzzleChoice
-from fewest.puzzles.cube.notation import REID_SLOTS
+from fewest.puzzles.cube.state_text import REID_SLOTS
 
 CUBE = plain.play(plain.SOLVED, ["R", "U'", "F2", "L", "D'"])
 FACES = {face: CUBE[9 * number :][:9] for number, face in enumerate("URFDLB")}

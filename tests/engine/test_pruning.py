@@ -1,8 +1,8 @@
 import plain
 import pytest
 
-from fewest.engine.pruning import REFUSED, contexts_of, count_sequences
-from fewest.puzzles.tiles.automaton import learn_pruning
+from fewest.engine.ida.pruning import REFUSED, contexts_of, count_sequences
+from fewest.puzzles.tiles.additive.pruning import learn_pruning
 from fewest.puzzles.tiles.shape import Shape, neighbours
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import plain
 import pytest
 
-from fewest.engine import block_kernel
-from fewest.engine.deepening import ROOT
+from fewest.engine.ida import block_kernel
+from fewest.engine.ida.deepening import ROOT
 from fewest.model.kernel import Unit
 from fewest.puzzles.tiles.puzzle import TilePuzzle
 from fewest.puzzles.tiles.shape import Shape

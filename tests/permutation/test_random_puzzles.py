@@ -11,7 +11,8 @@ from fewest.groups.membership import Group
 from fewest.jobs import census
 from fewest.model.limits import Limits
 from fewest.puzzles.catalog import PuzzleChoice
-from fewest.puzzles.permutation import rungs, selection
+from fewest.puzzles.permutation.patterns import table_sets as rungs
+from fewest.puzzles.permutation.patterns import selection
 
 pytestmark = pytest.mark.kernels
 

@@ -11,7 +11,7 @@ from command import HARD_5X5, rows_of, run
 from distributed import Client, LocalCluster
 
 import fewest
-from fewest import cluster
+from fewest.engine.backends import cluster
 
 pytestmark = pytest.mark.slow
 

@@ -17,7 +17,9 @@ import pytest
 from command import HARD_5X5, run
 
 import fewest
-from fewest.engine.gpu import device, driver, kernel
+from fewest.engine.backends.gpu import device
+from fewest.engine.backends.gpu import driver
+from fewest.engine.backends.gpu import backend as kernel
 from fewest.model.arrays import join_paths
 from fewest.model.kernel import Unit
 from fewest.puzzles.catalog import PuzzleChoice

@@ -6,7 +6,7 @@ import pytest
 
 from fewest import CacheWarning, OptionError
 from fewest.model.limits import parse_size
-from fewest.tables.ladder import Ladder
+from fewest.tables.tiers import Ladder
 from fewest.tables.memory import available_memory
 from fewest.tables.store import Store
 

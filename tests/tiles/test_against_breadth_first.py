@@ -6,9 +6,9 @@ import pytest
 
 import fewest
 from fewest.puzzles.tiles.puzzle import TilePuzzle
-from fewest.puzzles.tiles.rungs import AdditiveRung
+from fewest.puzzles.tiles.additive.table_sets import AdditiveRung
 from fewest.puzzles.tiles.shape import Shape
-from fewest.puzzles.tiles.splits import ranked_splits
+from fewest.puzzles.tiles.additive.partitions import ranked_splits
 
 pytestmark = pytest.mark.kernels
 

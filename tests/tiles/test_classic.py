@@ -6,10 +6,10 @@ import plain
 import pytest
 
 import fewest
-from fewest.engine import textbook
-from fewest.puzzles.tiles import pattern_kernel
-from fewest.puzzles.tiles.formulas import Formulas
-from fewest.puzzles.tiles.pattern_rung import PatternRung
+from fewest.engine.ida import textbook
+from fewest.puzzles.tiles.classic.fringe_corner import kernel as pattern_kernel
+from fewest.puzzles.tiles.classic.formulas import Formulas
+from fewest.puzzles.tiles.classic.fringe_corner.table_set import PatternRung
 from fewest.puzzles.tiles.puzzle import TilePuzzle
 from fewest.puzzles.tiles.shape import Shape
 from fewest.tables.store import Store
@@ -99,7 +99,7 @@ def test_values_worked_out_by_hand():
 
 @pytest.mark.parametrize("name", [*FORMULAS[:3], "fringe", "checkerboard:linear-conflict"])
 def test_counts_are_the_textbooks_however_the_work_is_cut(name, monkeypatch):
-    monkeypatch.setattr("fewest.puzzles.tiles.estimators.QUICK_UNIT", 7)
+    monkeypatch.setattr("fewest.puzzles.tiles.classic.estimators.QUICK_UNIT", 7)
     monkeypatch.setattr(pattern_kernel, "UNIT_NODES", 7)
     solver = fewest.Solver("3x3", heuristic=name)
     for seed in range(12):

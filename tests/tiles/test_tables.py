@@ -5,15 +5,15 @@ import plain
 import pytest
 
 from fewest.model.arrays import pad_paths
-from fewest.puzzles.tiles.additive import AdditiveTables
-from fewest.puzzles.tiles.automaton import learn_pruning, pack_steps
-from fewest.puzzles.tiles.builder import build_table
-from fewest.puzzles.tiles.indexing import make_index
+from fewest.puzzles.tiles.additive.databases import AdditiveTables
+from fewest.puzzles.tiles.additive.pruning import learn_pruning, pack_steps
+from fewest.puzzles.tiles.additive.builder import build_table
+from fewest.puzzles.tiles.additive.indexing import make_index
 from fewest.puzzles.tiles.puzzle import TilePuzzle
 from fewest.puzzles.tiles.shape import Shape, cells_of, neighbours
-from fewest.puzzles.tiles.sizes import table_words
-from fewest.puzzles.tiles.splits import pattern_of, ranked_splits
-from fewest.puzzles.tiles.tuning import AdditiveKernel
+from fewest.puzzles.tiles.additive.sizes import table_words
+from fewest.puzzles.tiles.additive.partitions import pattern_of, ranked_splits
+from fewest.puzzles.tiles.additive.search import AdditiveKernel
 from fewest.tables.store import Store
 
 pytestmark = pytest.mark.kernels

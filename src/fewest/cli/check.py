@@ -9,11 +9,11 @@ from fewest.cli import options
 from fewest.cli.terminal import EXIT_CODES, INTERRUPTED, Terminal
 from fewest.files.text import STANDARD_INPUT, open_bytes, read_lines
 from fewest.jobs.check import Check, CheckInterrupted, check_moves
-from fewest.method import MethodChoice
+from fewest.solving.options import MethodChoice
 from fewest.model.errors import InputError
 from fewest.model.limits import Limits
 from fewest.model.solution import Status
-from fewest.prover import Prover
+from fewest.solving.searcher import Prover
 from fewest.puzzles.catalog import PuzzleChoice
 
 

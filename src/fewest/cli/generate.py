@@ -16,13 +16,13 @@ from fewest.cli.terminal import EXIT_CODES, INTERRUPTED, Terminal, tell
 from fewest.files.writing import replacing, spreadsheet_safe
 from fewest.jobs.generate import TimeRanOutError, generate_rows
 from fewest.jobs.results import holds_results
-from fewest.method import MethodChoice
+from fewest.solving.options import MethodChoice
 from fewest.model.arrays import Array, as_rows
 from fewest.model.errors import FileError, OptionError, excerpt
 from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle
 from fewest.model.solution import Status
-from fewest.prover import Prover
+from fewest.solving.searcher import Prover
 from fewest.puzzles.catalog import PuzzleChoice
 
 FORMS = {"text": "text", "txt": "text", "jsonl": "jsonl", "json": "jsonl", "csv": "csv", "npz": "npz"}

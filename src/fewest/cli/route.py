@@ -8,7 +8,7 @@ from fewest.cli import options
 from fewest.cli.terminal import EXIT_CODES, Terminal
 from fewest.model.errors import FileError, OptionError, PositionError
 from fewest.model.solution import Status
-from fewest.plotting import check_picture
+from fewest.render.plots import check_picture
 from fewest.routes.formats import load_map, read_scenario
 from fewest.routes.route import Route, read_algorithm
 

@@ -12,11 +12,11 @@ from fewest.cli.terminal import EXIT_CODES, Terminal, tell
 from fewest.files.writing import replacing
 from fewest.jobs.batch import Row, invalid_row, parse_records, solve_rows
 from fewest.jobs.results import Results
-from fewest.method import MethodChoice
+from fewest.solving.options import MethodChoice
 from fewest.model.errors import InputError, OptionError
 from fewest.model.limits import Limits
 from fewest.model.solution import Solution, Status
-from fewest.prover import check_hardware
+from fewest.solving.searcher import check_hardware
 from fewest.puzzles.catalog import PuzzleChoice
 
 

@@ -9,7 +9,7 @@ import typer
 from fewest.cli import options
 from fewest.cli.terminal import Terminal, tell
 from fewest.jobs.tables import TableRow, build_tables, list_tables, remove_tables, verify_tables
-from fewest.method import MethodChoice
+from fewest.solving.options import MethodChoice
 from fewest.model.errors import OptionError
 from fewest.model.folders import cache_folder
 from fewest.model.limits import Limits, format_size

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from fewest.files.records import Record
-from fewest.method import MethodChoice
+from fewest.solving.options import MethodChoice
 from fewest.model.arrays import Position
 from fewest.model.errors import InputError, OptionError, PositionError
 from fewest.model.limits import Limits
 from fewest.model.progress import Report
 from fewest.model.puzzle import Puzzle
 from fewest.model.solution import Interrupted, Solution, Status
-from fewest.provers import Provers
+from fewest.solving.cache import Provers
 from fewest.puzzles.catalog import PuzzleChoice
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from fewest.model.limits import Limits, format_size
 from fewest.model.progress import Preparing, Report, ignore
 from fewest.model.puzzle import Puzzle
 from fewest.model.space import Space
-from fewest.plotting import new_figure, save_figure
+from fewest.render.plots import new_figure, save_figure
 from fewest.tables.memory import PROCESS_BYTES, allocate, table_budget
 
 EXAMPLES = 5
@@ -25,7 +25,7 @@ class Census:
     def __init__(
         self, puzzle: Puzzle, max_depth: int | None, limits: Limits, report: Report = ignore
     ) -> None:
-        from fewest.engine.layers import bytes_per_row
+        from fewest.tables.layers import bytes_per_row
 
         if max_depth is not None and not (isinstance(max_depth, int | np.integer) and max_depth >= 0):
             raise OptionError(f"The greatest depth must be a whole number from 0, not {excerpt(max_depth)}.")
@@ -59,7 +59,7 @@ class Census:
             self._report(Preparing("Counting positions", fraction))
 
     def _by_number(self) -> Iterator[int]:
-        from fewest.engine.breadth_first import BreadthFirst
+        from fewest.tables.breadth_first import BreadthFirst
 
         space = self._space
         search = BreadthFirst(self._projection, space.carries, allocate(self._projection.size, np.uint8))
@@ -74,7 +74,7 @@ class Census:
         )
 
     def _by_row(self) -> Iterator[int]:
-        from fewest.engine.layers import OutOfRoomError, spread
+        from fewest.tables.layers import OutOfRoomError, spread
 
         try:
             for layer in spread(self._space._replace(positions=self._positions), self._budget):

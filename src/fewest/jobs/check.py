@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from fewest.model.arrays import Path, Position, as_rows, pad_paths
 from fewest.model.errors import PositionError
-from fewest.model.findings import CTRL_C
+from fewest.model.search_state import CTRL_C
 from fewest.model.kernel import NO_SOLUTION
 from fewest.model.limits import Limits
 from fewest.model.moves import WrittenMoves
 from fewest.model.puzzle import children_of
-from fewest.prover import CUT_SHORT, Prover
+from fewest.solving.searcher import CUT_SHORT, Prover
 
 JUDGING_SECONDS = 10.0
 

@@ -15,7 +15,7 @@ import xxhash
 from fewest.files.writing import replacing
 from fewest.model.arrays import join_paths
 from fewest.model.errors import FileError, excerpt
-from fewest.model.findings import Findings, Pending
+from fewest.model.search_state import Findings, Pending
 
 FORMAT, VERSION = "fewest-checkpoint", 1
 SAVING_SECONDS = 15.0

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from fewest.jobs.batch import Row
-from fewest.method import MethodChoice
+from fewest.solving.options import MethodChoice
 from fewest.model.arrays import Position, as_rows
 from fewest.model.limits import Limits
 from fewest.model.progress import Report
 from fewest.model.puzzle import Puzzle
 from fewest.model.solution import Status
-from fewest.plotting import new_figure, save_figure
-from fewest.prover import Prover
+from fewest.render.plots import new_figure, save_figure
+from fewest.solving.searcher import Prover
 
 FROM_BEST_TO_WORST = (Status.OPTIMAL, Status.BOUNDED, Status.UNKNOWN)
 

@@ -17,7 +17,7 @@ from fewest.model.arrays import Array, as_rows
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle, children_of
-from fewest.prover import Prover
+from fewest.solving.searcher import Prover
 from fewest.tables.memory import allocate
 
 DEFAULT_SECONDS = 60.0
@@ -66,8 +66,8 @@ def _list_layer(
     prover: Prover, distance: int, count: int, random: "np.random.Generator", limits: Limits
 ) -> Array | None:
     """Draw uniformly from all positions at the distance, if they can be listed in a moment."""
-    from fewest.engine.breadth_first import BreadthFirst
-    from fewest.engine.layers import OutOfRoomError, bytes_per_row, spread
+    from fewest.tables.breadth_first import BreadthFirst
+    from fewest.tables.layers import OutOfRoomError, bytes_per_row, spread
 
     def draw(counts: list[int]) -> Array:
         if len(counts) <= distance:

@@ -18,7 +18,7 @@ import xxhash
 from fewest.files.writing import cannot_write, spreadsheet_safe
 from fewest.jobs.batch import Row
 from fewest.jobs.checkpoint import Checkpoint
-from fewest.method import MethodChoice
+from fewest.solving.options import MethodChoice
 from fewest.model.errors import FileError, excerpt
 from fewest.model.limits import Limits
 from fewest.model.solution import Solution, Status

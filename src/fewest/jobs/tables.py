@@ -4,12 +4,12 @@ import fnmatch
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from fewest.method import MethodChoice
+from fewest.solving.options import MethodChoice
 from fewest.model.errors import FileError, OptionError, excerpt
 from fewest.model.limits import Limits
 from fewest.model.progress import Report
 from fewest.model.puzzle import Puzzle
-from fewest.prover import Prover
+from fewest.solving.searcher import Prover
 from fewest.tables.store import Store
 
 

@@ -14,7 +14,7 @@ from fewest.model.algorithms import Algorithm
 from fewest.model.arrays import Array
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.solution import Status
-from fewest.plotting import check_picture, new_figure, save_figure
+from fewest.render.plots import check_picture, new_figure, save_figure
 
 EXPLORED_COLOUR, PATH_COLOUR = "#9cc7ee", "#d55e00"
 

@@ -12,13 +12,13 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, ConfigDict, Field
 
 from fewest.jobs.generate import generate_rows
-from fewest.method import MethodChoice
+from fewest.solving.options import MethodChoice
 from fewest.model.arrays import Position, as_rows, pad_paths
 from fewest.model.errors import InputError, OptionError, PositionError
 from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle, children_of
 from fewest.model.solution import Interrupted
-from fewest.provers import Provers
+from fewest.solving.cache import Provers
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.web.guard import guard, refusal
 from fewest.web.searches import BusyError, Line, Searches

@@ -12,7 +12,7 @@ import numpy as np
 
 from fewest.compiled.intrinsics import raw
 from fewest.compiled.policy import entry
-from fewest.engine.workers import Workers
+from fewest.model.workers import Workers
 from fewest.model.arrays import Array
 from fewest.model.puzzle import TableSource
 from fewest.puzzles.cube.cubies import (

@@ -20,11 +20,11 @@ from fewest.model.space import Space
 from fewest.puzzles.cube import cubies
 from fewest.puzzles.cube.cubies import CORNERS, EDGES, IDENTITY, PIECE, SLOT_NAMES, TURNED
 from fewest.puzzles.cube.facelets import CENTRES, FACES, MOVE_NAMES, MOVES, SOLVED, STICKERS
-from fewest.puzzles.cube.heuristics import formula, read_heuristic
+from fewest.puzzles.cube.solvers import formula, read_heuristic
 from fewest.puzzles.cube.moveset import MoveSet
-from fewest.puzzles.cube.notation import by_centres, read_cube, write_cube
-from fewest.puzzles.cube.rungs import coset_rungs
-from fewest.puzzles.cube.scrambles import read_moves
+from fewest.puzzles.cube.state_text import by_centres, read_cube, write_cube
+from fewest.puzzles.cube.cosets.table_sets import coset_rungs
+from fewest.puzzles.cube.move_text import read_moves
 
 ROWS_AT_ONCE = 20_000
 DIAMETERS = {"half-turn": 20, "quarter-turn": 26}
@@ -168,7 +168,7 @@ class CubePuzzle:
     def subgoals(self, source: TableSource, budget: int, threads: int) -> Subgoals:
         if not self.moveset.is_whole:
             raise OptionError("The two-phase method needs all six faces. Leave out --moves or --algorithm.")
-        from fewest.puzzles.cube.two_phase import TwoPhase
+        from fewest.puzzles.cube.suboptimal.two_phase import TwoPhase
 
         return TwoPhase(self, source, threads)
 

@@ -13,7 +13,7 @@ from fewest.groups.permutations import power
 from fewest.model.arrays import Array
 from fewest.model.errors import OptionError
 from fewest.puzzles.permutation.definition import MOST_POINTS, Change, Definition, Orbit, Piece
-from fewest.puzzles.permutation.python import define
+from fewest.puzzles.permutation.formats.python import define
 
 NAMES = ("2x2x2", "pyraminx", "skewb", "pancake:N", "burnt-pancake:N", "topspin:N,K")
 

@@ -18,10 +18,10 @@ from fewest.model.puzzle import Heuristic, Rung, Subgoals, TableSource, parse_do
 from fewest.model.space import Space
 from fewest.puzzles.metrics import counts_quarter_turns
 from fewest.puzzles.permutation.definition import IGNORED, Definition, Gather, Orbit, check_pieces
-from fewest.puzzles.permutation.heuristics import misplaced, read_heuristic
+from fewest.puzzles.permutation.solvers import misplaced, read_heuristic
 from fewest.puzzles.permutation.moveset import list_moves, read_moves
-from fewest.puzzles.permutation.notation import Palette, StateReader
-from fewest.puzzles.permutation.rungs import pattern_rungs
+from fewest.puzzles.permutation.state_text import Palette, StateReader
+from fewest.puzzles.permutation.patterns.table_sets import pattern_rungs
 
 DRAWN_COLUMNS = 12
 

@@ -15,15 +15,15 @@ from fewest.model.moves import WrittenMoves
 from fewest.model.puzzle import Heuristic, Rung, Subgoals, TableSource, parse_doubtful_rows, replay
 from fewest.model.space import Kind, Space
 from fewest.puzzles.tiles.goals import DEFAULT_GOAL, can_reach, manhattan, named_goals, random_boards
-from fewest.puzzles.tiles.heuristics import read_heuristic
-from fewest.puzzles.tiles.moves import read_moves
-from fewest.puzzles.tiles.notation import read_board, write_board
-from fewest.puzzles.tiles.pattern_rung import fringe_subgoals
-from fewest.puzzles.tiles.patterns import applies
-from fewest.puzzles.tiles.rungs import LargeBoardRung, additive_rungs
+from fewest.puzzles.tiles.solvers import read_heuristic
+from fewest.puzzles.tiles.move_text import read_moves
+from fewest.puzzles.tiles.board_text import read_board, write_board
+from fewest.puzzles.tiles.classic.fringe_corner.table_set import fringe_subgoals
+from fewest.puzzles.tiles.classic.fringe_corner.patterns import applies
+from fewest.puzzles.tiles.additive.table_sets import LargeBoardRung, additive_rungs
 from fewest.puzzles.tiles.shape import DIRECTIONS, OFF_BOARD, Shape, neighbours, swaps, turns
-from fewest.puzzles.tiles.shortening import LineSubgoals
-from fewest.puzzles.tiles.sizes import LARGEST_BOARD
+from fewest.puzzles.tiles.suboptimal.shortening import LineSubgoals
+from fewest.puzzles.tiles.additive.sizes import LARGEST_BOARD
 
 MOST_CELLS = 10_000
 LARGEST_UNTIMED, DEFAULT_SECONDS = 25, 10.0

@@ -1,0 +1,1 @@
+"""Where work units run: on threads, on a GPU, or on a cluster."""

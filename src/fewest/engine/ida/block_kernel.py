@@ -1,0 +1,170 @@
+"""The Python face of the compiled walk: it makes a `Kernel` of any puzzle's rules."""
+
+import threading
+import time
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from fewest.engine.ida import walk
+from fewest.engine.suboptimal.beam import beam_search
+from fewest.engine.ida.nodes import DEPTH_SHIFT, FIELD, LARGEST_BLOCK, Rules, node_width
+from fewest.model.arrays import END, Array, Path, join_paths, unpad_path
+from fewest.model.kernel import NO_SOLUTION, Kernel, Outcome, Screening, Unit
+
+STACK_BLOCKS = 32
+"""The stack holds the children of this many blocks. When it fills, the unit ends early and loses nothing."""
+
+LONGEST_SCREENED = 128
+LONGEST_BEAM = 1000
+SIZING_BREADTH = 256
+CACHE_LINE_WORDS = 8
+
+_spare = threading.local()
+
+
+class BlockKernel(Kernel):
+    def __init__(self, rules: Rules, heuristic: str, unit_nodes: int) -> None:
+        self.rules = rules
+        self.heuristic = heuristic
+        self.unit_nodes = unit_nodes
+
+    def warm_up(self, position: Array, deep: bool) -> None:
+        if deep:
+            self.search(Unit(position, np.zeros((0, 0), np.uint8), self.estimate(position) % NO_SOLUTION, 0))
+            self.sample(position, 1, 1, seed=0)
+            list(self.beam(position, 1, 1) if self.widest_beam else ())
+        else:
+            self.screen(position[None], 0)
+
+    def estimate(self, position: Array) -> int:
+        return walk.estimate(self.rules, self._workspace(0), self.encode(position[None])[0])
+
+    def screen(self, positions: Array, cap: int) -> Screening:
+        positions = self.encode(positions[: self.most_screened])
+        work = self._workspace(LONGEST_SCREENED)
+        rows = np.empty((len(positions), 4), np.int64)
+        nodes = np.zeros((len(positions), node_width(self.rules, LONGEST_SCREENED)), np.int64)
+        started = time.perf_counter()
+        tried = walk.deepen_each(self.rules, work, positions, LONGEST_SCREENED, cap, rows, nodes)
+        seconds = time.perf_counter() - started
+        bounds, solved, expanded, generated = rows[:tried].T
+        # Compiled code has no clock, so the positions of one call share its time by their nodes.
+        shares = (generated + 1) / (generated + 1).sum()
+        paths = self.solutions(nodes[:tried])
+        return Screening(bounds, solved > 0, paths, expanded, generated, seconds * shares, self.heuristic)
+
+    def search(self, unit: Unit) -> Outcome:
+        work = self._workspace(unit.bound)
+        width = node_width(self.rules, unit.bound)
+        waiting = 0
+        if walk.estimate(self.rules, work, self.encode(unit.position[None])[0]) <= unit.bound:
+            waiting = walk.search_below(self.rules, work, unit.prefixes, unit.bound, unit.budget)
+        top, found, expanded, generated = work.tally.tolist()
+        solutions = self.solutions(work.found[: found * width].reshape(found, width))
+        unfinished = self.paths(work.stack[: top * width].reshape(top, width))
+        return Outcome(
+            solutions=[unpad_path(row) for row in solutions],
+            next_bound=unit.bound + self.rules.bound_step,
+            expanded=expanded,
+            generated=generated,
+            remaining=join_paths([unit.prefixes[:waiting], unfinished]),
+        )
+
+    def tree_size(self, position: Array, bound: int) -> int | None:
+        return int(self.sample(position, bound, SIZING_BREADTH, seed=bound)[1].sum()) if bound else None
+
+    def sample(self, position: Array, bound: int, breadth: int, seed: int) -> tuple[Array, Array]:
+        """Nodes of one iteration's tree, and how many nodes each stands for.
+
+        The walk is breadth-first and keeps `breadth` nodes of each level at random, so the weights sum to
+        an unbiased estimate of the tree's size.
+        """
+        random = np.random.default_rng(seed)
+        level = self.root(position, bound)[None]
+        levels: list[Array] = []
+        weights, weight = [], 1.0
+        while len(level) and len(levels) < bound:
+            levels.append(level)
+            weights.append(np.full(len(level), weight))
+            children = self.children(level, bound)
+            top = len(children)
+            # Evenly spaced picks keep every part of the tree in the sample.
+            spacing = max(top / breadth, 1.0)
+            picks = np.arange(random.random() * spacing, top, spacing).astype(np.int64)
+            level = children[picks[picks < top]]
+            weight *= spacing
+        return np.concatenate(levels), np.concatenate(weights)
+
+    def beam(self, position: Array, breadth: int, longest: int) -> Iterator[Path | None]:
+        longest = min(longest, LONGEST_BEAM, 3 * self.estimate(position) + 60)
+        root = self.root(position, longest)
+        for node in beam_search(self.rules, partial(self._workspace, longest), root, breadth, longest):
+            yield None if node is None else unpad_path(self.solutions(node[None])[0])
+
+    def children(self, nodes: Array, bound: int) -> Array:
+        work, width, parts = self._workspace(bound), nodes.shape[1], [nodes[:0]]
+        for start in range(0, len(nodes), LARGEST_BLOCK):
+            block = nodes[start : start + LARGEST_BLOCK]
+            work.block[: block.size] = block.ravel()
+            top = walk.expand_block(self.rules, work, len(block), width, 0)
+            parts.append(work.stack[: top * width].reshape(top, width).copy())
+        return np.concatenate(parts)
+
+    def plant(self, position: Array, prefixes: Array, bound: int) -> Array:
+        """The nodes that prefixes lead to, less those that are pruned on the way."""
+        width = node_width(self.rules, bound)
+        parts = [np.zeros((0, width), np.int64)]
+        for some in np.array_split(prefixes, len(prefixes) // (STACK_BLOCKS * LARGEST_BLOCK) + 1):
+            work = self._workspace(bound)
+            if walk.estimate(self.rules, work, self.encode(position[None])[0]) <= bound:
+                walk.plant_all(self.rules, work, some, bound)
+                parts.append(work.stack[: work.tally[walk.TOP] * width].reshape(-1, width).copy())
+        return np.concatenate(parts)
+
+    def roots(self, positions: Array, longest: int) -> Array:
+        nodes = np.zeros((len(positions), node_width(self.rules, longest)), np.int64)
+        walk.plant_roots(self.rules, self.encode(positions), nodes)
+        return nodes
+
+    def root(self, position: Array, bound: int) -> Array:
+        """The position's node, with `bound` moves left."""
+        self.estimate(position)
+        node = np.zeros(node_width(self.rules, bound), np.int64)
+        node[: self.rules.words] = self._workspace(0).trail[: self.rules.words]
+        node[0] = node[0] & ~FIELD | bound
+        return node
+
+    def encode(self, positions: Array) -> Array:
+        """Positions as `plant_root` reads them."""
+        return positions
+
+    def solutions(self, nodes: Array) -> Array:
+        """The puzzle's own moves for solved nodes, where those differ from the kernel's."""
+        return self.paths(nodes)
+
+    def paths(self, nodes: Array) -> Array:
+        depths = nodes[:, 0] >> DEPTH_SHIFT & FIELD
+        steps = np.arange(depths.max(initial=0))
+        bits = self.rules.move_bits
+        packed = nodes[:, self.rules.words :].view(np.uint8)
+        moves = packed[:, steps * bits >> 3] >> (steps * bits & 7).astype(np.uint8) & (1 << bits) - 1
+        moves[steps >= depths[:, None]] = END
+        return moves
+
+    def _workspace(self, bound: int) -> walk.Workspace:
+        """This thread's arrays, with the tally at zero. They are kept, since fresh pages are slow."""
+        width = node_width(self.rules, bound)
+        block = LARGEST_BLOCK * width
+        stack = STACK_BLOCKS * self.rules.branching * block
+        sizes = np.array([stack, block, block, (bound + 1) * width, self.rules.scratch_words, 4])
+        starts = np.cumsum([0, *(sizes + -sizes % CACHE_LINE_WORDS)])
+        if len(getattr(_spare, "words", ())) < starts[-1]:
+            words = np.empty(starts[-1] + CACHE_LINE_WORDS, np.int64)
+            _spare.words = words[-words.ctypes.data // 8 % CACHE_LINE_WORDS :]
+        work = walk.Workspace(
+            *(_spare.words[at : at + size] for at, size in zip(starts, sizes, strict=False))
+        )
+        work.tally[:] = 0
+        return work

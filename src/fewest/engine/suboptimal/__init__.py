@@ -1,0 +1,1 @@
+"""Searches that find short solutions and prove nothing. Their lengths are upper bounds."""

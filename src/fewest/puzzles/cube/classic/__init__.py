@@ -1,0 +1,1 @@
+"""The textbook heuristics for the cube, under the textbook IDA*."""

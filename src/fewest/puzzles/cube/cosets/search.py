@@ -1,0 +1,90 @@
+"""Loads a coset table, and joins the two ends of the kernel's paths into solutions."""
+
+import itertools
+from collections.abc import Callable
+
+import numpy as np
+
+from fewest.engine.ida.block_kernel import BlockKernel
+from fewest.model.arrays import Array, pad_paths, unpad_path
+from fewest.model.puzzle import TableSource
+from fewest.puzzles.cube.cosets.builder import build_table
+from fewest.puzzles.cube.cosets.indexing import make_cosets, pack
+from fewest.puzzles.cube.cubies import IDENTITY, MOVE_CUBES, invert, multiply, rotation_to_top
+from fewest.puzzles.cube.facelets import inverse_move
+from fewest.puzzles.cube.cosets.kernel import BACK, CubeRules
+from fewest.puzzles.cube.moveset import MUST_REPEAT, MoveSet
+from fewest.puzzles.cube.cosets.table_sets import CosetRung
+from fewest.tables.memory import allocate
+
+UNIT_NODES = 150_000
+
+
+class CosetKernel(BlockKernel):
+    def __init__(self, rung: CosetRung, source: TableSource, threads: int) -> None:
+        layout, moveset = rung.layout, rung.puzzle.moveset
+        self._moveset, table = moveset, allocate(layout.size, np.uint8)
+
+        def build(on_progress: Callable[[float], None]) -> Array:
+            # A table for all faces also bounds every subset of them.
+            build_table(layout, MoveSet(moveset.quarter_turns).moves, rung.base, table, threads, on_progress)
+            return table
+
+        source.obtain(rung.name, build, into=table)
+        halves = moveset.half_faces if moveset.quarter_turns else frozenset()
+        rules = CubeRules(
+            cosets=make_cosets(layout),
+            table=table[: layout.entries // 4].view(np.uint16),
+            minima=table[layout.entries // 4 :],
+            shift=layout.shift,
+            base=rung.base,
+            turns=_turns(),
+            orders=_orders(),
+            automaton=moveset.automaton.ravel(),
+            allowed=(moveset.automaton >= 0) @ (1 << np.arange(moveset.automaton.shape[1])),
+            unfinished=sum(1 << 3 * face for face in halves),
+            must_go_on=sum(1 << 1 + 3 * face + MUST_REPEAT for face in halves),
+            siblings=(0 if moveset.quarter_turns else 0b111) << np.arange(2 * BACK) % BACK // 3 * 3,
+            goal_inverse=rung.puzzle.goal_inverse.astype(np.int64),
+            bound_step=2 if moveset.quarter_turns else 1,
+        )
+        super().__init__(rules, f"cosets:{layout.name}", UNIT_NODES)
+        self.growth = 88.0 if moveset.quarter_turns else 13.3
+
+    def solutions(self, nodes: Array) -> Array:
+        return pad_paths([self._join(unpad_path(row)) for row in self.paths(nodes)])
+
+    def _join(self, moves: tuple[int, ...]) -> tuple[int, ...]:
+        back = (inverse_move(move - BACK) for move in reversed(moves) if move >= BACK)
+        return self._moveset.tidy([*(move for move in moves if move < BACK), *back])
+
+
+def _turns() -> Array:
+    """For each move, then for none, and each probe: the cubes on the left and on the right of the parent's."""
+    moves = np.concatenate([MOVE_CUBES, MOVE_CUBES, [IDENTITY]])
+    sides = np.arange(len(moves))[:, None] // BACK
+    by_probe = []
+    for side, axis in itertools.product(range(2), range(3)):
+        rotation = rotation_to_top(axis)
+        left, right = (
+            np.where(sides == side, IDENTITY, invert(moves)),
+            np.where(sides == side, moves, IDENTITY),
+        )
+        by_probe.append(np.stack([multiply(invert(rotation), left), multiply(right, rotation)], axis=1))
+    return pack(np.stack(by_probe, axis=1)).ravel()
+
+
+def _orders() -> Array:
+    """The five probes that a move changes, the likeliest to prune first.
+
+    The other cube's probes change at random, and so mostly come out high. This cube's change by at most 1,
+    and prune well only where the parent's is *tight*, equal to the moves left.
+    """
+    orders = []
+    for side, highest, tight, move in itertools.product(range(2), range(3), range(2), range(BACK)):
+        near = [3 * side + (highest + step) % 3 for step in range(3)]
+        far = [3 * (1 - side) + axis for axis in range(3) if axis != move // 3 % 3]
+        orders.append(
+            sum(probe << 4 * place for place, probe in enumerate(near[:tight] + far + near[tight:]))
+        )
+    return np.array(orders)

@@ -1,0 +1,1 @@
+"""Quick solutions for the cube."""

@@ -1,0 +1,124 @@
+"""Finds patterns for a puzzle that nobody has studied.
+
+A *proposal* is an order in which to take pieces, each time the one that moves most with those already taken.
+Each is built as a small table and tried on random positions. The best few are then taken further, as far as
+each rung's memory goes. Every pattern is admissible, so a poor pick costs time and never the proof.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from fewest.tables.breadth_first import BreadthFirst
+from fewest.groups.pieces import Pieces
+from fewest.groups.projection import Projection, working_bytes
+from fewest.model.arrays import Array
+from fewest.model.space import Kind
+from fewest.puzzles.permutation.patterns.search import growth_of
+from fewest.puzzles.permutation.patterns.lookups import sampler_of, tree_share
+from fewest.puzzles.permutation.patterns.table_sets import LARGEST_TABLE
+
+TRIAL_ENTRIES = 60_000
+MOST_PROPOSALS = 12
+MOST_TABLES = 4
+FIRST_RUNG, RUNG_RATIO = 200_000, 3
+
+
+def choose_patterns(pieces: Pieces, budget: int) -> Iterator[tuple[Projection, ...]]:
+    """Sets of patterns, each larger than the last."""
+    orders = _best_orders(pieces)
+    budget -= min(working_bytes(budget), budget // 2)
+    limit, last = min(FIRST_RUNG, budget), 0
+    while orders and limit <= min(RUNG_RATIO * budget, LARGEST_TABLE):
+        patterns: dict[frozenset[int], Projection] = {}
+        for order in orders:
+            pattern = _longest_start(order, min(limit, budget - sum(each.size for each in patterns.values())))
+            # A table far smaller than the first would hardly ever give the highest estimate.
+            if pattern.homes and 30 * pattern.size > max(
+                (each.size for each in patterns.values()), default=0
+            ):
+                patterns.setdefault(frozenset(pattern.homes), pattern)
+        total = sum(each.size for each in patterns.values())
+        if total > 2 * last:
+            last = total
+            yield tuple(patterns.values())
+        limit *= RUNG_RATIO
+
+
+def _longest_start(order: list[Kind], limit: int) -> Projection:
+    taken: list[Kind] = []
+    for kind in order:
+        if Projection([*taken, kind]).size <= limit:
+            taken.append(kind)
+        elif Projection([kind]).size <= limit:
+            break
+    return Projection(taken)
+
+
+def _best_orders(pieces: Pieces) -> list[list[Kind]]:
+    sampler, growth = sampler_of(pieces), growth_of(pieces)
+    trials: list[tuple[list[Kind], Array]] = []
+    seen: set[frozenset[int]] = set()
+    for order in _proposals(pieces):
+        pattern = _longest_start(order, TRIAL_ENTRIES)
+        if (
+            pattern.homes
+            and len(trials) < MOST_PROPOSALS
+            and pieces.slots_of(np.array(pattern.homes)) not in seen
+        ):
+            seen |= {pieces.slots_of(np.argsort(each)[pattern.homes]) for each in sampler.symmetries}
+            table = np.empty(pattern.size, np.uint8)
+            sum(BreadthFirst(pattern, pieces.carries[None], table).layers(threads=1))
+            trials.append(
+                (order, np.max([probe.values for probe in sampler.probes(0, pattern, table)], axis=0))
+            )
+    chosen: list[list[Kind]] = []
+    highest = np.zeros(1, np.uint8)
+    while trials and len(chosen) < MOST_TABLES:
+        shares = [float(tree_share(np.maximum(values, highest), growth)) for _, values in trials]
+        # Another table must save more search than it adds building.
+        if chosen and min(shares) * (len(chosen) + 1) > len(chosen) * tree_share(highest, growth):
+            break
+        order, values = trials.pop(int(np.argmin(shares)))
+        chosen.append(order)
+        highest = np.maximum(highest, values)
+    return chosen
+
+
+def _proposals(pieces: Pieces) -> Iterator[list[Kind]]:
+    kinds = pieces.kinds
+    closeness = _closeness(pieces)
+    by_family = {
+        kind.family: [number for number, each in enumerate(kinds) if each.family == kind.family]
+        for kind in kinds
+    }
+    # Starts are spread over the families, and over each one's pieces.
+    spread = {
+        number: (place * 0.618 % 1) for numbers in by_family.values() for place, number in enumerate(numbers)
+    }
+    for start in sorted(spread, key=spread.__getitem__)[: 2 * MOST_PROPOSALS]:
+        for own_family_first in (True, False)[: 1 + (len(by_family) > 1)]:
+            room = Counter(kind.family for kind in pieces.telling_kinds)
+            pull = np.array(
+                [1000.0 * (own_family_first and kind.family == kinds[start].family) for kind in kinds]
+            )
+            pull[start], order = np.inf, list[Kind]()
+            while pull.max() > -np.inf and len(order) < 32:
+                number = int(pull.argmax())
+                pull[number] = -np.inf
+                if room[kinds[number].family]:
+                    room[kinds[number].family] -= 1
+                    order.append(kinds[number])
+                    pull += closeness[number]
+            yield order
+
+
+def _closeness(pieces: Pieces) -> Array:
+    """For two kinds, how much they move together, with ties going to those that take each other's place."""
+    homes = [kind.homes[0] for kind in pieces.kinds]
+    moves = (pieces.carries != np.arange(pieces.size)).astype(float)
+    together = moves.T @ moves / len(moves)
+    one_move = np.zeros((pieces.size, pieces.size))
+    np.add.at(one_move, (np.arange(pieces.size), pieces.carries), 1 / len(moves))
+    return (together + 0.01 * one_move)[np.ix_(homes, homes)]

@@ -1,0 +1,182 @@
+"""Expands a block of boards under the largest of several additive estimates.
+
+    word 0      the engine's 32 bits | the blank's cell (6) | the pruning automaton's state (25)
+    word 1      each split's estimate, 10 bits apiece
+    then        one placement for each slot (see indexing.py)
+    then        the board, a byte a cell; the blank's byte is stale
+    then        the engine's path
+
+A child is only a *candidate*, a row of the scratch columns, until it has passed every split. Each split
+sees just the survivors of the one before. No pass branches on the data.
+"""
+
+from typing import NamedTuple
+
+from fewest.compiled.intrinsics import prefetch, raw
+from fewest.compiled.policy import implements, inline
+from fewest.engine.ida import nodes
+from fewest.engine.ida.nodes import ANY_MOVE, LARGEST_BLOCK, OWN_SHIFT, hash_words, moves_left, push_child
+from fewest.model.arrays import Array
+from fewest.puzzles.tiles.additive.indexing import CELLS, PHASE_SHIFT, row_of, slide, went_down
+from fewest.puzzles.tiles.additive.lookups import ROW, Slots, address_of, place_group
+
+ESTIMATES, PLACEMENTS = 1, 2
+ESTIMATE_BITS = 10
+ESTIMATE = (1 << ESTIMATE_BITS) - 1
+MOST_SPLITS = 6
+CELL_BITS = 6
+CELL = (1 << CELL_BITS) - 1
+
+# Columns of the scratch space. The odd length keeps them from sharing cache sets.
+COLUMN = 4 * LARGEST_BLOCK + 8
+ALIVE, ADDRESS, PARENT, STEP, TILE, BLANK, ROOM, SUMS, MOVED = (column * COLUMN for column in range(9))
+SCRATCH_WORDS = MOVED + MOST_SPLITS * COLUMN
+
+
+class TileRules(NamedTuple):
+    slots: Slots
+    splits: int
+    slot_of: Array  # By split and tile.
+    steps: Array  # By state and move: the blank's new cell | the new state, or -1 if the move is refused.
+    board: int  # The word at which the board starts.
+    words: int
+    # A probe adds `markup` / 256 to the estimate for each move that is left beyond `exact_moves`.
+    markup: int = 0
+    exact_moves: int = 0
+    move_bits: int = 2
+    branching: int = 4
+    bound_step: int = 2  # Every move changes the blank's colour, so all solutions have one parity.
+    scratch_words: int = SCRATCH_WORDS
+
+
+@implements(nodes.plant_root, TileRules)
+def plant_root(rules: TileRules, position: Array, node: Array) -> int:
+    for word in range(rules.words):
+        node[word] = 0
+    for cell in range(len(position)):
+        node[rules.board + (cell >> 3)] |= position[cell] << (cell & 7) * 8
+        if position[cell] == 0:
+            node[0] = (cell << CELL_BITS | cell) << OWN_SHIFT
+    largest = 0
+    for split in range(rules.splits):
+        estimate = counted = 0
+        for tile in range(1, len(position)):
+            slot = rules.slot_of[split * ROW + tile]
+            if not counted >> slot & 1:
+                counted |= 1 << slot
+                node[PLACEMENTS + slot], distance = place_group(rules.slots, slot, position)
+                estimate += distance
+        node[ESTIMATES] |= estimate << split * ESTIMATE_BITS
+        largest = max(largest, estimate)
+    return largest
+
+
+@implements(nodes.expand, TileRules)
+def expand(
+    rules: TileRules, block: Array, count: int, width: int, only: int, stack: Array, top: int, scratch: Array
+) -> tuple[int, int]:
+    parents, columns = raw(block), raw(scratch)
+    generated = alive = list_moves(rules, parents, count, width, only, columns)
+    describe_moves(rules, parents, generated, columns)
+    for split in range(rules.splits):
+        slide_groups(rules, parents, alive, split, columns)
+        locate_entries(rules, alive, split, columns)
+        alive = keep_within_bound(rules, alive, split, columns)
+    push_survivors(rules, parents, alive, columns, raw(stack), top, width)
+    return top + alive, generated
+
+
+@implements(nodes.appraise, TileRules)
+def appraise(rules: TileRules, words: Array, at: int) -> tuple[int, int]:
+    """The sum of the estimates guides better than their maximum, which proves more."""
+    total = 0
+    for split in range(rules.splits):
+        total += words[at + ESTIMATES] >> split * ESTIMATE_BITS & ESTIMATE
+    return total, hash_words(words, at + PLACEMENTS, at + rules.board)
+
+
+@inline
+def list_moves(rules: TileRules, parents: Array, count: int, width: int, only: int, columns: Array) -> int:
+    steps = raw(rules.steps)
+    wanted = 15 if only == ANY_MOVE else 1 << only
+    listed = 0
+    for node in range(count):
+        state = parents[node * width] >> OWN_SHIFT + CELL_BITS
+        for move in range(4):
+            step = steps[state * 4 + move]
+            columns[PARENT + listed] = node * width
+            columns[STEP + listed] = step << 2 | move
+            listed += (step >= 0) & wanted >> move
+    return listed
+
+
+@inline
+def describe_moves(rules: TileRules, parents: Array, listed: int, columns: Array) -> None:
+    for candidate in range(listed):
+        parent, source = columns[PARENT + candidate], columns[STEP + candidate] >> 2 & CELL
+        columns[ALIVE + candidate] = candidate
+        columns[TILE + candidate] = parents[parent + rules.board + (source >> 3)] >> (source & 7) * 8 & 255
+        columns[BLANK + candidate] = parents[parent] >> OWN_SHIFT & CELL
+        columns[SUMS + candidate] = parents[parent + ESTIMATES]
+        left = moves_left(parents[parent]) - 1
+        columns[ROOM + candidate] = left - (max(left - rules.exact_moves, 0) * rules.markup >> 8)
+
+
+@inline
+def slide_groups(rules: TileRules, parents: Array, alive: int, split: int, columns: Array) -> None:
+    index, turn, slot_of = rules.slots.layout, raw(rules.slots.turn), raw(rules.slot_of)
+    for place in range(alive):
+        candidate = columns[ALIVE + place]
+        slot = slot_of[split * ROW + columns[TILE + candidate]]
+        source = turn[slot * ROW + (columns[STEP + candidate] >> 2 & CELL)]
+        target = turn[slot * ROW + columns[BLANK + candidate]]
+        moved = slide(index, parents[columns[PARENT + candidate] + PLACEMENTS + slot], source, target)
+        columns[MOVED + split * COLUMN + candidate] = moved
+        row = columns[ADDRESS + place] = row_of(index, moved & CELLS) + source
+        prefetch(index.block_of, row)
+
+
+@inline
+def locate_entries(rules: TileRules, alive: int, split: int, columns: Array) -> None:
+    block_of, slot_of = raw(rules.slots.layout.block_of), raw(rules.slot_of)
+    for place in range(alive):
+        candidate = columns[ALIVE + place]
+        slot = slot_of[split * ROW + columns[TILE + candidate]]
+        moved = columns[MOVED + split * COLUMN + candidate]
+        address = address_of(rules.slots, slot, moved, block_of[columns[ADDRESS + place]])
+        columns[ADDRESS + place] = address
+        prefetch(rules.slots.bits, address >> 6)
+
+
+@inline
+def keep_within_bound(rules: TileRules, alive: int, split: int, columns: Array) -> int:
+    bits, shift = raw(rules.slots.bits), split * ESTIMATE_BITS
+    kept = 0
+    for place in range(alive):
+        candidate = columns[ALIVE + place]
+        moved = columns[MOVED + split * COLUMN + candidate]
+        down = went_down(moved, bits, columns[ADDRESS + place])
+        columns[MOVED + split * COLUMN + candidate] = moved ^ down << PHASE_SHIFT + 1
+        sums = columns[SUMS + candidate] = columns[SUMS + candidate] + (1 - 2 * down << shift)
+        columns[ALIVE + kept] = candidate
+        kept += sums >> shift & ESTIMATE <= columns[ROOM + candidate]
+    return kept
+
+
+@inline
+def push_survivors(
+    rules: TileRules, parents: Array, alive: int, columns: Array, stack: Array, top: int, width: int
+) -> None:
+    slot_of = raw(rules.slot_of)
+    for place in range(alive):
+        candidate, child = columns[ALIVE + place], (top + place) * width
+        parent, step = columns[PARENT + candidate], columns[STEP + candidate]
+        tile, target = columns[TILE + candidate], columns[BLANK + candidate]
+        push_child(rules, parents, parent, stack, child, width, step & 3, step >> 2)
+        prefetch(rules.steps, (step >> 2 + CELL_BITS) * 4)
+        stack[child + ESTIMATES] = columns[SUMS + candidate]
+        for split in range(rules.splits):
+            slot = slot_of[split * ROW + tile]
+            stack[child + PLACEMENTS + slot] = columns[MOVED + split * COLUMN + candidate]
+        word, shift = rules.board + (target >> 3), (target & 7) * 8
+        stack[child + word] = parents[parent + word] & ~(255 << shift) | tile << shift

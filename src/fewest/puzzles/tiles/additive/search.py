@@ -1,0 +1,109 @@
+"""The additive kernel, and how it picks the splits that suit one hard board.
+
+Which tiles are in each other's way differs from board to board, and so does the split that sees it. Every
+split is admissible, so a poor pick costs time and never the proof.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from fewest.engine.suboptimal.beam import widest_beam
+from fewest.engine.ida.block_kernel import BlockKernel
+from fewest.engine.ida.nodes import node_width
+from fewest.model.workers import Workers
+from fewest.model.arrays import Array
+from fewest.model.kernel import Kernel
+from fewest.puzzles.tiles.additive.databases import AdditiveTables
+from fewest.puzzles.tiles.additive.pruning import learn_pruning, pack_steps
+
+UNIT_NODES = 500_000
+CHOSEN_SPLITS = 5
+BREADTH_PER_SAMPLE = 2
+"""A narrow walk leaves the samples few ancestors, so that they all look alike."""
+
+FEWEST_SAMPLES, MOST_SAMPLES = 60, 2000
+NODES_PER_LOOKUP = 15
+"""A sample is taken for each this many expected nodes and group, which spends about a tenth on choosing."""
+
+SAMPLES_PER_THREAD = 250
+
+GROWTH = 7
+"""By about this factor a subtree shrinks when its estimate rises by 2."""
+
+MOST_STEPS_AHEAD, MOST_STEPS_BEHIND = 2, 3
+COSTS = GROWTH ** np.arange(MOST_STEPS_AHEAD + MOST_STEPS_BEHIND + 1, dtype=np.uint16)
+"""Capped, since a few nodes at which one split is far too low would otherwise decide all."""
+
+EXACT_SHARE = 0.45
+MARKUP_STEP = 8
+
+
+class AdditiveKernel(BlockKernel):
+    # Beams find most of what larger probes would. A GPU or a cluster outruns them, and keeps the default.
+    probe_share = 0.025
+
+    def __init__(self, tables: AdditiveTables, chosen: Sequence[int], steps: Array) -> None:
+        self._tables, self._chosen, self._steps = tables, chosen, steps
+        self._has_choice = len(tables.splits) > len(chosen)
+        name = tables.name(tables.splits[0]) + f" and {len(tables.splits) - 1} more splits" * self._has_choice
+        self._rules = tables.rules(chosen, steps)
+        super().__init__(self._rules, f"additive:{name}", UNIT_NODES)
+        self.widest_beam = widest_beam(node_width(self._rules, 8 * tables.shape.cells))
+
+    def warm_up(self, position: Array, deep: bool) -> None:
+        super().warm_up(position, deep)
+        if deep and self._has_choice:
+            self._tables.estimates_after(position, np.zeros((0, 0), np.uint8))
+
+    def exhaustive(self) -> Kernel:
+        only_the_parent = learn_pruning(self._tables.shape, 2, lambda _: None)
+        return AdditiveKernel(self._tables, self._chosen, pack_steps(self._tables.shape, only_the_parent))
+
+    def tuned(self, position: Array, bound: int, expected_nodes: int) -> Kernel:
+        if not self._has_choice or not expected_nodes or not bound:
+            return self
+        affordable = expected_nodes // (NODES_PER_LOOKUP * len(self._tables.groups))
+        samples = min(max(affordable, FEWEST_SAMPLES), MOST_SAMPLES)
+        return AdditiveKernel(self._tables, self._choose(position, bound, samples), self._steps)
+
+    def probes(self, position: Array, bound: int) -> Iterator[Kernel]:
+        """Tables are nearly exact close to the goal and too low far from it.
+
+        So a solution keeps moves in reserve while it is far, and most nodes of an iteration have none.
+        """
+        exact_moves = int(bound * EXACT_SHARE)
+        steepest = 256 * (bound - self.estimate(position)) // (bound - exact_moves)
+        for markup in range(steepest, MARKUP_STEP, -MARKUP_STEP):
+            rules = self._rules._replace(markup=markup, exact_moves=exact_moves)
+            yield BlockKernel(rules, self.heuristic, self.unit_nodes)
+
+    def _choose(self, position: Array, bound: int, samples: int) -> list[int]:
+        """The splits that together leave least of this kernel's own tree, judged on a sample of it."""
+        nodes, weights = self.sample(position, bound, BREADTH_PER_SAMPLE * samples, seed=bound)
+        totals = np.cumsum(weights)
+        picks = np.searchsorted(totals, (np.arange(samples) + 0.5) * totals[-1] / samples)
+        paths = self.paths(nodes[picks])
+        paths = paths[sorted(range(samples), key=lambda row: bytes(paths[row]))]
+        shares = np.array_split(paths, min(self._tables.threads, max(samples // SAMPLES_PER_THREAD, 1)))
+        with Workers(len(shares)) as workers:
+            costs = list(workers.map(partial(self._costs, position), shares))
+            # Pick greedily, then pick each again in the light of the others.
+            chosen: list[int] = []
+            for _ in range(2 * CHOSEN_SPLITS):
+                chosen = chosen[1 - CHOSEN_SPLITS :]
+                chosen.append(int(np.argmin(sum(workers.map(partial(_totals_beside, chosen), costs)))))
+        return list(dict.fromkeys(chosen))
+
+    def _costs(self, position: Array, paths: Array) -> Array:
+        """By split and path: how large a subtree is left. Whole numbers sum alike on any number of threads."""
+        estimates = self._tables.estimates_after(position, paths)
+        shortfall = estimates[list(self._chosen)].max(axis=0) - estimates
+        return COSTS.take((shortfall >> 1) + MOST_STEPS_AHEAD, mode="clip")
+
+
+def _totals_beside(chosen: list[int], costs: Array) -> Array:
+    """What is left of the sample if each split in turn joins the chosen ones."""
+    left = costs[chosen].min(axis=0, initial=COSTS[-1])
+    return np.minimum(costs, left).sum(axis=1, dtype=np.uint32)

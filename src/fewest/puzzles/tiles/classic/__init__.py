@@ -1,0 +1,1 @@
+"""The textbook heuristics for boards, under the textbook IDA*."""

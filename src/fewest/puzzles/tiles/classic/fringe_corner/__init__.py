@@ -1,0 +1,1 @@
+"""The fringe and corner pattern databases of Culberson and Schaeffer (1998)."""

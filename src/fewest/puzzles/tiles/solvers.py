@@ -1,0 +1,117 @@
+"""The tile heuristics by name."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from fewest.model.arrays import Position
+from fewest.model.errors import OptionError, excerpt
+from fewest.model.kernel import Kernel
+from fewest.model.puzzle import Heuristic, Rung, TableSource
+from fewest.puzzles.tiles.classic.formulas import Formulas
+from fewest.puzzles.tiles.goals import manhattan
+from fewest.puzzles.tiles.classic.fringe_corner.table_set import KINDS, PatternRung
+from fewest.puzzles.tiles.additive.table_sets import LARGEST_TABLE, with_pruning
+from fewest.puzzles.tiles.shape import Shape
+from fewest.puzzles.tiles.additive.sizes import LARGEST_BOARD, LARGEST_GROUP, table_words
+from fewest.puzzles.tiles.additive.partitions import Split
+from fewest.tables.tiers import only_rung
+
+ADMISSIBLE_FORMULAS = ("misplaced", "manhattan", "linear-conflict", "one-tile")
+NAMES = (*ADMISSIBLE_FORMULAS, "reversed-pairs", "weighted:A,B,C", *KINDS, "additive", "additive:1-7/8-15")
+HEAVIEST = 100
+
+
+@dataclass(frozen=True)
+class FormulaRung:
+    formulas: Formulas
+    kind: str
+    name: str
+    weights: Sequence[float] = ()
+    costs: Mapping[str, int] = field(default_factory=dict)
+    peak_bytes: int = 0
+
+    def load(self, source: TableSource, threads: int) -> Kernel:
+        from fewest.puzzles.tiles.classic.estimators import formula_kernel
+
+        return formula_kernel(self.formulas, self.kind, self.name, self.weights)
+
+
+def read_heuristic(
+    shape: Shape, goal: Position, text: str, tuned: Callable[[int], Sequence[Rung]]
+) -> Heuristic:
+    name = "".join(text.lower().split()).replace("_", "-")
+    kind, *options = name.split(":")
+    if shape.cells > LARGEST_BOARD:
+        if name not in ("additive", "manhattan"):
+            raise OptionError(
+                f"Above {LARGEST_BOARD} cells the only heuristic is manhattan. Leave out --heuristic."
+            )
+        return Heuristic("manhattan", True, tuned, partial(manhattan, shape, goal), is_tuned=True)
+    if name == "additive":
+        return Heuristic(name, True, tuned, is_tuned=True)
+    if kind == "additive":
+        split = _read_split(shape, goal, ":".join(options))
+        return Heuristic(
+            name,
+            True,
+            lambda budget: only_rung(name, with_pruning(shape, goal, (split,), budget), budget),
+            is_tuned=True,
+        )
+    if kind in KINDS:
+        patterns = PatternRung.read(shape, goal, kind, options)
+        return Heuristic(patterns.name, True, partial(only_rung, name, patterns))
+    formulas = Formulas(shape, goal)
+    if name in ADMISSIBLE_FORMULAS:
+        function = getattr(formulas, name.replace("-", "_"))
+        return Heuristic(name, True, lambda _: [FormulaRung(formulas, kind, name)], function)
+    if name == "reversed-pairs" or kind == "weighted":
+        weights = _read_weights(":".join(options)) if kind == "weighted" else (0, 0, 1)
+        return Heuristic(
+            name,
+            False,
+            lambda _: [FormulaRung(formulas, kind, name, weights)],
+            partial(formulas.weighted, weights),
+        )
+    raise OptionError(f"Unknown heuristic {excerpt(text)}. For tiles, choose from {', '.join(NAMES)}.")
+
+
+def _read_weights(text: str) -> tuple[float, ...]:
+    try:
+        weights = tuple(map(float, text.split(",")))
+    except ValueError:
+        weights = ()
+    if len(weights) != 3 or not all(abs(weight) <= HEAVIEST for weight in weights):
+        raise OptionError(
+            f"weighted takes three numbers from -{HEAVIEST} to {HEAVIEST}, for misplaced tiles, Manhattan "
+            f"distance and reversed pairs, as in weighted:0,1,0.5. It was given {excerpt(text)}."
+        )
+    return weights
+
+
+def _read_split(shape: Shape, goal: Position, text: str) -> Split:
+    """Groups such as `1-3,5/4,6-8`, which must hold every tile once."""
+    groups: list[list[int]] = []
+    for group in text.split("/"):
+        groups.append([])
+        for run in group.split(","):
+            ends = re.fullmatch(r"([0-9]{1,3})(?:-([0-9]{1,3}))?", run)
+            if not ends or int(ends[1]) > int(ends[2] or ends[1]):
+                raise OptionError(
+                    f"Cannot read {excerpt(run)} as tiles. Write a split like additive:1-3,5/4,6-8."
+                )
+            groups[-1] += range(int(ends[1]), int(ends[2] or ends[1]) + 1)
+    named = [tile for group in groups for tile in group]
+    for tile in sorted({*named, *goal}):
+        if named.count(tile) != (0 < tile < shape.cells):
+            fault = (
+                "leaves out" if tile not in named else "repeats" if 0 < tile < shape.cells else "has a stray"
+            )
+            raise OptionError(
+                f"The split {fault} tile {tile}. Put each of 1 to {shape.cells - 1} in one group."
+            )
+    largest = max(map(len, groups))
+    if largest > LARGEST_GROUP or table_words(shape, largest) * 8 > LARGEST_TABLE:
+        raise OptionError(f"A group of {largest} tiles makes too large a table on {shape}. Divide it in two.")
+    return tuple(sorted(sum(1 << goal.index(tile) for tile in group) for group in groups))

@@ -1,0 +1,1 @@
+"""One position's way: options, the strategy, replay, and the `Solution`."""

@@ -1,0 +1,110 @@
+"""Choosing when a stronger set of tables is worth building."""
+
+import contextlib
+import time
+import warnings
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from fewest.model.workers import Workers
+from fewest.model.errors import CacheWarning, OptionError
+from fewest.model.kernel import UNIT_SECONDS, Kernel
+from fewest.model.locks import Lock
+from fewest.model.progress import Preparing
+from fewest.model.puzzle import Rung
+from fewest.tables.memory import check_fits
+from fewest.tables.store import Store
+
+FREE_UNITS = 4
+"""Tables that cost no more than this many units of search are built without waiting for a reason."""
+
+
+def only_rung(name: str, rung: Rung, budget: int) -> list[Rung]:
+    """The ladder for tables that were asked for by name."""
+    check_fits(name, rung.peak_bytes, budget)
+    return [rung]
+
+
+class Ladder:
+    """Climbs once search has cost, or is expected to cost, what building would: rent, then buy.
+
+    Tables on disk cost nothing. All is counted in nodes, so that runs repeat. Threads may share a ladder.
+    """
+
+    def __init__(self, plan: Callable[[], Sequence[Rung]], store: Store, threads: int) -> None:
+        self._plan, self._store, self._threads = plan, store, threads
+        self._level = -1
+        self._kernel: Kernel | None = None
+        self._spent = 0
+        self.building_seconds = 0.0
+        self._lock = Lock()
+
+    @cached_property
+    def _rungs(self) -> list[Rung]:
+        """Planned when first needed: an unsolvable position needs no tables."""
+        return list(self._plan())
+
+    @cached_property
+    def _costs(self) -> list[int]:
+        stored = set(self._store.names())
+        return [sum(cost for name, cost in rung.costs.items() if name not in stored) for rung in self._rungs]
+
+    @cached_property
+    def most_bytes(self) -> int:
+        return max((rung.peak_bytes for rung in self._rungs), default=0)
+
+    @property
+    def held_bytes(self) -> int:
+        return 0 if self._kernel is None else self._rungs[self._level].peak_bytes
+
+    def plan(self) -> Sequence[Rung]:
+        """The rungs. Raises `OptionError` if tables that were asked for by name do not fit."""
+        return self._rungs
+
+    def workers(self, threads: int, for_batch: bool = False) -> Workers:
+        return Workers(threads)
+
+    def charge(self, nodes: int) -> None:
+        with self._lock:
+            self._spent += nodes
+
+    def kernel(self, expected_nodes: int, seconds: float) -> Kernel:
+        """The kernel for the work ahead. No table is built that would take over half of `seconds`.
+
+        Drop the last kernel before asking, so that two sets of tables are never held at once.
+        """
+        with self._lock:
+            unit = (self._kernel or self._climb(self._highest_within(0))).unit_nodes
+            affordable = seconds / 2 * unit / UNIT_SECONDS * self._threads
+            worth = max(FREE_UNITS * unit, min(self._spent + expected_nodes, affordable))
+            level, started = max(self._highest_within(worth), self._level), time.perf_counter()
+            is_dear = self._costs[level] > FREE_UNITS * unit and level > self._level
+            kernel = self._climb(level)
+            self.building_seconds += (time.perf_counter() - started) * is_dear
+            return kernel
+
+    def _highest_within(self, nodes: float) -> int:
+        return max((level for level, cost in enumerate(self._costs) if cost <= nodes), default=0)
+
+    def climb_to_top(self) -> Kernel:
+        with self._lock:
+            return self._climb(len(self._rungs) - 1)
+
+    def _climb(self, level: int) -> Kernel:
+        while self._kernel is None or level != self._level:
+            self._kernel = None
+            self._store.report(Preparing("Loading tables"))
+            with contextlib.suppress(MemoryError):
+                self._kernel = self._rungs[level].load(self._store, self._threads)
+            if self._kernel is None:
+                if level == 0:
+                    raise OptionError(
+                        "Even the smallest tables do not fit in free memory. Free some and retry."
+                    )
+                warnings.warn("Memory ran out, so smaller tables are used.", CacheWarning, stacklevel=2)
+                del self._rungs[level:]
+                level -= 1
+            self._level = level
+            vars(self).pop("_costs", None)
+            self._store.report(Preparing("Starting the search (the very first run compiles it)"))
+        return self._kernel
