@@ -6,10 +6,10 @@ from common import boards, instance_options
 
 import fewest
 from fewest.model.limits import usable_cores
-from fewest.puzzles.tiles.classic.fringe_corner.table_set import PatternRung
-from fewest.puzzles.tiles.classic.fringe_corner.databases import PatternTables
-from fewest.puzzles.tiles.shape import Shape
+from fewest.puzzles.tiles.classic.fringe_corner.databases import FringeCornerDatabases
 from fewest.puzzles.tiles.classic.fringe_corner.solution_databases import Finisher
+from fewest.puzzles.tiles.classic.fringe_corner.table_set import FringeCornerTableSet
+from fewest.puzzles.tiles.shape import Shape
 from fewest.tables.store import Store
 
 HEURISTICS = [
@@ -30,8 +30,8 @@ HEURISTICS = [
 def print_worst_cases() -> None:
     shape, goal = Shape(4, 4), tuple(range(16))
     for kind, switches in (("fringe", ["blank-anywhere"]), ("corner", [])):
-        tables = PatternTables(
-            PatternRung(shape, goal, kind, 8, frozenset(switches)).parts, Store(), usable_cores()
+        tables = FringeCornerDatabases(
+            FringeCornerTableSet(shape, goal, kind, 8, frozenset(switches)).parts, Store(), usable_cores()
         )
         to_pattern, remaining = Finisher(shape, goal, tables, Store(), usable_cores()).worst_cases()[kind]
         print(

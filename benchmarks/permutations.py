@@ -53,9 +53,9 @@ def dino(with_corners: bool) -> str:
     moves = {}
     for corner in corners:
         cycle = [edges.index("".join(sorted((corner * 2)[at : at + 2]))) for at in range(3)]
-        gather = np.arange(12)
-        gather[cycle] = np.roll(cycle, 1)
-        moves[corner] = {"EDGE": (list(gather), [0] * 12)}
+        permutation = np.arange(12)
+        permutation[cycle] = np.roll(cycle, 1)
+        moves[corner] = {"EDGE": (list(permutation), [0] * 12)}
         if with_corners:
             moves[corner]["CORNER"] = (list(range(8)), [int(each == corner) for each in corners])
     return tws({"EDGE": (12, 1)} | ({"CORNER": (8, 3)} if with_corners else {}), moves)

@@ -9,10 +9,10 @@ from common import FEWEST, as_line, boards, from_file, instance_options, timed
 
 import fewest
 from fewest.jobs.checkpoint import Checkpoint
-from fewest.solving.options import MethodChoice
 from fewest.model.limits import Limits
-from fewest.solving.searcher import Prover
 from fewest.puzzles.catalog import PuzzleChoice
+from fewest.solving.options import SearchOptions
+from fewest.solving.searcher import Searcher
 
 PARTS = ("twenty-four", "fifteen", "cubes", "cluster", "checkpoint", "stream")
 HARD = "24 23 22 21 20/19 18 17 16 15/14 13 12 11 10/9 8 7 6 5/4 3 2 1 0"
@@ -91,12 +91,12 @@ def cluster(options) -> None:
 def checkpoint(options) -> None:
     limits = Limits.read(10, options.memory, None, options.device)
     puzzle, position = PuzzleChoice().read(HARD)
-    findings, seconds = Prover(puzzle, MethodChoice(), limits).find(position, limits), []
+    state, seconds = Searcher(puzzle, SearchOptions(), limits).find(position, limits), []
     with tempfile.TemporaryDirectory() as folder:
         saved = Checkpoint(Path(folder, "checkpoint"))
         for _ in range(9):
             started = time.perf_counter()
-            saved.keep(findings, at_once=True)
+            saved.keep(state, at_once=True)
             seconds.append(time.perf_counter() - started)
         print(
             f"A checkpoint of {Path(folder, 'checkpoint').stat().st_size:,} bytes "

@@ -16,19 +16,19 @@ _SIDES = {
 }
 
 
-def _gathers():
-    gathers = {}
+def _permutations():
+    permutations = {}
     for number, (face, sides) in enumerate(_SIDES.items()):
         own = [[9 * number + place for place in cycle] for cycle in ((0, 2, 8, 6), (1, 5, 7, 3))]
         for quarters, amount in enumerate(("", "2", "'"), 1):
-            gather = gathers[face + amount] = list(range(54))
+            gather = permutations[face + amount] = list(range(54))
             for cycle in (*own, *sides):
                 for place, sticker in enumerate(cycle):
                     gather[cycle[(place + quarters) % 4]] = sticker
-    return gathers
+    return permutations
 
 
-GATHERS = _gathers()
+GATHERS = _permutations()
 HALF_TURNS = tuple(GATHERS)
 QUARTER_TURNS = tuple(move for move in GATHERS if "2" not in move)
 

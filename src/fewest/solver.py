@@ -8,17 +8,17 @@ import numpy as np
 from fewest.jobs.census import Census
 from fewest.jobs.check import Check, best_moves, check_moves
 from fewest.jobs.generate import generate_rows
-from fewest.solving.options import HeuristicChoice, MethodChoice
 from fewest.model.arrays import Array, as_rows
 from fewest.model.errors import OptionError, PositionError
 from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle
 from fewest.model.solution import Solution
-from fewest.solving.searcher import Prover
-from fewest.solving.cache import Provers
 from fewest.puzzles.catalog import PuzzleChoice, PuzzleName
+from fewest.solving.cache import SearcherCache
+from fewest.solving.options import HeuristicChoice, SearchOptions
+from fewest.solving.searcher import Searcher
 
-_recent = Provers()
+_recent = SearcherCache()
 
 
 class Solver:
@@ -51,8 +51,8 @@ class Solver:
     ) -> None:
         self._limits = Limits.read(time_limit, memory, threads, device, scheduler)
         chosen = PuzzleChoice(puzzle, goal, metric, moves, face_order).named()
-        self._recipe = (chosen, MethodChoice.read(algorithm, heuristic), self._limits)
-        self._prover = Prover(*self._recipe)
+        self._recipe = (chosen, SearchOptions.read(algorithm, heuristic), self._limits)
+        self._searcher = Searcher(*self._recipe)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process gets the options alone, and keeps the tables that it loads for them."""
@@ -60,7 +60,9 @@ class Solver:
 
     def solve(self, position: object, *, all_solutions: bool = False) -> Solution:
         """A shortest solution, and with `all_solutions` every one. Give text, nested lists or an array."""
-        (solution,) = self._prover.solve([self._prover.puzzle.parse(position)], self._limits, all_solutions)
+        (solution,) = self._searcher.solve(
+            [self._searcher.puzzle.parse(position)], self._limits, all_solutions
+        )
         return solution
 
     def best_moves(self, position: object) -> list[str] | None:
@@ -69,7 +71,7 @@ class Solver:
         >>> Solver("3x3").best_moves("1 2 3/4 0 6/7 5 8")
         ['5']
         """
-        return best_moves(self._prover, self._prover.puzzle.parse(position), self._limits)
+        return best_moves(self._searcher, self._searcher.puzzle.parse(position), self._limits)
 
     def check(
         self, position: object, moves: str | Iterable[object], *, directions: str | None = None
@@ -86,7 +88,9 @@ class Solver:
             if isinstance(moves, Iterable) and not isinstance(moves, str)
             else str(moves)
         )
-        return check_moves(self._prover, self._prover.puzzle.parse(position), text, directions, self._limits)
+        return check_moves(
+            self._searcher, self._searcher.puzzle.parse(position), text, directions, self._limits
+        )
 
     def generate(self, count: int = 1, *, distance: int | None = None, seed: int | None = None) -> Array:
         """Rows of uniformly random solvable positions, or of distinct ones at exactly `distance`.
@@ -97,12 +101,12 @@ class Solver:
         >>> solver.distances(solver.generate(3, distance=20, seed=1)).tolist()
         [20, 20, 20]
         """
-        parts = generate_rows(self._prover, count, distance, seed, self._limits)
-        return np.concatenate([as_rows([self._prover.puzzle.goal])[:0], *parts])
+        parts = generate_rows(self._searcher, count, distance, seed, self._limits)
+        return np.concatenate([as_rows([self._searcher.puzzle.goal])[:0], *parts])
 
     def format(self, position: object) -> str:
         """A position as the commands print it."""
-        return self._prover.puzzle.format(self._prover.puzzle.parse(position))
+        return self._searcher.puzzle.format(self._searcher.puzzle.parse(position))
 
     def census(self, max_depth: int | None = None) -> list[int]:
         """How many positions lie at each distance from the goal.
@@ -110,7 +114,7 @@ class Solver:
         >>> Solver("pancake:4").census()
         [1, 3, 6, 11, 3]
         """
-        census = Census(self._prover.puzzle, max_depth, self._limits)
+        census = Census(self._searcher.puzzle, max_depth, self._limits)
         counts = list(census)
         if census.ran_out_of_memory:
             raise OptionError(
@@ -124,19 +128,19 @@ class Solver:
         >>> Solver("3x3", heuristic="manhattan").estimate("8 6 7/2 5 4/3 0 1")
         21
         """
-        return self._prover.estimate(self._prover.puzzle.parse(position))
+        return self._searcher.estimate(self._searcher.puzzle.parse(position))
 
     def distances(self, positions: Any) -> Array:
         """The proven distance of each row: -1 where it is unsolvable, -2 where the time limit came first."""
         if isinstance(positions, str | bytes) or not isinstance(positions, Iterable):
             raise PositionError("Give a list or an array of positions, one in each row.")
         rows = np.array(positions, ndmin=1, copy=None) if hasattr(positions, "__array__") else list(positions)
-        return self._prover.distances(self._prover.puzzle.parse_rows(rows), self._limits)
+        return self._searcher.distances(self._searcher.puzzle.parse_rows(rows), self._limits)
 
 
-def _unpickle(puzzle: Puzzle, method: MethodChoice, limits: Limits) -> Solver:
+def _unpickle(puzzle: Puzzle, method: SearchOptions, limits: Limits) -> Solver:
     solver = Solver.__new__(Solver)
-    solver._recipe, solver._limits, solver._prover = (
+    solver._recipe, solver._limits, solver._searcher = (
         (puzzle, method, limits),
         limits,
         _recent.get(puzzle, method, limits),
@@ -170,6 +174,6 @@ def solve(
     """
     limits = Limits.read(time_limit, memory, threads, device, scheduler)
     chosen, parsed = PuzzleChoice(puzzle, goal, metric, moves, face_order).read(position)
-    method = MethodChoice.read(algorithm, heuristic)
+    method = SearchOptions.read(algorithm, heuristic)
     (solution,) = _recent.get(chosen, method, limits).solve([parsed], limits, all_solutions)
     return solution

@@ -4,7 +4,7 @@ import pytest
 
 from fewest.engine.ida import block_kernel
 from fewest.engine.ida.deepening import ROOT
-from fewest.model.kernel import Unit
+from fewest.model.kernel import WorkUnit
 from fewest.puzzles.tiles.puzzle import TilePuzzle
 from fewest.puzzles.tiles.shape import Shape
 from fewest.tables.store import Store
@@ -17,13 +17,13 @@ BOARD = np.uint8(plain.scramble((4, 4), PUZZLE.goal, 80, seed=3))
 
 @pytest.fixture(scope="module")
 def kernel():
-    return PUZZLE.rungs(10**8)[0].load(Store(), 1).exhaustive()
+    return PUZZLE.table_sets(10**8)[0].load(Store(), 1).exhaustive()
 
 
 def finish(kernel, bound, budget, shuffle=False):
     waiting, solutions, expanded, generated = ROOT, [], 0, 0
     while len(waiting):
-        outcome = kernel.search(Unit(BOARD, waiting, bound, budget))
+        outcome = kernel.search(WorkUnit(BOARD, waiting, bound, budget))
         waiting = np.random.default_rng(0).permutation(outcome.remaining) if shuffle else outcome.remaining
         solutions += outcome.solutions
         expanded, generated = expanded + outcome.expanded, generated + outcome.generated
@@ -31,7 +31,7 @@ def finish(kernel, bound, budget, shuffle=False):
 
 
 def test_an_iteration_is_the_same_however_it_is_cut(kernel, monkeypatch):
-    bound = int(kernel.screen(BOARD[None], 10**9).bounds[0])
+    bound = int(kernel.batch_pass(BOARD[None], 10**9).bounds[0])
     whole = finish(kernel, bound, 10**9)
     assert whole[0]
     assert not finish(kernel, bound - 2, 10**9)[0]
@@ -41,14 +41,14 @@ def test_an_iteration_is_the_same_however_it_is_cut(kernel, monkeypatch):
 
 
 def test_a_screening_that_is_cut_short_still_proves_its_bound(kernel):
-    length = kernel.screen(BOARD[None], 10**9).bounds[0]
-    screening = kernel.screen(np.tile(BOARD, (5, 1)), 300)
+    length = kernel.batch_pass(BOARD[None], 10**9).bounds[0]
+    screening = kernel.batch_pass(np.tile(BOARD, (5, 1)), 300)
     assert screening.solved.tolist() == [False]
     assert kernel.estimate(BOARD) <= screening.bounds[0] <= length
 
 
 def test_a_sample_estimates_the_size_of_the_tree(kernel):
-    bound = int(kernel.screen(BOARD[None], 10**9).bounds[0])
+    bound = int(kernel.batch_pass(BOARD[None], 10**9).bounds[0])
     expanded = finish(kernel, bound, 10**9)[1]
     assert expanded > 2000
     assert np.mean([kernel.sample(BOARD, bound, 64, seed)[1].sum() for seed in range(20)]) == pytest.approx(

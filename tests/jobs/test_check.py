@@ -94,7 +94,8 @@ def test_best_moves_are_all_that_come_nearer():
 
 
 @pytest.mark.parametrize(
-    ("during", "optimum"), [("prover.Prover._screenings", None), ("jobs.check._Judge.work_backward", 2)]
+    ("during", "optimum"),
+    [("solving.searcher.Searcher._screenings", None), ("jobs.check._Judge.work_backward", 2)],
 )
 def test_ctrl_c_prints_what_is_known(during, optimum, monkeypatch):
     def interrupt(*_arguments):

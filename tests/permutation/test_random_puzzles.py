@@ -11,8 +11,8 @@ from fewest.groups.membership import Group
 from fewest.jobs import census
 from fewest.model.limits import Limits
 from fewest.puzzles.catalog import PuzzleChoice
-from fewest.puzzles.permutation.patterns import table_sets as rungs
 from fewest.puzzles.permutation.patterns import selection
+from fewest.puzzles.permutation.patterns import table_sets as table_sets
 
 pytestmark = pytest.mark.kernels
 
@@ -129,9 +129,9 @@ def test_every_path_agrees_with_breadth_first_search(seed, monkeypatch):
         assert set(solver.distances(counter.hardest).tolist()) == {max(known.values())}
 
     # As if the puzzle were too large for one table, so that its patterns are chosen for it.
-    monkeypatch.setattr(rungs, "LARGEST_TABLE", 0)
+    monkeypatch.setattr(table_sets, "LARGEST_TABLE", 0)
     monkeypatch.setattr(selection, "TRIAL_ENTRIES", 60)
-    monkeypatch.setattr(selection, "FIRST_RUNG", 400)
+    monkeypatch.setattr(selection, "FIRST_TIER", 400)
     monkeypatch.setattr(selection, "LARGEST_TABLE", 400)
     assert distances() == wanted
 

@@ -17,11 +17,10 @@ import pytest
 from command import HARD_5X5, run
 
 import fewest
-from fewest.engine.backends.gpu import device
-from fewest.engine.backends.gpu import driver
 from fewest.engine.backends.gpu import backend as kernel
+from fewest.engine.backends.gpu import device, driver
 from fewest.model.arrays import join_paths
-from fewest.model.kernel import Unit
+from fewest.model.kernel import WorkUnit
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.tables.store import Store
 
@@ -133,7 +132,7 @@ def test_all_solutions(puzzle, position, card):
 def test_units_cover_the_same_tree(budget, estimated, card, monkeypatch):
     puzzle = PuzzleChoice("4x4").named()
     board = np.array(plain.scramble((4, 4), puzzle.goal, 300, 1), np.uint8)
-    cpu = puzzle.rungs(10**8)[0].load(Store(), 1).exhaustive()
+    cpu = puzzle.table_sets(10**8)[0].load(Store(), 1).exhaustive()
     gpu, bound = kernel.GpuKernel(cpu, card, 1), fewest.solve(board).length
     if not estimated:
         monkeypatch.setattr(gpu, "tree_size", lambda *_: 0)
@@ -141,7 +140,7 @@ def test_units_cover_the_same_tree(budget, estimated, card, monkeypatch):
     def search(searcher, budget):
         waiting, solutions, expanded, units = np.zeros((1, 0), np.uint8), set(), 0, 0
         while len(waiting):
-            outcome = searcher.search(Unit(board, waiting, bound, budget, every_solution=True))
+            outcome = searcher.search(WorkUnit(board, waiting, bound, budget, every_solution=True))
             waiting, expanded, units = join_paths([outcome.remaining]), expanded + outcome.expanded, units + 1
             solutions.update(outcome.solutions)
         return solutions, expanded, units

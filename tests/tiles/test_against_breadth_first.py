@@ -5,10 +5,10 @@ import plain
 import pytest
 
 import fewest
+from fewest.puzzles.tiles.additive.partitions import ranked_partitions
+from fewest.puzzles.tiles.additive.table_sets import AdditiveTableSet
 from fewest.puzzles.tiles.puzzle import TilePuzzle
-from fewest.puzzles.tiles.additive.table_sets import AdditiveRung
 from fewest.puzzles.tiles.shape import Shape
-from fewest.puzzles.tiles.additive.partitions import ranked_splits
 
 pytestmark = pytest.mark.kernels
 
@@ -16,12 +16,12 @@ KINDS_OF_CELL = [((3, 3), 8), ((3, 3), 1), ((3, 3), 4), ((2, 4), 7), ((2, 4), 1)
 THIN = [((1, 2), 0), ((1, 5), 2), ((6, 1), 5), ((2, 2), 1), ((2, 3), 4), ((4, 2), 2)]
 
 
-def force(monkeypatch, groups, pruned, splits=1):
-    def rungs(puzzle, _budget):
-        ranked = ranked_splits(puzzle.shape, puzzle.goal.index(0), groups)
-        return [AdditiveRung(puzzle.shape, puzzle.goal, tuple(ranked[:splits]), pruned)]
+def force(monkeypatch, groups, pruned, partitions=1):
+    def table_sets(puzzle, _budget):
+        ranked = ranked_partitions(puzzle.shape, puzzle.goal.index(0), groups)
+        return [AdditiveTableSet(puzzle.shape, puzzle.goal, tuple(ranked[:partitions]), pruned)]
 
-    monkeypatch.setattr(TilePuzzle, "rungs", rungs)
+    monkeypatch.setattr(TilePuzzle, "table_sets", table_sets)
 
 
 @pytest.mark.parametrize(("shape", "home"), KINDS_OF_CELL + THIN)
@@ -34,7 +34,7 @@ def test_every_arrangement(shape, home):
 
 
 @pytest.mark.parametrize(("shape", "home"), KINDS_OF_CELL)
-def test_every_board_with_split_tables_reflection_and_pruning(shape, home, monkeypatch):
+def test_every_board_with_partition_tables_reflection_and_pruning(shape, home, monkeypatch):
     force(monkeypatch, groups=2, pruned=14)
     goal = plain.goal_with_blank_at(shape[0] * shape[1], home)
     truth = plain.distances(shape, goal)
@@ -74,12 +74,12 @@ def test_all_solutions_are_listed_even_where_pruning_would_drop_some(threads, mo
         assert solution.moves == solution.solutions[0]
 
 
-def test_splits_chosen_for_the_board_give_the_same_length_in_fewer_nodes(monkeypatch):
+def test_partitions_chosen_for_the_board_give_the_same_length_in_fewer_nodes(monkeypatch):
     goal = plain.goal_with_blank_at(25, 24)
     boards = [plain.scramble((5, 5), goal, 76, seed) for seed in range(4)]
     answers = []
-    for splits in (1, 30):
-        force(monkeypatch, groups=6, pruned=10, splits=splits)
+    for partitions in (1, 30):
+        force(monkeypatch, groups=6, pruned=10, partitions=partitions)
         solver = fewest.Solver("5x5", threads=1)
         answers.append([solver.solve(board) for board in boards])
     assert [each.length for each in answers[0]] == [each.length for each in answers[1]]

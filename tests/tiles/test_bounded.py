@@ -8,8 +8,8 @@ from command import HARD_5X5, run_json
 import fewest
 from fewest.model.kernel import NO_SOLUTION
 from fewest.puzzles.tiles import puzzle as tiles
-from fewest.puzzles.tiles.suboptimal.lines import Peeler
 from fewest.puzzles.tiles.shape import Shape
+from fewest.puzzles.tiles.suboptimal.lines import Peeler
 
 pytestmark = pytest.mark.kernels
 

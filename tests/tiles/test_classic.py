@@ -7,9 +7,9 @@ import pytest
 
 import fewest
 from fewest.engine.ida import textbook
-from fewest.puzzles.tiles.classic.fringe_corner import kernel as pattern_kernel
 from fewest.puzzles.tiles.classic.formulas import Formulas
-from fewest.puzzles.tiles.classic.fringe_corner.table_set import PatternRung
+from fewest.puzzles.tiles.classic.fringe_corner import kernel as pattern_kernel
+from fewest.puzzles.tiles.classic.fringe_corner.table_set import FringeCornerTableSet
 from fewest.puzzles.tiles.puzzle import TilePuzzle
 from fewest.puzzles.tiles.shape import Shape
 from fewest.tables.store import Store
@@ -29,7 +29,7 @@ PATTERNS = [
 
 def load(name, shape=(3, 3), goal=LAST):
     heuristic = TilePuzzle.of(Shape(*shape), goal).heuristic(name, tuned=False)
-    return heuristic, heuristic.rungs(10**9)[-1].load(Store(), 2)
+    return heuristic, heuristic.table_sets(10**9)[-1].load(Store(), 2)
 
 
 def textbook_ida(shape, goal, board, estimate):
@@ -61,7 +61,7 @@ def test_no_admissible_heuristic_overestimates_any_3x3_board(name):
     truth = plain.distances((3, 3), LAST)
     state = kernel._trail(0).state if isinstance(kernel, textbook.TextbookKernel) else None
     estimate = (
-        kernel.estimate if state is None else lambda board: textbook._estimate(kernel.rules, state, board)
+        kernel.estimate if state is None else lambda board: textbook._estimate(kernel.data, state, board)
     )
     values = [estimate(board) for board in np.uint8(list(truth))]
     assert heuristic.admissible
@@ -142,8 +142,11 @@ def test_the_checkerboard_holds_half_the_memory():
         load(name)[1].rules.estimator.lookups.values.nbytes for name in ("fringe-corner", "checkerboard")
     )
     assert whole == 2 * half == 2 * math.perm(9, 6)
-    rungs = [PatternRung(Shape(4, 4), tuple(range(16)), kind) for kind in ("fringe-corner", "checkerboard")]
-    assert [len(rung.costs) for rung in rungs] == [32, 16]
+    table_sets = [
+        FringeCornerTableSet(Shape(4, 4), tuple(range(16)), kind)
+        for kind in ("fringe-corner", "checkerboard")
+    ]
+    assert [len(table_set.costs) for table_set in table_sets] == [32, 16]
 
 
 def test_one_damaged_part_is_mended(empty_cache):

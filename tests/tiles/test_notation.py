@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fewest import PositionError
-from fewest.puzzles.tiles.goals import named_goals
 from fewest.puzzles.tiles.board_text import read_board, write_board
+from fewest.puzzles.tiles.goals import named_goals
 from fewest.puzzles.tiles.shape import Shape
 
 SMALL = (4, 1, 3, 7, 0, 5, 8, 2, 6)

@@ -5,15 +5,15 @@ import plain
 import pytest
 
 from fewest.model.arrays import pad_paths
-from fewest.puzzles.tiles.additive.databases import AdditiveTables
-from fewest.puzzles.tiles.additive.pruning import learn_pruning, pack_steps
 from fewest.puzzles.tiles.additive.builder import build_table
+from fewest.puzzles.tiles.additive.databases import AdditiveDatabases
 from fewest.puzzles.tiles.additive.indexing import make_index
+from fewest.puzzles.tiles.additive.partitions import pattern_of, ranked_partitions
+from fewest.puzzles.tiles.additive.pruning import learn_pruning, pack_steps
+from fewest.puzzles.tiles.additive.search import AdditiveKernel
+from fewest.puzzles.tiles.additive.sizes import table_words
 from fewest.puzzles.tiles.puzzle import TilePuzzle
 from fewest.puzzles.tiles.shape import Shape, cells_of, neighbours
-from fewest.puzzles.tiles.additive.sizes import table_words
-from fewest.puzzles.tiles.additive.partitions import pattern_of, ranked_splits
-from fewest.puzzles.tiles.additive.search import AdditiveKernel
 from fewest.tables.store import Store
 
 pytestmark = pytest.mark.kernels
@@ -39,17 +39,17 @@ def group_distances(shape, goal, tiles):
 def test_estimates_equal_plain_zero_aware_distances(shape, groups):
     shape, random = Shape(*shape), np.random.default_rng(1)
     goal = tuple(random.permutation(shape.cells).tolist())
-    splits = ranked_splits(shape, goal.index(0), groups)[:2]
-    tables = AdditiveTables(shape, goal, splits, Store(), threads=2)
+    partitions = ranked_partitions(shape, goal.index(0), groups)[:2]
+    tables = AdditiveDatabases(shape, goal, partitions, Store(), threads=2)
     start = plain.scramble(shape, goal, 300, seed=1)
     boards, path, blank = [start], [], start.index(0)
     for step in range(400):
         path.append(int(random.choice(np.flatnonzero(neighbours(shape)[blank] >= 0))))
         blank = neighbours(shape)[blank, path[-1]]
         boards.append(plain.play(shape, boards[step], [boards[step][blank]]))
-    truth = np.zeros((len(splits), len(boards)), int)
-    for row, split in zip(truth, splits, strict=True):
-        for group in split:
+    truth = np.zeros((len(partitions), len(boards)), int)
+    for row, partition in zip(truth, partitions, strict=True):
+        for group in partition:
             tiles = {goal[cell] for cell in cells_of(group)}
             found = group_distances(shape, goal, tiles)
             row += [found[tuple(t if t in tiles or not t else OTHER for t in board)] for board in boards]
@@ -77,33 +77,38 @@ def test_the_seven_tile_table_has_its_known_size_and_depth_on_any_number_of_thre
 
 
 @pytest.mark.parametrize("rows", range(1, 7))
-def test_every_shape_gets_splits_that_cover_each_tile_once_within_the_budget(rows):
+def test_every_shape_gets_partitions_that_cover_each_tile_once_within_the_budget(rows):
     for columns in range(max(rows, 2), 36 // rows + 1):
         shape, home = Shape(rows, columns), (rows * columns * 7 + 3) // 11
         puzzle = TilePuzzle.of(shape, plain.goal_with_blank_at(shape.cells, home))
         for budget in (30_000_000, 2_000_000_000):
-            rungs = puzzle.rungs(budget)
-            assert rungs
-            assert all(rung.peak_bytes <= budget for rung in rungs)
-            for split in (split for rung in rungs for split in rung.splits):
-                covered = sorted(cell for group in split for cell in cells_of(group))
+            table_sets = puzzle.table_sets(budget)
+            assert table_sets
+            assert all(table_set.peak_bytes <= budget for table_set in table_sets)
+            for partition in (partition for table_set in table_sets for partition in table_set.partitions):
+                covered = sorted(cell for group in partition for cell in cells_of(group))
                 assert covered == [cell for cell in range(shape.cells) if cell != home]
 
 
 def test_mirrored_goals_share_their_tables():
     goals = ("blank-first", "blank-last")
-    first, last = (TilePuzzle.of(Shape(4, 4), goal).rungs(10**9)[-1] for goal in goals)
+    first, last = (TilePuzzle.of(Shape(4, 4), goal).table_sets(10**9)[-1] for goal in goals)
     assert first.costs == last.costs
     assert sorted(pattern.size for pattern in first.patterns) == [7, 8]
 
 
-def test_chosen_splits_shrink_the_tree_and_do_not_depend_on_threads():
+def test_chosen_partitions_shrink_the_tree_and_do_not_depend_on_threads():
     shape, goal = Shape(4, 4), tuple(range(16))
-    board, splits = np.uint8(plain.scramble(shape, goal, 500, seed=3)), ranked_splits(shape, 0, 5)[:30]
+    board, partitions = (
+        np.uint8(plain.scramble(shape, goal, 500, seed=3)),
+        ranked_partitions(shape, 0, 5)[:30],
+    )
     steps = pack_steps(shape, learn_pruning(shape, 2, lambda _: None))
-    kernels = [AdditiveKernel(AdditiveTables(shape, goal, splits, Store(), n), [0], steps) for n in (1, 3)]
+    kernels = [
+        AdditiveKernel(AdditiveDatabases(shape, goal, partitions, Store(), n), [0], steps) for n in (1, 3)
+    ]
     bound = kernels[0].estimate(board) + 10
     one, three = (kernel.tuned(board, bound, 10**9) for kernel in kernels)
-    assert one.rules.slots.start.tolist() == three.rules.slots.start.tolist()
-    assert one.rules.slot_of.tolist() == three.rules.slot_of.tolist()
+    assert one.data.slots.start.tolist() == three.data.slots.start.tolist()
+    assert one.data.slot_of.tolist() == three.data.slot_of.tolist()
     assert one.tree_size(board, bound) < kernels[0].tree_size(board, bound) / 2

@@ -9,8 +9,8 @@ from fewest.cli.terminal import EXIT_CODES, Terminal, tell
 from fewest.jobs.census import Census
 from fewest.model.limits import Limits
 from fewest.model.solution import Status
-from fewest.render.plots import check_picture
 from fewest.puzzles.catalog import PuzzleChoice
+from fewest.render.plots import check_picture
 
 
 def census(

@@ -9,12 +9,12 @@ from fewest.cli import options
 from fewest.cli.terminal import EXIT_CODES, INTERRUPTED, Terminal
 from fewest.files.text import STANDARD_INPUT, open_bytes, read_lines
 from fewest.jobs.check import Check, CheckInterrupted, check_moves
-from fewest.solving.options import MethodChoice
 from fewest.model.errors import InputError
 from fewest.model.limits import Limits
 from fewest.model.solution import Status
-from fewest.solving.searcher import Prover
 from fewest.puzzles.catalog import PuzzleChoice
+from fewest.solving.options import SearchOptions
+from fewest.solving.searcher import Searcher
 
 
 def check(
@@ -43,8 +43,8 @@ def check(
         try:
             limits = Limits.read(time_limit, memory, threads)
             chosen, parsed = PuzzleChoice(puzzle, goal, metric, moves, face_order).read(position)
-            prover = Prover(chosen, MethodChoice(), limits, terminal.report)
-            result = check_moves(prover, parsed, _text_of(played), directions, limits)
+            searcher = Searcher(chosen, SearchOptions(), limits, terminal.report)
+            result = check_moves(searcher, parsed, _text_of(played), directions, limits)
             code = int(not result.solves)
         except CheckInterrupted as interrupt:
             result, code = interrupt.check, INTERRUPTED

@@ -12,8 +12,8 @@ from fewest.cli.terminal import EXIT_CODES, Terminal, tell
 from fewest.jobs.batch import parse_records
 from fewest.jobs.compare import Comparison, compare_methods, pair_methods, plot_comparisons, usable_rows
 from fewest.model.limits import Limits
-from fewest.render.plots import check_picture
 from fewest.puzzles.catalog import PuzzleChoice
+from fewest.render.plots import check_picture
 
 DEFAULT_SECONDS = 10.0
 HEADINGS = ("Status", "Length", "Expanded", "Generated", "Seconds", "Mean h")

@@ -16,14 +16,14 @@ from fewest.cli.terminal import EXIT_CODES, INTERRUPTED, Terminal, tell
 from fewest.files.writing import replacing, spreadsheet_safe
 from fewest.jobs.generate import TimeRanOutError, generate_rows
 from fewest.jobs.results import holds_results
-from fewest.solving.options import MethodChoice
 from fewest.model.arrays import Array, as_rows
 from fewest.model.errors import FileError, OptionError, excerpt
 from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle
 from fewest.model.solution import Status
-from fewest.solving.searcher import Prover
 from fewest.puzzles.catalog import PuzzleChoice
+from fewest.solving.options import SearchOptions
+from fewest.solving.searcher import Searcher
 
 FORMS = {"text": "text", "txt": "text", "jsonl": "jsonl", "json": "jsonl", "csv": "csv", "npz": "npz"}
 
@@ -84,8 +84,8 @@ def generate(
             code = INTERRUPTED
 
     with Terminal() as terminal:
-        prover = Prover(chosen, MethodChoice(), limits, terminal.report)
-        parts = until_stopped(generate_rows(prover, count, distance, seed, limits))
+        searcher = Searcher(chosen, SearchOptions(), limits, terminal.report)
+        parts = until_stopped(generate_rows(searcher, count, distance, seed, limits))
         with replacing(output) if output is not None else contextlib.nullcontext() as file:
             if file and form == "npz":
                 rows = np.concatenate([as_rows([chosen.goal])[:0], *parts])

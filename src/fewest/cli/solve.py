@@ -12,12 +12,12 @@ from fewest.cli.terminal import EXIT_CODES, Terminal, tell
 from fewest.files.writing import replacing
 from fewest.jobs.batch import Row, invalid_row, parse_records, solve_rows
 from fewest.jobs.results import Results
-from fewest.solving.options import MethodChoice
 from fewest.model.errors import InputError, OptionError
 from fewest.model.limits import Limits
 from fewest.model.solution import Solution, Status
-from fewest.solving.searcher import check_hardware
 from fewest.puzzles.catalog import PuzzleChoice
+from fewest.solving.options import SearchOptions
+from fewest.solving.searcher import check_hardware
 
 
 def solve(
@@ -53,14 +53,14 @@ def solve(
     choice = PuzzleChoice(puzzle, goal, metric, moves, face_order)
     try:
         limits = Limits.read(time_limit, memory, threads, device, scheduler)
-        method = MethodChoice.read(algorithm, heuristic)
+        method = SearchOptions.read(algorithm, heuristic)
         choice.check()
         check_hardware(limits)
         rows = parse_records(given_records(position, file, column, choice), choice, strict=output is not None)
     except InputError as error:
         if output is not None:
             raise
-        limits, method, rows = Limits(), MethodChoice(), iter([invalid_row("1", "", str(error))])
+        limits, method, rows = Limits(), SearchOptions(), iter([invalid_row("1", "", str(error))])
     first = list(itertools.islice(rows, 2))
     if picture is not None and (len(first) > 1 or not picture.lower().endswith(".svg")):
         raise OptionError(

@@ -9,11 +9,11 @@ import typer
 from fewest.cli import options
 from fewest.cli.terminal import Terminal, tell
 from fewest.jobs.tables import TableRow, build_tables, list_tables, remove_tables, verify_tables
-from fewest.solving.options import MethodChoice
 from fewest.model.errors import OptionError
 from fewest.model.folders import cache_folder
 from fewest.model.limits import Limits, format_size
 from fewest.puzzles.catalog import PuzzleChoice
+from fewest.solving.options import SearchOptions
 
 app = typer.Typer(help="Look after the stored tables. FEWEST_CACHE_DIR moves them.", no_args_is_help=True)
 
@@ -45,7 +45,7 @@ def build(
     chosen, limits = PuzzleChoice(puzzle, goal, metric, moves).named(), Limits.read(None, memory, threads)
     with Terminal() as terminal:
         _show(
-            build_tables(chosen, MethodChoice(heuristic=heuristic), limits, terminal.report), json, terminal
+            build_tables(chosen, SearchOptions(heuristic=heuristic), limits, terminal.report), json, terminal
         )
 
 

@@ -1,4 +1,4 @@
-"""Permutations as arrays that gather: `row[permutation]` is the row after it."""
+"""Permutations as arrays that permutation: `row[permutation]` is the row after it."""
 
 import math
 

@@ -19,16 +19,16 @@ class Pieces:
     There a position is a *placement*: for each point of the goal, where it is now.
     """
 
-    def __init__(self, gathers: Array, goal: Array) -> None:
-        self._gathers, self._goal = gathers, goal
-        self._twin = _twins(gathers, goal)
+    def __init__(self, permutations: Array, goal: Array) -> None:
+        self._permutations, self._goal = permutations, goal
+        self._twin = _twins(permutations, goal)
         self._kept = np.flatnonzero(
-            (self._twin[gathers] != self._twin).any(axis=0) & (self._twin == np.arange(len(goal)))
+            (self._twin[permutations] != self._twin).any(axis=0) & (self._twin == np.arange(len(goal)))
         )
-        self.gathers = np.searchsorted(self._kept, self._twin[gathers[:, self._kept]])
-        self.carries = np.argsort(self.gathers, axis=1)
+        self.permutations = np.searchsorted(self._kept, self._twin[permutations[:, self._kept]])
+        self.inverses = np.argsort(self.permutations, axis=1)
         self.size = len(self._kept)
-        self._orbits = orbits_of(self.gathers)
+        self._orbits = orbits_of(self.permutations)
         self.colours = np.unique(self._keys(goal), return_inverse=True)[1]
         self.are_distinct = len(set(self.colours.tolist())) == self.size
 
@@ -56,7 +56,7 @@ class Pieces:
     @cached_property
     def group(self) -> Group:
         bases = [home for kind in self.kinds for home in kind.homes]
-        return Group(self.gathers.tolist(), bases, self._order_bound())
+        return Group(self.permutations.tolist(), bases, self._order_bound())
 
     @cached_property
     def telling_kinds(self) -> list[Kind]:
@@ -82,7 +82,7 @@ class Pieces:
 
     def space(self) -> Space:
         return Space(
-            self._goal, self._gathers[None], self.group.order, self.telling_kinds, self.carries[None]
+            self._goal, self._permutations[None], self.group.order, self.telling_kinds, self.inverses[None]
         )
 
     def placements(self, rows: Array) -> Array:
@@ -130,7 +130,7 @@ class Pieces:
     @cached_property
     def _families(self) -> list[tuple[Array, Array]]:
         """The points of each orbit, and `mates[k, point]`: the k-th point that is joined rigidly to that one."""
-        moves, families = self.gathers.tolist(), []
+        moves, families = self.permutations.tolist(), []
         for first in np.unique(self._orbits).tolist():
             points = np.flatnonzero(self._orbits == first)
             maps = [found for point in points.tolist() if (found := carry_over(moves, moves, first, point))]
@@ -148,7 +148,7 @@ class Pieces:
             math.factorial(len(points) // len(mates)) * len(mates) ** (len(points) // len(mates))
             for points, mates in self._families
         )
-        is_even = all((self.size - len(cycle_lengths(move))) % 2 == 0 for move in self.gathers)
+        is_even = all((self.size - len(cycle_lengths(move))) % 2 == 0 for move in self.permutations)
         all_plain = all(len(mates) == 1 for _, mates in self._families)
         return (bound // 2 if is_even and all_plain else bound) if self.size else 0
 
@@ -157,12 +157,12 @@ def _kinds_in(colours: Array, points: Array, mates: Array) -> list[tuple[int, ..
     return sorted(map(tuple, colours[mates[:, points]].T.tolist()))
 
 
-def _twins(gathers: Array, goal: Array) -> Array:
+def _twins(permutations: Array, goal: Array) -> Array:
     """For each point, the first that has its colour in every position. This is Moore's algorithm."""
     classes = np.unique(goal, return_inverse=True)[1]
     while True:
         _, firsts, refined = np.unique(
-            np.vstack([classes, classes[gathers]]), axis=1, return_index=True, return_inverse=True
+            np.vstack([classes, classes[permutations]]), axis=1, return_index=True, return_inverse=True
         )
         if refined.max() == classes.max():
             return firsts[refined.ravel()]

@@ -61,10 +61,10 @@ class Projection:
     def size(self) -> int:
         return math.prod(self.radices)
 
-    def digest(self, carries: Array) -> str:
+    def digest(self, inverses: Array) -> str:
         """Equal only for equal tables of distances."""
         parts = [(kind.family, kind.homes, kind.digits.tolist(), kind.twists) for kind in self.kinds]
-        return xxhash.xxh3_128_hexdigest(repr((sorted(carries.tolist()), parts)).encode())
+        return xxhash.xxh3_128_hexdigest(repr((sorted(inverses.tolist()), parts)).encode())
 
     def ranking(self, symmetry: Array | None = None) -> Ranking:
         """It reads a row of the followed points; or with `symmetry` a whole placement, whose image it ranks."""

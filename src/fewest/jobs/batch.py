@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from fewest.files.records import Record
-from fewest.solving.options import MethodChoice
 from fewest.model.arrays import Position
 from fewest.model.errors import InputError, OptionError, PositionError
 from fewest.model.limits import Limits
 from fewest.model.progress import Report
 from fewest.model.puzzle import Puzzle
 from fewest.model.solution import Interrupted, Solution, Status
-from fewest.solving.cache import Provers
 from fewest.puzzles.catalog import PuzzleChoice
+from fewest.solving.cache import SearcherCache
+from fewest.solving.options import SearchOptions
 
 if TYPE_CHECKING:
     from fewest.jobs.results import Results
@@ -49,7 +49,7 @@ def parse_records(records: Iterable[Record], choice: PuzzleChoice, strict: bool 
 
 def solve_rows(
     rows: Iterable[Row],
-    method: MethodChoice,
+    method: SearchOptions,
     limits: Limits,
     every: bool,
     report: Report,
@@ -59,14 +59,14 @@ def solve_rows(
 
     Only what is final goes into `results`: not an interrupted row, nor one that failed for want of memory or a GPU.
     """
-    provers, waiting = Provers(report), iter(rows)
+    searchers, waiting = SearcherCache(report), iter(rows)
 
     def solutions_of(valid: list[Row]) -> Iterator[Solution]:
         puzzle, done = valid[0].puzzle, 0
         assert puzzle
         try:
-            prover = provers.get(puzzle, method, limits)
-            for solution in prover.solve(
+            searcher = searchers.get(puzzle, method, limits)
+            for solution in searcher.solve(
                 [row.position for row in valid], limits, every, results.checkpoint if results else None
             ):
                 done += 1

@@ -62,7 +62,7 @@ class Census:
         from fewest.tables.breadth_first import BreadthFirst
 
         space = self._space
-        search = BreadthFirst(self._projection, space.carries, allocate(self._projection.size, np.uint8))
+        search = BreadthFirst(self._projection, space.inverses, allocate(self._projection.size, np.uint8))
         for count in search.layers(self._threads):
             yield count
             if sum(self.counts) == self._positions:
@@ -101,7 +101,7 @@ class Census:
 
 def rows_at(space: Space, routes: Iterable[list[tuple[int, int]]]) -> Array:
     """The positions from which these routes lead to the goal."""
-    undo, rows = np.argsort(space.gathers, axis=2), []
+    undo, rows = np.argsort(space.permutations, axis=2), []
     for route in routes:
         rows.append(space.goal)
         for context, move in reversed(route):

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from fewest.model.arrays import Path, Position, as_rows, pad_paths
 from fewest.model.errors import PositionError
-from fewest.model.search_state import CTRL_C
 from fewest.model.kernel import NO_SOLUTION
 from fewest.model.limits import Limits
 from fewest.model.moves import WrittenMoves
 from fewest.model.puzzle import children_of
-from fewest.solving.searcher import CUT_SHORT, Prover
+from fewest.model.search_state import CTRL_C
+from fewest.solving.searcher import CUT_SHORT, Searcher
 
 JUDGING_SECONDS = 10.0
 
@@ -49,32 +49,32 @@ class CheckInterrupted(KeyboardInterrupt):
 
 
 def check_moves(
-    prover: Prover, position: Position, text: str, directions: str | None, limits: Limits
+    searcher: Searcher, position: Position, text: str, directions: str | None, limits: Limits
 ) -> Check:
-    puzzle = prover.puzzle
+    puzzle = searcher.puzzle
     written = puzzle.read_moves(position, text, directions)
-    judge = _Judge(prover, position, written)
+    judge = _Judge(searcher, position, written)
     solves = written.illegal is None and judge.after(len(written.paths)) == puzzle.goal
     number = len(written.words) + 1
     notes = [
         written.reading,
         written.illegal and f"Move {number} ({written.illegal[:20]}) is illegal. {written.reason}",
     ]
-    findings = next(prover.investigate([position], limits, every=False))
-    is_interrupted = findings.stopped_by == CTRL_C
-    if findings.lower_bound >= NO_SOLUTION:
+    state = next(searcher.investigate([position], limits, every=False))
+    is_interrupted = state.stopped_by == CTRL_C
+    if state.lower_bound >= NO_SOLUTION:
         optimal = lower_bound = None
         notes.append(puzzle.why_unsolvable(position))
     else:
-        lower_bound = max(findings.lower_bound, puzzle.lower_bound(position))
-        optimal = lower_bound if findings.solutions or (solves and len(judge.path) == lower_bound) else None
+        lower_bound = max(state.lower_bound, puzzle.lower_bound(position))
+        optimal = lower_bound if state.solutions or (solves and len(judge.path) == lower_bound) else None
         judge.distances |= {} if optimal is None else {0: optimal}
         try:
             if not is_interrupted:
                 judge.work_backward(limits.or_else(JUDGING_SECONDS))
         except KeyboardInterrupt:
             is_interrupted = True
-    best = min([*findings.solutions, *filter(None, [findings.unproven, judge.best])], key=len, default=None)
+    best = min([*state.solutions, *filter(None, [state.unproven, judge.best])], key=len, default=None)
     check = Check(
         solves=solves,
         length=len(judge.path),
@@ -96,8 +96,8 @@ def check_moves(
 class _Judge:
     """Finds the distance after each word. The last are the quickest, so it starts there."""
 
-    def __init__(self, prover: Prover, position: Position, written: WrittenMoves) -> None:
-        self._prover, self._position, self._written = prover, position, written
+    def __init__(self, searcher: Searcher, position: Position, written: WrittenMoves) -> None:
+        self._searcher, self._position, self._written = searcher, position, written
         self.path = tuple(itertools.chain.from_iterable(written.paths))
         self._made = [0, *itertools.accumulate(map(len, written.paths))]
         self.distances: dict[int, int] = {}
@@ -105,7 +105,7 @@ class _Judge:
         self.best: Path | None = None
 
     def after(self, words: int) -> Position:
-        row = self._prover.puzzle.play(
+        row = self._searcher.puzzle.play(
             as_rows([self._position]), pad_paths([self.path[: self._made[words]]])
         )[0]
         return tuple(row[0].tolist())
@@ -122,12 +122,12 @@ class _Judge:
             elif words not in self.distances:
                 if (left := deadline - time.monotonic()) <= 0:
                     return
-                findings = self._prover.find(self.after(words), replace(limits, seconds=left, is_timed=True))
-                if not findings.solutions:
+                state = self._searcher.find(self.after(words), replace(limits, seconds=left, is_timed=True))
+                if not state.solutions:
                     return
                 self.distances[words], self.best = (
-                    findings.lower_bound,
-                    self.path[: self._made[words]] + findings.solutions[0],
+                    state.lower_bound,
+                    self.path[: self._made[words]] + state.solutions[0],
                 )
             self.first = words
 
@@ -143,17 +143,17 @@ class _Judge:
         return [each for each in losses if each.lost]
 
 
-def best_moves(prover: Prover, position: Position, limits: Limits) -> list[str] | None:
+def best_moves(searcher: Searcher, position: Position, limits: Limits) -> list[str] | None:
     """Every move that starts a shortest solution, or None if the limit leaves that open."""
-    puzzle, row = prover.puzzle, as_rows([position])
+    puzzle, row = searcher.puzzle, as_rows([position])
     if not puzzle.solvable(row)[0]:
         raise PositionError(puzzle.why_unsolvable(position))
-    distance = prover.distances(row, limits)[0]
+    distance = searcher.distances(row, limits)[0]
     if distance <= 0:
         return None if distance == CUT_SHORT else []
     children, legal = (each[0] for each in children_of(puzzle, row))
     moves = list(itertools.compress(puzzle.move_numbers, legal))
-    nearer = prover.are_within(children[legal], distance - 1, limits)
+    nearer = searcher.are_within(children[legal], distance - 1, limits)
     return (
         None
         if None in nearer

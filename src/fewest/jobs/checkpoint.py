@@ -15,7 +15,7 @@ import xxhash
 from fewest.files.writing import replacing
 from fewest.model.arrays import join_paths
 from fewest.model.errors import FileError, excerpt
-from fewest.model.search_state import Findings, Pending
+from fewest.model.search_state import Pending, SearchState
 
 FORMAT, VERSION = "fewest-checkpoint", 1
 SAVING_SECONDS = 15.0
@@ -47,39 +47,39 @@ class Checkpoint:
             self._path.unlink(missing_ok=True)
         self._saved, self._exists = None, False
 
-    def recall(self) -> Findings | None:
+    def recall(self) -> SearchState | None:
         if not (saved := self._saved):
             return None
-        findings = Findings(
+        state = SearchState(
             saved["lower_bound"], list(map(tuple, saved["solutions"])), heuristic=saved["heuristic"]
         )
-        findings.expanded, findings.generated, findings.seconds = (
+        state.expanded, state.generated, state.seconds = (
             saved["expanded"],
             saved["generated"],
             saved["seconds"],
         )
-        findings.offer(None if saved["unproven"] is None else tuple(saved["unproven"]))
+        state.offer(None if saved["unproven"] is None else tuple(saved["unproven"]))
         if pending := saved["pending"]:
             prefixes = np.frombuffer(zlib.decompress(base64.b64decode(pending["prefixes"])), np.uint8)
-            findings.pending = Pending([prefixes.reshape(pending["shape"])], pending["next_bound"])
-        return findings
+            state.pending = Pending([prefixes.reshape(pending["shape"])], pending["next_bound"])
+        return state
 
-    def keep(self, findings: Findings, at_once: bool) -> None:
-        is_behind = self._saved and findings.expanded <= self._saved["expanded"]
+    def keep(self, state: SearchState, at_once: bool) -> None:
+        is_behind = self._saved and state.expanded <= self._saved["expanded"]
         if is_behind or not (at_once or time.monotonic() >= self._due):
             return
         pending = None
-        if findings.pending:
-            prefixes = join_paths(findings.pending.prefixes)
+        if state.pending:
+            prefixes = join_paths(state.pending.prefixes)
             packed = base64.b64encode(zlib.compress(prefixes.tobytes(), 1)).decode()
             pending = {
                 "shape": prefixes.shape,
                 "prefixes": packed,
-                "next_bound": int(findings.pending.next_bound),
+                "next_bound": int(state.pending.next_bound),
             }
         names = ("lower_bound", "solutions", "unproven", "expanded", "generated", "seconds", "heuristic")
         search = {"row": self._row, "key": self._key(), "pending": pending} | {
-            name: getattr(findings, name) for name in names
+            name: getattr(state, name) for name in names
         }
         body = json.dumps(search, default=int).encode()
         header = json.dumps(

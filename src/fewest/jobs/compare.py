@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from fewest.jobs.batch import Row
-from fewest.solving.options import MethodChoice
 from fewest.model.arrays import Position, as_rows
 from fewest.model.limits import Limits
 from fewest.model.progress import Report
 from fewest.model.puzzle import Puzzle
 from fewest.model.solution import Status
 from fewest.render.plots import new_figure, save_figure
-from fewest.solving.searcher import Prover
+from fewest.solving.options import SearchOptions
+from fewest.solving.searcher import Searcher
 
 FROM_BEST_TO_WORST = (Status.OPTIMAL, Status.BOUNDED, Status.UNKNOWN)
 
@@ -67,32 +67,32 @@ def usable_rows(
     return puzzle, positions, left_out
 
 
-def pair_methods(algorithms: Sequence[str | None], heuristics: Sequence[str | None]) -> list[MethodChoice]:
+def pair_methods(algorithms: Sequence[str | None], heuristics: Sequence[str | None]) -> list[SearchOptions]:
     """Each algorithm with each heuristic. A blind algorithm runs once."""
-    pairs = itertools.starmap(MethodChoice.read, itertools.product(algorithms, heuristics))
+    pairs = itertools.starmap(SearchOptions.read, itertools.product(algorithms, heuristics))
     return list(
-        dict.fromkeys(each if each.algorithm.informed else MethodChoice(each.algorithm) for each in pairs)
+        dict.fromkeys(each if each.algorithm.informed else SearchOptions(each.algorithm) for each in pairs)
     )
 
 
 def compare_methods(
     puzzle: Puzzle,
     positions: Sequence[Position],
-    methods: Sequence[MethodChoice],
+    methods: Sequence[SearchOptions],
     limits: Limits,
     report: Report,
 ) -> Iterator[Comparison]:
     """The positions must be solvable. Each method's tables are freed before the next one's are loaded."""
-    provers = [Prover(puzzle, method, limits, report) for method in methods]
-    for prover in provers:
-        prover.check(every=False)
-    while provers:
-        prover = provers.pop(0)
-        solutions = list(prover.solve(positions, limits, every=False))
+    searchers = [Searcher(puzzle, method, limits, report) for method in methods]
+    for searcher in searchers:
+        searcher.check(every=False)
+    while searchers:
+        searcher = searchers.pop(0)
+        solutions = list(searcher.solve(positions, limits, every=False))
         lengths = [solution.length for solution in solutions if solution.length is not None]
         yield Comparison(
-            algorithm=prover.algorithm.name,
-            heuristic=prover.heuristic.name if prover.heuristic else None,
+            algorithm=searcher.algorithm.name,
+            heuristic=searcher.heuristic.name if searcher.heuristic else None,
             status=max((solution.status for solution in solutions), key=FROM_BEST_TO_WORST.index),
             positions=len(solutions),
             solved=len(lengths),
@@ -100,7 +100,9 @@ def compare_methods(
             expanded=sum(solution.expanded for solution in solutions),
             generated=sum(solution.generated for solution in solutions),
             seconds=round(sum(solution.seconds for solution in solutions), 6),
-            mean_heuristic=statistics.fmean(map(prover.estimate, positions)) if prover.heuristic else None,
+            mean_heuristic=statistics.fmean(map(searcher.estimate, positions))
+            if searcher.heuristic
+            else None,
             message=next((solution.message for solution in solutions if solution.message), None),
         )
 

@@ -17,7 +17,7 @@ from fewest.model.arrays import Array, as_rows
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle, children_of
-from fewest.solving.searcher import Prover
+from fewest.solving.searcher import Searcher
 from fewest.tables.memory import allocate
 
 DEFAULT_SECONDS = 60.0
@@ -34,7 +34,7 @@ class TimeRanOutError(TimeoutError):
 
 
 def generate_rows(
-    prover: Prover, count: int, distance: int | None, seed: int | None, limits: Limits
+    searcher: Searcher, count: int, distance: int | None, seed: int | None, limits: Limits
 ) -> Iterator[Array]:
     """Yield the positions, some rows at a time."""
     for name, value in (("count", count), ("distance", distance), ("seed", seed)):
@@ -44,15 +44,15 @@ def generate_rows(
             raise OptionError(f"The {name} must be a whole number from 0, not {excerpt(value)}.")
     if max(count, distance or 0) > MOST:
         raise OptionError(f"The count and the distance may be at most {MOST:,}.")
-    puzzle, random = prover.puzzle, np.random.default_rng(seed)
+    puzzle, random = searcher.puzzle, np.random.default_rng(seed)
     if distance is None:
         most = max(MOST_CELLS_AT_ONCE // len(puzzle.goal), 1)
         return (puzzle.random_rows(min(most, count - done), random) for done in range(0, count, most))
     if distance > puzzle.greatest_distance:
         raise _too_far(puzzle, distance, int(puzzle.greatest_distance))
-    listed = _list_layer(prover, distance, count, random, limits) if len(puzzle.goal) <= 256 else None
+    listed = _list_layer(searcher, distance, count, random, limits) if len(puzzle.goal) <= 256 else None
     if listed is None:
-        return _Climbers(prover, distance, random, limits.or_else(DEFAULT_SECONDS)).find(count)
+        return _Climbers(searcher, distance, random, limits.or_else(DEFAULT_SECONDS)).find(count)
     return iter([listed])
 
 
@@ -63,7 +63,7 @@ def _too_far(puzzle: Puzzle, distance: int, greatest: int) -> OptionError:
 
 
 def _list_layer(
-    prover: Prover, distance: int, count: int, random: "np.random.Generator", limits: Limits
+    searcher: Searcher, distance: int, count: int, random: "np.random.Generator", limits: Limits
 ) -> Array | None:
     """Draw uniformly from all positions at the distance, if they can be listed in a moment."""
     from fewest.tables.breadth_first import BreadthFirst
@@ -71,22 +71,22 @@ def _list_layer(
 
     def draw(counts: list[int]) -> Array:
         if len(counts) <= distance:
-            raise _too_far(prover.puzzle, distance, len(counts) - 1)
+            raise _too_far(searcher.puzzle, distance, len(counts) - 1)
         if counts[distance] < count:
             raise OptionError(
                 f"Only {counts[distance]:,} positions are {distance} moves from the goal. Lower --count."
             )
         return random.choice(counts[distance], count, replace=False)
 
-    space = prover.puzzle.space()
+    space = searcher.puzzle.space()
     try:
         layers = list(itertools.islice(spread(space, MOST_LISTED * bytes_per_row(space)), distance + 1))
         return layers[-1][draw(list(map(len, layers)))]
     except OutOfRoomError:
         projection = Projection(space.kinds)
-    if projection.size > min(MOST_NUMBERED, prover.budget):
+    if projection.size > min(MOST_NUMBERED, searcher.budget):
         return None
-    search = BreadthFirst(projection, space.carries, allocate(projection.size, np.uint8))
+    search = BreadthFirst(projection, space.inverses, allocate(projection.size, np.uint8))
     places = draw(list(itertools.islice(search.layers(limits.threads), distance + 1)))
     return rows_at(space, search.routes_home(distance, places))
 
@@ -97,12 +97,14 @@ class _Climbers:
     Falling short costs little and overshooting much, since a search grows exponentially with the distance.
     """
 
-    def __init__(self, prover: Prover, distance: int, random: "np.random.Generator", limits: Limits) -> None:
-        self._prover, self._distance, self._random, self._limits = prover, distance, random, limits
+    def __init__(
+        self, searcher: Searcher, distance: int, random: "np.random.Generator", limits: Limits
+    ) -> None:
+        self._searcher, self._distance, self._random, self._limits = searcher, distance, random, limits
         self._slack = 0.0  # Moves that a walk wastes for each that it gains.
 
     def find(self, count: int) -> Iterator[Array]:
-        goal = as_rows([self._prover.puzzle.goal])
+        goal = as_rows([self._searcher.puzzle.goal])
         rows = np.repeat(goal, min(count, MOST_WALKERS), axis=0)
         distances, failures = np.zeros((2, len(rows)), np.int64)
         found: set[bytes] = set()
@@ -136,12 +138,12 @@ class _Climbers:
             np.minimum(gaps, LONGEST_STRETCH) * self._slack / 2 + np.log1p(failures) / 2
         ) + self._random.poisson(failures / 50)
         ends = _walk(
-            self._prover.puzzle,
+            self._searcher.puzzle,
             rows,
             np.clip(gaps, 1, LONGEST_STRETCH) + wasted + wasted * (failures < 10),
             self._random,
         )
-        reached = self._prover.distances(ends, self._limits)
+        reached = self._searcher.distances(ends, self._limits)
         kept = (reached >= 0) & (np.abs(self._distance - reached) <= gaps)
         failures[:] = np.where(kept & (np.abs(self._distance - reached) < gaps), 0, failures + 1)
         short = np.mean((reached >= 0) & (reached < self._distance) & (distances < self._distance))

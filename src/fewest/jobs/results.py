@@ -18,10 +18,10 @@ import xxhash
 from fewest.files.writing import cannot_write, spreadsheet_safe
 from fewest.jobs.batch import Row
 from fewest.jobs.checkpoint import Checkpoint
-from fewest.solving.options import MethodChoice
 from fewest.model.errors import FileError, excerpt
 from fewest.model.limits import Limits
 from fewest.model.solution import Solution, Status
+from fewest.solving.options import SearchOptions
 
 VERSION = 1
 SYNCING_SECONDS = 5.0
@@ -59,7 +59,7 @@ def holds_results(path: str) -> bool:
 class Results:
     """Each row is one line, which starts with its id and position and ends with a digest of the options."""
 
-    def __init__(self, path: str, method: MethodChoice, limits: Limits, every: bool) -> None:
+    def __init__(self, path: str, method: SearchOptions, limits: Limits, every: bool) -> None:
         self._path = Path(path).expanduser()
         self._is_csv = self._path.suffix.lower() == ".csv"
         if self._path.suffix.lower() in _OTHER_FORMATS:

@@ -4,12 +4,12 @@ import fnmatch
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from fewest.solving.options import MethodChoice
 from fewest.model.errors import FileError, OptionError, excerpt
 from fewest.model.limits import Limits
 from fewest.model.progress import Report
 from fewest.model.puzzle import Puzzle
-from fewest.solving.searcher import Prover
+from fewest.solving.options import SearchOptions
+from fewest.solving.searcher import Searcher
 from fewest.tables.store import Store
 
 
@@ -27,11 +27,11 @@ def list_tables(patterns: Sequence[str]) -> list[TableRow]:
     return [_describe(store, name, "stored") for name in _matching(store, patterns)]
 
 
-def build_tables(puzzle: Puzzle, method: MethodChoice, limits: Limits, report: Report) -> list[TableRow]:
+def build_tables(puzzle: Puzzle, method: SearchOptions, limits: Limits, report: Report) -> list[TableRow]:
     """Build the strongest set that solving would use under the same limits."""
-    prover = Prover(puzzle, method, limits, report)
-    store = prover.store
-    prover.load_strongest()
+    searcher = Searcher(puzzle, method, limits, report)
+    store = searcher.store
+    searcher.load_strongest()
     return [
         _describe(
             store, name, "unsaved" if name in store.unsaved else "built" if name in store.built else "stored"

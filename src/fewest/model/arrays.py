@@ -48,10 +48,10 @@ def row_type(places: int) -> type[np.unsignedinteger[Any]]:
     return np.uint8 if places <= 256 else np.uint16
 
 
-def gather_along(rows: Array, moves: Array, paths: Array) -> Array:
+def permute_along(rows: Array, moves: Array, paths: Array) -> Array:
     """Each row after its path, where a move is a permutation of the places. Other numbers do nothing."""
-    gathers = np.tile(np.arange(rows.shape[1]), (END + 1, 1))
-    gathers[: len(moves)] = moves
+    permutations = np.tile(np.arange(rows.shape[1]), (END + 1, 1))
+    permutations[: len(moves)] = moves
     for column in paths.T:
-        rows = np.take_along_axis(rows, gathers[column], axis=1)
+        rows = np.take_along_axis(rows, permutations[column], axis=1)
     return rows

@@ -15,7 +15,7 @@ NO_SOLUTION = 1 << 32
 
 
 @dataclass(frozen=True)
-class Unit:
+class WorkUnit:
     """Search below these move prefixes, the last first, under this bound, for about this many nodes."""
 
     position: Array
@@ -40,7 +40,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Screening:
+class BatchResults:
     """The first few of many positions, each searched briefly. A row's bound is proven, solved or not."""
 
     bounds: Array
@@ -88,12 +88,12 @@ class Kernel(ABC):
         """The first bound."""
 
     @abstractmethod
-    def search(self, unit: Unit) -> Outcome: ...
+    def search(self, unit: WorkUnit) -> Outcome: ...
 
-    def screen(self, positions: Array, cap: int) -> Screening:
+    def batch_pass(self, positions: Array, cap: int) -> BatchResults:
         """Try at least one position, each for at most `cap` nodes, until about `cap` are spent in all."""
         zeros = np.zeros(len(positions), np.int64)
-        return Screening(
+        return BatchResults(
             zeros, zeros > 0, np.zeros((len(zeros), 0), np.uint8), zeros, zeros, zeros, self.heuristic
         )
 

@@ -32,7 +32,7 @@ class TableSource(Protocol):
         """Likewise for tables that one search builds together."""
 
 
-class Rung(Protocol):
+class TableSet(Protocol):
     """One set of tables that can serve a puzzle."""
 
     @property
@@ -52,12 +52,12 @@ class Heuristic:
 
     name: str
     admissible: bool
-    rungs: Callable[[int], Sequence[Rung]] | None = None
+    table_sets: Callable[[int], Sequence[TableSet]] | None = None
     function: Callable[[Sequence[int]], float] | None = None
     is_tuned: bool = False  # It is meant for speed, and not for counts to compare with the textbook's.
 
 
-class Subgoals(Protocol):
+class SuboptimalSolver(Protocol):
     """Solves a position at once, a part at a time, though not in the fewest moves."""
 
     def solve(self, position: Position) -> Path: ...
@@ -140,16 +140,16 @@ class Puzzle(Protocol):
     def lower_bound(self, position: Position) -> int:
         """A bound that needs no table."""
 
-    def rungs(self, budget: int) -> Sequence[Rung]:
+    def table_sets(self, budget: int) -> Sequence[TableSet]:
         """The tuned path's sets of tables that fit in `budget` bytes, from cheapest to strongest."""
 
     def heuristic(self, name: str | None, tuned: bool) -> Heuristic:
         """The heuristic of this name. Without one: the tuned tables, or else a simple textbook one."""
 
-    def subgoals(self, source: TableSource, budget: int, threads: int) -> Subgoals:
+    def subgoals(self, source: TableSource, budget: int, threads: int) -> SuboptimalSolver:
         """The algorithm of that name."""
 
-    def quick_subgoals(self, source: TableSource, budget: int, threads: int) -> Subgoals | None:
+    def quick_subgoals(self, source: TableSource, budget: int, threads: int) -> SuboptimalSolver | None:
         """Ones that are cheap enough to give every hard search an upper bound."""
 
 

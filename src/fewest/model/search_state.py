@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from fewest.model.arrays import Array, Path, unpad_path
-from fewest.model.kernel import NO_SOLUTION, Screening
+from fewest.model.kernel import NO_SOLUTION, BatchResults
 
 TIME_LIMIT, CTRL_C = "The time limit", "Ctrl-C"
 
@@ -17,7 +17,7 @@ class Pending(NamedTuple):
 
 
 @dataclass
-class Findings:
+class SearchState:
     """Sound at every moment, so that an interrupt loses nothing.
 
     `solutions` are as long as `lower_bound`. `unproven` is the shortest other solution that is known.
@@ -36,7 +36,7 @@ class Findings:
     ceiling: int = NO_SOLUTION - 1  # The search ends once it has shown that no solution is this short.
 
     @classmethod
-    def after(cls, screening: Screening, row: int) -> "Findings":
+    def after(cls, screening: BatchResults, row: int) -> "SearchState":
         solved = bool(screening.solved[row])
         return cls(
             lower_bound=int(screening.bounds[row]),
@@ -60,6 +60,6 @@ class Findings:
 class Journal(Protocol):
     """Where the search of the position in hand is saved."""
 
-    def recall(self) -> Findings | None: ...
+    def recall(self) -> SearchState | None: ...
 
-    def keep(self, findings: Findings, at_once: bool) -> None: ...
+    def keep(self, state: SearchState, at_once: bool) -> None: ...

@@ -23,7 +23,7 @@ class Space(NamedTuple):
     """Moves go by context and number. With several contexts, the context is where the blank is."""
 
     goal: Array
-    gathers: Array  # What a move does to a position. One that cannot be made does nothing.
+    permutations: Array  # What a move does to a position. One that cannot be made does nothing.
     positions: int  # How many can reach the goal, at most.
     kinds: Sequence[Kind]  # Enough to tell them apart, the blank first.
-    carries: Array  # Where a move takes each point of those kinds.
+    inverses: Array  # Where a move takes each point of those kinds.

@@ -11,8 +11,8 @@ from fewest.model.arrays import Position
 from fewest.model.errors import OptionError, PositionError, excerpt
 from fewest.model.puzzle import Puzzle
 from fewest.puzzles.cube.moveset import MoveSet
-from fewest.puzzles.cube.state_text import read_cube, read_face_order, written_state
 from fewest.puzzles.cube.puzzle import CubePuzzle
+from fewest.puzzles.cube.state_text import read_cube, read_face_order, written_state
 from fewest.puzzles.permutation.builtin import NAMES, builtin
 from fewest.puzzles.permutation.definition import Definition
 from fewest.puzzles.permutation.formats.loading import load_definition

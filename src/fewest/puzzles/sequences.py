@@ -31,7 +31,7 @@ def without_comments(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Notation:
+class MoveSyntax:
     move: re.Pattern[str]  # Its groups are the name, the amount and the prime.
     advice: str
 
@@ -61,7 +61,7 @@ def check_length(length: int) -> None:
 
 @dataclass
 class _Reader(Generic[Meaning]):
-    notation: Notation
+    syntax: MoveSyntax
     text: str
     turn: Callable[[str, int], Meaning]
     nothing: Callable[[], Meaning]
@@ -86,7 +86,7 @@ class _Reader(Generic[Meaning]):
         result = self.nothing()
         while True:
             self._take(_GAP if in_square_brackets else _LIST_GAP)
-            if move := self._take(self.notation.move):
+            if move := self._take(self.syntax.move):
                 result = self.join(result, self.turn(move[1], int(move[2] or 1) * (-1 if move[3] else 1)))
             elif opening := self._mark("(["):
                 group = self._bracketed(opening, depth + 1)
@@ -106,7 +106,7 @@ class _Reader(Generic[Meaning]):
         if not word:
             return PositionError(f"A bracket is not closed. Add {closing!r}.")
         return PositionError(
-            f"{excerpt(word[0])} is not a move. {self.notation.advice}, and pair all brackets."
+            f"{excerpt(word[0])} is not a move. {self.syntax.advice}, and pair all brackets."
         )
 
     def _bracketed(self, opening: str, depth: int) -> Meaning:

@@ -108,10 +108,10 @@ class Graph(Map):
     def _places(self, numbers: Array) -> list[Any]:
         return [self._nodes[number] for number in numbers.tolist()]
 
-    def _rules(self, guided: bool) -> Any:
-        from fewest.routes.search import GraphRules
+    def _kernel_data(self, guided: bool) -> Any:
+        from fewest.routes.search import GraphData
 
-        return GraphRules(
+        return GraphData(
             self._first_arc, self._heads, self._weights, self._coordinates, self._guidance * guided
         )
 

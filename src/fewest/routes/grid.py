@@ -65,11 +65,11 @@ class Grid(Map):
     def _places(self, numbers: Array) -> list[Any]:
         return list(zip((numbers % self.width).tolist(), (numbers // self.width).tolist(), strict=True))
 
-    def _rules(self, guided: bool) -> Any:
-        from fewest.routes.search import GridRules
+    def _kernel_data(self, guided: bool) -> Any:
+        from fewest.routes.search import GridData
 
         offsets = np.array([y * self.width + x for x, y in DIRECTIONS])
-        return GridRules(self.width, self._exits, offsets, float(guided))
+        return GridData(self.width, self._exits, offsets, float(guided))
 
     def _step_costs(self, numbers: Array) -> Array:
         y, x = np.divmod(numbers, self.width)

@@ -76,10 +76,10 @@ class Map(ABC):
 
         from fewest.routes.search import find_path
 
-        rules = self._rules(guided)
-        find_path(rules, 1, 0, 0)  # Compiles before the clock starts.
+        data = self._kernel_data(guided)
+        find_path(data, 1, 0, 0)  # Compiles before the clock starts.
         started = time.perf_counter()
-        numbers, cost, explored = find_path(rules, self._size, first, last)
+        numbers, cost, explored = find_path(data, self._size, first, last)
         seconds = time.perf_counter() - started
         ends = self._places(np.array([first, last]))
         if numbers is None:
@@ -99,7 +99,7 @@ class Map(ABC):
     def _places(self, numbers: Array) -> list[Any]: ...
 
     @abstractmethod
-    def _rules(self, guided: bool) -> Any:
+    def _kernel_data(self, guided: bool) -> Any:
         """The named tuple for which search.py has hooks."""
 
     @abstractmethod

@@ -19,14 +19,14 @@ DIAGONAL = round(math.sqrt(2) * 2**36) / 2**36
 """Within 1e-11 of the true cost. Its sums are exact, so equal routes tie and rounding reopens nothing."""
 
 
-class GridRules(NamedTuple):
+class GridData(NamedTuple):
     width: int
     exits: Array  # By cell: a bit for each direction that is open. The straight ones come first.
     offsets: Array
     guidance: float  # 1 for A*, 0 for Dijkstra.
 
 
-class GraphRules(NamedTuple):
+class GraphData(NamedTuple):
     first_arc: Array
     heads: Array
     weights: Array
@@ -43,7 +43,7 @@ class Search(NamedTuple):
     explored: Array
 
 
-def find_path(rules: Any, size: int, start: int, goal: int) -> tuple[Array | None, float, Array]:
+def find_path(data: Any, size: int, start: int, goal: int) -> tuple[Array | None, float, Array]:
     """The path's nodes or None, its cost, and the nodes that were expanded."""
     # Only `slot` must start clean, and the system zeroes just the pages that are touched.
     parent, heap, explored = np.empty((3, size + 2), np.int32)
@@ -51,7 +51,7 @@ def find_path(rules: Any, size: int, start: int, goal: int) -> tuple[Array | Non
     search.cost[start], search.slot[start], heap[1] = 0, 1, start
     waiting, expanded = 1, 0
     while True:
-        waiting, expanded = _advance(rules, search, goal, waiting, expanded)
+        waiting, expanded = _advance(data, search, goal, waiting, expanded)
         if not waiting:
             return None, math.inf, explored[:expanded].copy()
         if heap[1] == goal:
@@ -62,17 +62,17 @@ def find_path(rules: Any, size: int, start: int, goal: int) -> tuple[Array | Non
             )
 
 
-def relax_neighbours(rules: Any, search: Search, node: int, goal: int, waiting: int) -> int:
+def relax_neighbours(data: Any, search: Search, node: int, goal: int, waiting: int) -> int:
     """Offer each neighbour of a node, and return the size of the heap."""
     raise NotImplementedError("each kind of map supplies this")
 
 
-def estimate(rules: Any, node: int, goal: int) -> float:
+def estimate(data: Any, node: int, goal: int) -> float:
     raise NotImplementedError("each kind of map supplies this")
 
 
 @entry
-def _advance(rules: Any, search: Search, goal: int, waiting: int, expanded: int) -> tuple[int, int]:
+def _advance(data: Any, search: Search, goal: int, waiting: int, expanded: int) -> tuple[int, int]:
     heap, slot, keys = raw(search.heap), raw(search.slot), raw(search.keys)
     for _ in range(NODES_PER_CALL):
         if not waiting or heap[1] == goal:
@@ -84,7 +84,7 @@ def _advance(rules: Any, search: Search, goal: int, waiting: int, expanded: int)
         # Rounding can reopen a node of a graph, so the list could otherwise outgrow its array.
         expanded = min(expanded + 1, len(search.cost))
         search.explored[expanded - 1] = node
-        waiting = relax_neighbours(rules, search, node, goal, waiting)
+        waiting = relax_neighbours(data, search, node, goal, waiting)
     return waiting, expanded
 
 
@@ -133,49 +133,49 @@ def _sink(search: Search, waiting: int, node: int, total: float, rest: float) ->
 
 
 @inline
-def _offer(rules: Any, search: Search, parent: int, node: int, cost: float, goal: int, waiting: int) -> int:
+def _offer(data: Any, search: Search, parent: int, node: int, cost: float, goal: int, waiting: int) -> int:
     place = raw(search.slot)[node] + 0
     if place == UNSEEN or cost < raw(search.cost)[node]:
         raw(search.cost)[node], raw(search.parent)[node] = cost, parent
         if place in (UNSEEN, CLOSED):
             waiting = place = waiting + 1
-        rest = estimate(rules, node, goal)
+        rest = estimate(data, node, goal)
         _rise(search, place, node, cost + rest, rest)
     return waiting
 
 
-@implements(relax_neighbours, GridRules)
-def _relax_cell(rules: GridRules, search: Search, node: int, goal: int, waiting: int) -> int:
-    exits, here = raw(rules.exits)[node] + 0, raw(search.cost)[node]
+@implements(relax_neighbours, GridData)
+def _relax_cell(data: GridData, search: Search, node: int, goal: int, waiting: int) -> int:
+    exits, here = raw(data.exits)[node] + 0, raw(search.cost)[node]
     while exits:
         direction = lowest_bit(exits)
         exits &= exits - 1
         cost = here + (1.0 if direction < 4 else DIAGONAL)
-        waiting = _offer(rules, search, node, node + raw(rules.offsets)[direction], cost, goal, waiting)
+        waiting = _offer(data, search, node, node + raw(data.offsets)[direction], cost, goal, waiting)
     return waiting
 
 
-@implements(estimate, GridRules)
-def _octile(rules: GridRules, node: int, goal: int) -> float:
+@implements(estimate, GridData)
+def _octile(data: GridData, node: int, goal: int) -> float:
     across, down = (
-        abs(node % rules.width - goal % rules.width),
-        abs(node // rules.width - goal // rules.width),
+        abs(node % data.width - goal % data.width),
+        abs(node // data.width - goal // data.width),
     )
-    return rules.guidance * (abs(across - down) + DIAGONAL * min(across, down))
+    return data.guidance * (abs(across - down) + DIAGONAL * min(across, down))
 
 
-@implements(relax_neighbours, GraphRules)
-def _relax_arcs(rules: GraphRules, search: Search, node: int, goal: int, waiting: int) -> int:
-    for arc in range(rules.first_arc[node], rules.first_arc[node + 1]):
+@implements(relax_neighbours, GraphData)
+def _relax_arcs(data: GraphData, search: Search, node: int, goal: int, waiting: int) -> int:
+    for arc in range(data.first_arc[node], data.first_arc[node + 1]):
         waiting = _offer(
-            rules, search, node, rules.heads[arc], search.cost[node] + rules.weights[arc], goal, waiting
+            data, search, node, data.heads[arc], search.cost[node] + data.weights[arc], goal, waiting
         )
     return waiting
 
 
-@implements(estimate, GraphRules)
-def _straight_line(rules: GraphRules, node: int, goal: int) -> float:
+@implements(estimate, GraphData)
+def _straight_line(data: GraphData, node: int, goal: int) -> float:
     squares = 0.0
-    for axis in range(rules.points.shape[1] if rules.guidance else 0):
-        squares += (rules.points[node, axis] - rules.points[goal, axis]) ** 2
-    return rules.guidance * math.sqrt(squares)
+    for axis in range(data.points.shape[1] if data.guidance else 0):
+        squares += (data.points[node, axis] - data.points[goal, axis]) ** 2
+    return data.guidance * math.sqrt(squares)

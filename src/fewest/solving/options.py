@@ -12,14 +12,14 @@ HeuristicChoice = str | Callable[[Position], float] | None
 
 
 @dataclass(frozen=True)
-class MethodChoice:
+class SearchOptions:
     """The options as a user gives them."""
 
     algorithm: Algorithm = Algorithm()
     heuristic: HeuristicChoice = None
 
     @classmethod
-    def read(cls, algorithm: str | None, heuristic: HeuristicChoice) -> "MethodChoice":
+    def read(cls, algorithm: str | None, heuristic: HeuristicChoice) -> "SearchOptions":
         choice = cls(Algorithm.read(algorithm), heuristic)
         if not (heuristic is None or isinstance(heuristic, str) or callable(heuristic)):
             raise OptionError(f"A heuristic is a name or a function, not {excerpt(heuristic)}.")

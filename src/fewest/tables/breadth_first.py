@@ -16,10 +16,10 @@ import numpy as np
 from fewest.compiled.intrinsics import lowest_bit, raw
 from fewest.compiled.policy import entry, inline
 from fewest.compiled.vectors import MATCHED, matches
-from fewest.model.workers import Workers
 from fewest.groups.projection import FAMILY, POINTS, STEP, Projection, Ranking, working_bytes
 from fewest.groups.ranking import SLOT, rank, unrank
 from fewest.model.arrays import Array
+from fewest.model.workers import Workers
 
 UNREACHED = 255
 """Distances are held modulo this."""
@@ -32,7 +32,7 @@ CONTEXT_SHIFT = 57
 class Sweep(NamedTuple):
     ranking: Ranking
     table: Array
-    carries: Array  # By context, move and point. The last move of each context does nothing.
+    inverses: Array  # By context, move and point. The last move of each context does nothing.
     moves: int
     context_stride: int  # 0 if there is one context.
     row: int
@@ -43,12 +43,12 @@ class Sweep(NamedTuple):
 
 
 class BreadthFirst:
-    """`carries[context, move, point]` is where a move takes a point. Every move must have an inverse."""
+    """`inverses[context, move, point]` is where a move takes a point. Every move must have an inverse."""
 
-    def __init__(self, projection: Projection, carries: Array, table: Array) -> None:
-        contexts, moves, points = carries.shape
+    def __init__(self, projection: Projection, inverses: Array, table: Array) -> None:
+        contexts, moves, points = inverses.shape
         padded = np.tile(np.arange(POINTS, dtype=np.uint8), (contexts, moves + 1, 1))
-        padded[:, :moves, :points] = carries
+        padded[:, :moves, :points] = inverses
         ranking, split = projection.ranking(), _head_kinds(projection, contexts, moves)
         head = sum(len(kind.homes) for kind in projection.kinds[:split])
         self._homes = np.array([*projection.homes, 0], np.uint8)
@@ -168,7 +168,12 @@ def _head_kinds(projection: Projection, contexts: int, moves: int) -> int:
 @inline
 def _neighbour(sweep: Sweep, points: Array, move: int) -> int:
     return rank(
-        sweep.ranking, 0, raw(points), 0, raw(sweep.carries), points[0] * sweep.context_stride + move * POINTS
+        sweep.ranking,
+        0,
+        raw(points),
+        0,
+        raw(sweep.inverses),
+        points[0] * sweep.context_stride + move * POINTS,
     )
 
 

@@ -34,7 +34,7 @@ def bytes_per_row(space: Space) -> int:
 
 def spread(space: Space, budget: int) -> Iterator[Array]:
     """Yield the positions at each distance from the goal."""
-    points, moves = len(space.goal), space.gathers.shape[1]
+    points, moves = len(space.goal), space.permutations.shape[1]
     width, room = (
         -(-points // 8),
         min(budget // bytes_per_row(space), space.positions + moves * ROWS_PER_CALL),
@@ -56,25 +56,27 @@ def spread(space: Space, budget: int) -> Iterator[Array]:
                 known, indexed = known._replace(places=np.zeros(2 << end.bit_length(), np.int64)), 0
             while indexed < count:
                 indexed = _keep_new(known, indexed, min(indexed + ROWS_PER_CALL, count))
-            _write_children(np.ascontiguousarray(parents), space.gathers, words[count:end].view(np.uint8))
+            _write_children(
+                np.ascontiguousarray(parents), space.permutations, words[count:end].view(np.uint8)
+            )
             indexed = count = _keep_new(known, count, end)
 
 
 @entry
-def _write_children(parents: Array, gathers: Array, children: Array) -> None:
-    contexts, moves, points = gathers.shape
+def _write_children(parents: Array, permutations: Array, children: Array) -> None:
+    contexts, moves, points = permutations.shape
     for parent in range(len(parents)):
         context = 0
         while contexts > 1 and parents[parent, context]:
             context += 1
         for move in range(moves):
-            row, gather, child = (
+            row, permutation, child = (
                 raw(parents[parent]),
-                raw(gathers[context, move]),
+                raw(permutations[context, move]),
                 raw(children[parent * moves + move]),
             )
             for point in range(points):
-                child[point] = row[gather[point]]
+                child[point] = row[permutation[point]]
 
 
 @inline

@@ -6,12 +6,12 @@ import warnings
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from fewest.model.workers import Workers
 from fewest.model.errors import CacheWarning, OptionError
 from fewest.model.kernel import UNIT_SECONDS, Kernel
 from fewest.model.locks import Lock
 from fewest.model.progress import Preparing
-from fewest.model.puzzle import Rung
+from fewest.model.puzzle import TableSet
+from fewest.model.workers import Workers
 from fewest.tables.memory import check_fits
 from fewest.tables.store import Store
 
@@ -19,19 +19,19 @@ FREE_UNITS = 4
 """Tables that cost no more than this many units of search are built without waiting for a reason."""
 
 
-def only_rung(name: str, rung: Rung, budget: int) -> list[Rung]:
-    """The ladder for tables that were asked for by name."""
-    check_fits(name, rung.peak_bytes, budget)
-    return [rung]
+def only_table_set(name: str, table_set: TableSet, budget: int) -> list[TableSet]:
+    """The tiers for tables that were asked for by name."""
+    check_fits(name, table_set.peak_bytes, budget)
+    return [table_set]
 
 
-class Ladder:
+class Tiers:
     """Climbs once search has cost, or is expected to cost, what building would: rent, then buy.
 
-    Tables on disk cost nothing. All is counted in nodes, so that runs repeat. Threads may share a ladder.
+    Tables on disk cost nothing. All is counted in nodes, so that runs repeat. Threads may share a tiers.
     """
 
-    def __init__(self, plan: Callable[[], Sequence[Rung]], store: Store, threads: int) -> None:
+    def __init__(self, plan: Callable[[], Sequence[TableSet]], store: Store, threads: int) -> None:
         self._plan, self._store, self._threads = plan, store, threads
         self._level = -1
         self._kernel: Kernel | None = None
@@ -40,26 +40,29 @@ class Ladder:
         self._lock = Lock()
 
     @cached_property
-    def _rungs(self) -> list[Rung]:
+    def _table_sets(self) -> list[TableSet]:
         """Planned when first needed: an unsolvable position needs no tables."""
         return list(self._plan())
 
     @cached_property
     def _costs(self) -> list[int]:
         stored = set(self._store.names())
-        return [sum(cost for name, cost in rung.costs.items() if name not in stored) for rung in self._rungs]
+        return [
+            sum(cost for name, cost in table_set.costs.items() if name not in stored)
+            for table_set in self._table_sets
+        ]
 
     @cached_property
     def most_bytes(self) -> int:
-        return max((rung.peak_bytes for rung in self._rungs), default=0)
+        return max((table_set.peak_bytes for table_set in self._table_sets), default=0)
 
     @property
     def held_bytes(self) -> int:
-        return 0 if self._kernel is None else self._rungs[self._level].peak_bytes
+        return 0 if self._kernel is None else self._table_sets[self._level].peak_bytes
 
-    def plan(self) -> Sequence[Rung]:
-        """The rungs. Raises `OptionError` if tables that were asked for by name do not fit."""
-        return self._rungs
+    def plan(self) -> Sequence[TableSet]:
+        """The table sets. Raises `OptionError` if tables that were asked for by name do not fit."""
+        return self._table_sets
 
     def workers(self, threads: int, for_batch: bool = False) -> Workers:
         return Workers(threads)
@@ -88,21 +91,21 @@ class Ladder:
 
     def climb_to_top(self) -> Kernel:
         with self._lock:
-            return self._climb(len(self._rungs) - 1)
+            return self._climb(len(self._table_sets) - 1)
 
     def _climb(self, level: int) -> Kernel:
         while self._kernel is None or level != self._level:
             self._kernel = None
             self._store.report(Preparing("Loading tables"))
             with contextlib.suppress(MemoryError):
-                self._kernel = self._rungs[level].load(self._store, self._threads)
+                self._kernel = self._table_sets[level].load(self._store, self._threads)
             if self._kernel is None:
                 if level == 0:
                     raise OptionError(
                         "Even the smallest tables do not fit in free memory. Free some and retry."
                     )
                 warnings.warn("Memory ran out, so smaller tables are used.", CacheWarning, stacklevel=2)
-                del self._rungs[level:]
+                del self._table_sets[level:]
                 level -= 1
             self._level = level
             vars(self).pop("_costs", None)

@@ -12,14 +12,14 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, ConfigDict, Field
 
 from fewest.jobs.generate import generate_rows
-from fewest.solving.options import MethodChoice
 from fewest.model.arrays import Position, as_rows, pad_paths
 from fewest.model.errors import InputError, OptionError, PositionError
 from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle, children_of
 from fewest.model.solution import Interrupted
-from fewest.solving.cache import Provers
 from fewest.puzzles.catalog import PuzzleChoice
+from fewest.solving.cache import SearcherCache
+from fewest.solving.options import SearchOptions
 from fewest.web.guard import guard, refusal
 from fewest.web.searches import BusyError, Line, Searches
 
@@ -72,7 +72,7 @@ def make_app(limits: Limits, host: str) -> FastAPI:
     )
     app.exception_handler(RequestValidationError)(_explain)
     searches = Searches()
-    provers = Provers(searches.report)
+    searchers = SearcherCache(searches.report)
 
     def within(asked: Asked, usual: float) -> Limits:
         return replace(limits, seconds=min(asked.time_limit or usual, limits.seconds))
@@ -82,9 +82,11 @@ def make_app(limits: Limits, host: str) -> FastAPI:
 
     def solved(asked: Asked, seconds: float, heuristic: str | None = None) -> Iterator[Line]:
         puzzle, position = asked.read()
-        prover = provers.get(puzzle, MethodChoice(heuristic=heuristic), limits)
+        searcher = searchers.get(puzzle, SearchOptions(heuristic=heuristic), limits)
         try:
-            yield {"solution": next(prover.solve([position], within(asked, seconds), every=False)).to_dict()}
+            yield {
+                "solution": next(searcher.solve([position], within(asked, seconds), every=False)).to_dict()
+            }
         except Interrupted as interrupt:
             message = interrupt.solution.message and interrupt.solution.message.replace(
                 "Ctrl-C", "Cancelling"
@@ -129,8 +131,8 @@ def make_app(limits: Limits, host: str) -> FastAPI:
     async def deal(asked: Dealt) -> StreamingResponse:
         def work() -> Iterator[Line]:
             puzzle = asked.read()[0]
-            prover = provers.get(puzzle, MethodChoice(), limits)
-            (rows,) = generate_rows(prover, 1, asked.distance, asked.seed, within(asked, limits.seconds))
+            searcher = searchers.get(puzzle, SearchOptions(), limits)
+            (rows,) = generate_rows(searcher, 1, asked.distance, asked.seed, within(asked, limits.seconds))
             yield _describe(puzzle, tuple(rows[0].tolist()))
 
         return streamed(work)

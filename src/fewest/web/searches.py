@@ -36,7 +36,7 @@ class Searches:
         self._own = threading.local()
 
     def report(self, event: Preparing | Searching) -> None:
-        """For the provers, which all requests share. Cancelling acts as Ctrl-C does, and so keeps what is known."""
+        """For the searchers, which all requests share. Cancelling acts as Ctrl-C does, and so keeps what is known."""
         search = self._own.search
         search.progress = event
         if search.cancelled:

@@ -1,6 +1,6 @@
 """Units of work on the workers of a Dask cluster.
 
-Only a recipe travels with a unit. Each worker keeps a ladder of its own, so it builds or loads its tables
+Only a recipe travels with a unit. Each worker keeps a tiers of its own, so it builds or loads its tables
 once. Those need not be the same everywhere: any tables search a prefix's subtree in full.
 """
 
@@ -17,18 +17,18 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from fewest.model.workers import Workers
-from fewest.solving.options import MethodChoice
 from fewest.model.arrays import Array, Path
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.extras import require
-from fewest.model.kernel import UNIT_SECONDS, Kernel, Outcome, Screening, Unit
+from fewest.model.kernel import UNIT_SECONDS, BatchResults, Kernel, Outcome, WorkUnit
 from fewest.model.limits import usable_cores
 from fewest.model.progress import Preparing, Report
 from fewest.model.puzzle import Puzzle
-from fewest.tables.tiers import Ladder
+from fewest.model.workers import Workers
+from fewest.solving.options import SearchOptions
 from fewest.tables.memory import available_memory, table_budget
 from fewest.tables.store import Store
+from fewest.tables.tiers import Tiers
 
 CONNECTING_SECONDS, WAITING_SECONDS = 10, 600
 UNITS_PER_THREAD = 2
@@ -39,30 +39,30 @@ UNITS_PER_THREAD = 2
 class Recipe:
     """All that a worker needs to make a kernel."""
 
-    ladder: bytes  # The puzzle, the method and the memory, pickled once.
+    tiers: bytes  # The puzzle, the method and the memory, pickled once.
     expected_nodes: int
     seconds: float
     is_exhaustive: bool = False
     tuned_for: int = 0
     probe: int | None = None
 
-    def search(self, unit: Unit) -> Outcome:
-        station = _station(self.ladder)
+    def search(self, unit: WorkUnit) -> Outcome:
+        station = _station(self.tiers)
         kernel: Kernel | None = station.kernel(self, unit)
         if kernel and self.probe is not None:
             kernel = next(islice(kernel.probes(unit.position, unit.bound), self.probe, None), None)
         outcome = kernel.search(unit) if kernel else Outcome([], unit.bound + 1, 0, 0, unit.prefixes[:0])
-        station.ladder.charge(outcome.expanded)
+        station.tiers.charge(outcome.expanded)
         return outcome
 
-    def screen(self, positions: Array, cap: int) -> Screening:
-        ladder = _station(self.ladder).ladder
-        screening = ladder.kernel(self.expected_nodes, self.seconds).screen(positions, cap)
-        ladder.charge(int(screening.expanded.sum()))
+    def batch_pass(self, positions: Array, cap: int) -> BatchResults:
+        tiers = _station(self.tiers).tiers
+        screening = tiers.kernel(self.expected_nodes, self.seconds).batch_pass(positions, cap)
+        tiers.charge(int(screening.expanded.sum()))
         return screening
 
     def warm_up(self, position: Array, deep: bool) -> None:
-        _station(self.ladder).ladder.kernel(0, 0).warm_up(position, deep)
+        _station(self.tiers).tiers.kernel(0, 0).warm_up(position, deep)
 
 
 class _Station:
@@ -74,15 +74,15 @@ class _Station:
         puzzle, method, memory = pickle.loads(recipe)
         allowed = get_worker().memory_manager.memory_limit or available_memory()
         budget = table_budget(memory or min(allowed, available_memory()) // 2)
-        self.ladder = Ladder(lambda: method.heuristic_for(puzzle).rungs(budget), Store(), usable_cores())
+        self.tiers = Tiers(lambda: method.heuristic_for(puzzle).table_sets(budget), Store(), usable_cores())
         self._lock, self._last = threading.Lock(), dict[object, Kernel]()
 
-    def kernel(self, recipe: Recipe, unit: Unit) -> Kernel:
+    def kernel(self, recipe: Recipe, unit: WorkUnit) -> Kernel:
         key = (unit.position.tobytes(), unit.bound, recipe.is_exhaustive)
         with self._lock:
             if key not in self._last:
                 self._last.clear()
-                kernel = self.ladder.kernel(recipe.expected_nodes, recipe.seconds)
+                kernel = self.tiers.kernel(recipe.expected_nodes, recipe.seconds)
                 kernel = kernel.exhaustive() if recipe.is_exhaustive else kernel
                 self._last[key] = kernel.tuned(unit.position, unit.bound, recipe.tuned_for)
             return self._last[key]
@@ -123,11 +123,11 @@ class RemoteKernel(Kernel):
     def estimate(self, position: Array) -> int:
         return self._local.estimate(position)
 
-    def search(self, unit: Unit) -> Outcome:
+    def search(self, unit: WorkUnit) -> Outcome:
         return self._recipe.search(unit)
 
-    def screen(self, positions: Array, cap: int) -> Screening:
-        return self._recipe.screen(positions, cap)
+    def batch_pass(self, positions: Array, cap: int) -> BatchResults:
+        return self._recipe.batch_pass(positions, cap)
 
     def tuned(self, position: Array, bound: int, expected_nodes: int) -> Kernel:
         return self._with(tuned_for=expected_nodes // self._supply.count)
@@ -150,16 +150,16 @@ class ClusterSupply:
 
     def __init__(
         self,
-        local: Ladder,
+        local: Tiers,
         scheduler: Any,
         puzzle: Puzzle,
-        method: MethodChoice,
+        method: SearchOptions,
         memory: int | None,
         report: Report,
     ) -> None:
         self._local, self._client, self._report = local, connect(scheduler), report
         # A copy has none of what the puzzle has worked out and kept.
-        self._ladder = pickle.dumps((dataclasses.replace(puzzle), method, memory))  # type: ignore[type-var]
+        self._tiers = pickle.dumps((dataclasses.replace(puzzle), method, memory))  # type: ignore[type-var]
         self._warm: set[bool] = set()
         self.count = 1
 
@@ -168,7 +168,7 @@ class ClusterSupply:
 
     def kernel(self, expected_nodes: int, seconds: float) -> Kernel:
         return RemoteKernel(
-            self._local.kernel(0, 0), Recipe(self._ladder, expected_nodes // self.count, seconds), self
+            self._local.kernel(0, 0), Recipe(self._tiers, expected_nodes // self.count, seconds), self
         )
 
     def workers(self, threads: int, for_batch: bool = False) -> Workers:

@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future
 
-from fewest.model.workers import KernelSupply, Workers
 from fewest.model.arrays import Array
-from fewest.model.kernel import Screening
+from fewest.model.kernel import BatchResults
 from fewest.model.limits import Limits
+from fewest.model.workers import KernelSupply, Workers
 
 UNITS_PER_LIMIT = 25
 """Nodes tell time only roughly, so under a short limit a position gets this small a share of it."""
@@ -15,10 +15,10 @@ UNITS_PER_LIMIT = 25
 ROWS_SPOKEN_FOR = 100
 """A few rows say little of the rest, so each may predict the cost of only this many."""
 
-Slice = tuple[int, int, str, Future[Screening]]
+Slice = tuple[int, int, str, Future[BatchResults]]
 
 
-class Screener:
+class BatchPass:
     def __init__(self, rows: Array, supply: KernelSupply, limits: Limits) -> None:
         self._rows, self._supply, self._limits = rows, supply, limits
         self._slice_rows = 1
@@ -26,7 +26,7 @@ class Screener:
         self._heuristic: str | None = None
         self._nodes = self._counted = 0
 
-    def __iter__(self) -> Iterator[tuple[int, Screening]]:
+    def __iter__(self) -> Iterator[tuple[int, BatchResults]]:
         """Yield, in order, each slice's first row and its results."""
         slices: deque[Slice] = deque()
         next_row, count = 0, len(self._rows)
@@ -61,4 +61,4 @@ class Screener:
         self._slice_rows = max(
             1, min(kernel.most_screened // 2048 * self._counted, half_a_unit, kernel.most_screened)
         )
-        return start, stop, kernel.heuristic, workers.submit(kernel.screen, self._rows[start:stop], cap)
+        return start, stop, kernel.heuristic, workers.submit(kernel.batch_pass, self._rows[start:stop], cap)

@@ -1,4 +1,4 @@
-"""The Python face of the compiled walk: it makes a `Kernel` of any puzzle's rules."""
+"""The Python face of the compiled walk: it makes a `Kernel` of any puzzle's data."""
 
 import threading
 import time
@@ -8,15 +8,15 @@ from functools import partial
 import numpy as np
 
 from fewest.engine.ida import walk
+from fewest.engine.ida.nodes import DEPTH_SHIFT, FIELD, LARGEST_BLOCK, KernelData, node_width
 from fewest.engine.suboptimal.beam import beam_search
-from fewest.engine.ida.nodes import DEPTH_SHIFT, FIELD, LARGEST_BLOCK, Rules, node_width
 from fewest.model.arrays import END, Array, Path, join_paths, unpad_path
-from fewest.model.kernel import NO_SOLUTION, Kernel, Outcome, Screening, Unit
+from fewest.model.kernel import NO_SOLUTION, BatchResults, Kernel, Outcome, WorkUnit
 
 STACK_BLOCKS = 32
 """The stack holds the children of this many blocks. When it fills, the unit ends early and loses nothing."""
 
-LONGEST_SCREENED = 128
+LONGEST_IN_BATCH = 128
 LONGEST_BEAM = 1000
 SIZING_BREADTH = 256
 CACHE_LINE_WORDS = 8
@@ -25,48 +25,50 @@ _spare = threading.local()
 
 
 class BlockKernel(Kernel):
-    def __init__(self, rules: Rules, heuristic: str, unit_nodes: int) -> None:
-        self.rules = rules
+    def __init__(self, data: KernelData, heuristic: str, unit_nodes: int) -> None:
+        self.data = data
         self.heuristic = heuristic
         self.unit_nodes = unit_nodes
 
     def warm_up(self, position: Array, deep: bool) -> None:
         if deep:
-            self.search(Unit(position, np.zeros((0, 0), np.uint8), self.estimate(position) % NO_SOLUTION, 0))
+            self.search(
+                WorkUnit(position, np.zeros((0, 0), np.uint8), self.estimate(position) % NO_SOLUTION, 0)
+            )
             self.sample(position, 1, 1, seed=0)
             list(self.beam(position, 1, 1) if self.widest_beam else ())
         else:
-            self.screen(position[None], 0)
+            self.batch_pass(position[None], 0)
 
     def estimate(self, position: Array) -> int:
-        return walk.estimate(self.rules, self._workspace(0), self.encode(position[None])[0])
+        return walk.estimate(self.data, self._workspace(0), self.encode(position[None])[0])
 
-    def screen(self, positions: Array, cap: int) -> Screening:
+    def batch_pass(self, positions: Array, cap: int) -> BatchResults:
         positions = self.encode(positions[: self.most_screened])
-        work = self._workspace(LONGEST_SCREENED)
+        work = self._workspace(LONGEST_IN_BATCH)
         rows = np.empty((len(positions), 4), np.int64)
-        nodes = np.zeros((len(positions), node_width(self.rules, LONGEST_SCREENED)), np.int64)
+        nodes = np.zeros((len(positions), node_width(self.data, LONGEST_IN_BATCH)), np.int64)
         started = time.perf_counter()
-        tried = walk.deepen_each(self.rules, work, positions, LONGEST_SCREENED, cap, rows, nodes)
+        tried = walk.deepen_each(self.data, work, positions, LONGEST_IN_BATCH, cap, rows, nodes)
         seconds = time.perf_counter() - started
         bounds, solved, expanded, generated = rows[:tried].T
         # Compiled code has no clock, so the positions of one call share its time by their nodes.
         shares = (generated + 1) / (generated + 1).sum()
         paths = self.solutions(nodes[:tried])
-        return Screening(bounds, solved > 0, paths, expanded, generated, seconds * shares, self.heuristic)
+        return BatchResults(bounds, solved > 0, paths, expanded, generated, seconds * shares, self.heuristic)
 
-    def search(self, unit: Unit) -> Outcome:
+    def search(self, unit: WorkUnit) -> Outcome:
         work = self._workspace(unit.bound)
-        width = node_width(self.rules, unit.bound)
+        width = node_width(self.data, unit.bound)
         waiting = 0
-        if walk.estimate(self.rules, work, self.encode(unit.position[None])[0]) <= unit.bound:
-            waiting = walk.search_below(self.rules, work, unit.prefixes, unit.bound, unit.budget)
+        if walk.estimate(self.data, work, self.encode(unit.position[None])[0]) <= unit.bound:
+            waiting = walk.search_below(self.data, work, unit.prefixes, unit.bound, unit.budget)
         top, found, expanded, generated = work.tally.tolist()
         solutions = self.solutions(work.found[: found * width].reshape(found, width))
         unfinished = self.paths(work.stack[: top * width].reshape(top, width))
         return Outcome(
             solutions=[unpad_path(row) for row in solutions],
-            next_bound=unit.bound + self.rules.bound_step,
+            next_bound=unit.bound + self.data.bound_step,
             expanded=expanded,
             generated=generated,
             remaining=join_paths([unit.prefixes[:waiting], unfinished]),
@@ -100,7 +102,7 @@ class BlockKernel(Kernel):
     def beam(self, position: Array, breadth: int, longest: int) -> Iterator[Path | None]:
         longest = min(longest, LONGEST_BEAM, 3 * self.estimate(position) + 60)
         root = self.root(position, longest)
-        for node in beam_search(self.rules, partial(self._workspace, longest), root, breadth, longest):
+        for node in beam_search(self.data, partial(self._workspace, longest), root, breadth, longest):
             yield None if node is None else unpad_path(self.solutions(node[None])[0])
 
     def children(self, nodes: Array, bound: int) -> Array:
@@ -108,31 +110,31 @@ class BlockKernel(Kernel):
         for start in range(0, len(nodes), LARGEST_BLOCK):
             block = nodes[start : start + LARGEST_BLOCK]
             work.block[: block.size] = block.ravel()
-            top = walk.expand_block(self.rules, work, len(block), width, 0)
+            top = walk.expand_block(self.data, work, len(block), width, 0)
             parts.append(work.stack[: top * width].reshape(top, width).copy())
         return np.concatenate(parts)
 
     def plant(self, position: Array, prefixes: Array, bound: int) -> Array:
         """The nodes that prefixes lead to, less those that are pruned on the way."""
-        width = node_width(self.rules, bound)
+        width = node_width(self.data, bound)
         parts = [np.zeros((0, width), np.int64)]
         for some in np.array_split(prefixes, len(prefixes) // (STACK_BLOCKS * LARGEST_BLOCK) + 1):
             work = self._workspace(bound)
-            if walk.estimate(self.rules, work, self.encode(position[None])[0]) <= bound:
-                walk.plant_all(self.rules, work, some, bound)
+            if walk.estimate(self.data, work, self.encode(position[None])[0]) <= bound:
+                walk.plant_all(self.data, work, some, bound)
                 parts.append(work.stack[: work.tally[walk.TOP] * width].reshape(-1, width).copy())
         return np.concatenate(parts)
 
     def roots(self, positions: Array, longest: int) -> Array:
-        nodes = np.zeros((len(positions), node_width(self.rules, longest)), np.int64)
-        walk.plant_roots(self.rules, self.encode(positions), nodes)
+        nodes = np.zeros((len(positions), node_width(self.data, longest)), np.int64)
+        walk.plant_roots(self.data, self.encode(positions), nodes)
         return nodes
 
     def root(self, position: Array, bound: int) -> Array:
         """The position's node, with `bound` moves left."""
         self.estimate(position)
-        node = np.zeros(node_width(self.rules, bound), np.int64)
-        node[: self.rules.words] = self._workspace(0).trail[: self.rules.words]
+        node = np.zeros(node_width(self.data, bound), np.int64)
+        node[: self.data.words] = self._workspace(0).trail[: self.data.words]
         node[0] = node[0] & ~FIELD | bound
         return node
 
@@ -147,18 +149,18 @@ class BlockKernel(Kernel):
     def paths(self, nodes: Array) -> Array:
         depths = nodes[:, 0] >> DEPTH_SHIFT & FIELD
         steps = np.arange(depths.max(initial=0))
-        bits = self.rules.move_bits
-        packed = nodes[:, self.rules.words :].view(np.uint8)
+        bits = self.data.move_bits
+        packed = nodes[:, self.data.words :].view(np.uint8)
         moves = packed[:, steps * bits >> 3] >> (steps * bits & 7).astype(np.uint8) & (1 << bits) - 1
         moves[steps >= depths[:, None]] = END
         return moves
 
     def _workspace(self, bound: int) -> walk.Workspace:
         """This thread's arrays, with the tally at zero. They are kept, since fresh pages are slow."""
-        width = node_width(self.rules, bound)
+        width = node_width(self.data, bound)
         block = LARGEST_BLOCK * width
-        stack = STACK_BLOCKS * self.rules.branching * block
-        sizes = np.array([stack, block, block, (bound + 1) * width, self.rules.scratch_words, 4])
+        stack = STACK_BLOCKS * self.data.branching * block
+        sizes = np.array([stack, block, block, (bound + 1) * width, self.data.scratch_words, 4])
         starts = np.cumsum([0, *(sizes + -sizes % CACHE_LINE_WORDS)])
         if len(getattr(_spare, "words", ())) < starts[-1]:
             words = np.empty(starts[-1] + CACHE_LINE_WORDS, np.int64)

@@ -3,10 +3,10 @@
 A node is a run of 64-bit words. It carries its own path, so that any node can be handed on as a prefix:
 
     word 0                  moves left (16 bits) | depth (16) | the kernel's own (32)
-    1 to rules.words - 1    the kernel's own
-    from rules.words        the path, `rules.move_bits` bits a move, first move lowest
+    1 to data.words - 1    the kernel's own
+    from data.words        the path, `data.move_bits` bits a move, first move lowest
 
-`rules` is the kernel's named tuple of tables. Beside those it has the fields of `Rules`.
+`data` is the kernel's named tuple of tables. Beside those it has the fields of `KernelData`.
 """
 
 from typing import Any, Protocol
@@ -22,7 +22,7 @@ ANY_MOVE = -1
 LARGEST_BLOCK = 128
 
 
-class Rules(Protocol):
+class KernelData(Protocol):
     @property
     def words(self) -> int:
         """Words in a node before its path."""
@@ -44,7 +44,7 @@ class Rules(Protocol):
         """Working space that `expand` needs for `LARGEST_BLOCK` nodes."""
 
 
-def plant_root(rules: Any, position: Array, node: Array) -> int:
+def plant_root(data: Any, position: Array, node: Array) -> int:
     """Write the node of a solvable position, at depth 0 with no moves left. Return its estimate.
 
     The estimate must be admissible, and 0 only at the goal.
@@ -53,7 +53,7 @@ def plant_root(rules: Any, position: Array, node: Array) -> int:
 
 
 def expand(
-    rules: Any, block: Array, count: int, width: int, only: int, stack: Array, top: int, scratch: Array
+    data: Any, block: Array, count: int, width: int, only: int, stack: Array, top: int, scratch: Array
 ) -> tuple[int, int]:
     """Push the children of `count` nodes whose estimates fit their moves left, in the parents' order.
 
@@ -62,7 +62,7 @@ def expand(
     raise NotImplementedError("a compiled kernel supplies this")
 
 
-def appraise(rules: Any, nodes: Array, at: int) -> tuple[int, int]:
+def appraise(data: Any, nodes: Array, at: int) -> tuple[int, int]:
     """For a beam: a score that is lower for a more promising node and 0 only at the goal; and a hash."""
     raise NotImplementedError("a compiled kernel supplies this")
 
@@ -76,8 +76,8 @@ def hash_words(words: Array, start: int, stop: int) -> int:
     return mixed
 
 
-def node_width(rules: Rules, bound: int) -> int:
-    words = rules.words + (bound * rules.move_bits + 63) // 64
+def node_width(data: KernelData, bound: int) -> int:
+    words = data.words + (bound * data.move_bits + 63) // 64
     return (words + COPY_WORDS - 1) // COPY_WORDS * COPY_WORDS
 
 
@@ -99,12 +99,12 @@ def copy_node(source: Array, start: int, target: Array, at: int, width: int) -> 
 
 @inline
 def push_child(
-    rules: Rules, block: Array, parent: int, stack: Array, child: int, width: int, move: int, own: int
+    data: KernelData, block: Array, parent: int, stack: Array, child: int, width: int, move: int, own: int
 ) -> None:
     """Copy a parent to the stack and record one more move. The kernel then updates its own words."""
     copy_node(block, parent, stack, child, width)
     header = block[parent]
     stack[child] = (header & 0xFFFFFFFF) + (1 << DEPTH_SHIFT) - 1 | own << OWN_SHIFT
-    bit = (header >> DEPTH_SHIFT & FIELD) * rules.move_bits
-    word = rules.words + (bit >> 6)
+    bit = (header >> DEPTH_SHIFT & FIELD) * data.move_bits
+    word = data.words + (bit >> 6)
     stack[child + word] = block[parent + word] | move << (bit & 63)

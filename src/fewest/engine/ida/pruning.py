@@ -30,7 +30,7 @@ def count_sequences(leads_to: Array, longest: int) -> list[int]:
 
 def learn_automaton(
     leads_to: Array,
-    gathers: Array,
+    permutations: Array,
     longest: int,
     on_length: Callable[[int], None] = lambda _: None,
     most_sequences: float = math.inf,
@@ -38,7 +38,7 @@ def learn_automaton(
     """Return `automaton[state, move]`: the next state, or `REFUSED`. Context `c` starts in state `c`.
 
     `leads_to[context, move]` is the context after a move, or `REFUSED` where it cannot be made, and
-    `gathers[context, move]` its permutation. Every move must have an inverse among the moves.
+    `permutations[context, move]` its permutation. Every move must have an inverse among the moves.
     Learning ends at the length `longest`, or before one that could have over `most_sequences`.
     """
     contexts, moves = leads_to.shape
@@ -46,7 +46,7 @@ def learn_automaton(
     table = np.full((contexts, moves), REFUSED, np.int32)
     parents = links = np.arange(contexts, dtype=np.int32)
     needed = np.ones(contexts, bool)
-    walks = [_Walk(context, leads_to, gathers) for context in range(contexts)]
+    walks = [_Walk(context, leads_to, permutations) for context in range(contexts)]
     first = 0
     for length in range(1, longest + 1):
         nodes = np.arange(first, len(table), dtype=np.int32)
@@ -89,9 +89,9 @@ def contexts_of(automaton: Array, leads_to: Array) -> Array:
 class _Walk:
     """Breadth-first search from one context. A row is a permutation followed by the context reached."""
 
-    def __init__(self, context: int, leads_to: Array, gathers: Array) -> None:
-        self._leads_to, self._gathers = leads_to, gathers.astype(np.uint8)
-        self._level = np.array([[*range(gathers.shape[2]), context]], np.uint8)
+    def __init__(self, context: int, leads_to: Array, permutations: Array) -> None:
+        self._leads_to, self._permutations = leads_to, permutations.astype(np.uint8)
+        self._level = np.array([[*range(permutations.shape[2]), context]], np.uint8)
         self._previous = self._level[:0]
 
     @property
@@ -103,7 +103,7 @@ class _Walk:
         rows, moves = np.nonzero(tried)
         contexts = self._level[rows, -1]
         reached = self._level[rows]
-        reached[:, :-1] = np.take_along_axis(reached, self._gathers[contexts, moves], axis=1)
+        reached[:, :-1] = np.take_along_axis(reached, self._permutations[contexts, moves], axis=1)
         reached[:, -1] = self._leads_to[contexts, moves]
         # Moves can be undone, so anything met before lies in one of the last two levels.
         known = len(self._previous) + len(self._level)

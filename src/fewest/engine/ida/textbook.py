@@ -1,6 +1,6 @@
 """The textbook IDA*, compiled: node by node and in move order, so that its counts match the papers'.
 
-A puzzle supplies the hooks below for its named tuple `rules`, and keeps the position in `state`.
+A puzzle supplies the hooks below for its named tuple `data`, and keeps the position in `state`.
 """
 
 from typing import Any, NamedTuple
@@ -10,29 +10,29 @@ import numpy as np
 from fewest.compiled.intrinsics import lowest_bit, raw
 from fewest.compiled.policy import entry
 from fewest.model.arrays import END, Array, Path, join_paths
-from fewest.model.kernel import Kernel, Outcome, Unit
+from fewest.model.kernel import Kernel, Outcome, WorkUnit
 
 NO_BOUND = 1 << 40
 DEEPEST = 2000
 """No path is longer. Only a heuristic that overestimates, and so proves nothing, can come near."""
 
 
-def set_up(rules: Any, state: Array, position: Array) -> int:
+def set_up(data: Any, state: Array, position: Array) -> int:
     """Put a position at depth 0 of `state`, and return its estimate."""
     raise NotImplementedError("a compiled kernel supplies this")
 
 
-def judge_children(rules: Any, state: Array, depth: int, room: int) -> tuple[int, int, int]:
+def judge_children(data: Any, state: Array, depth: int, room: int) -> tuple[int, int, int]:
     """Return a bit for each move whose estimate fits `room`, the moves tried, and the least that did not."""
     raise NotImplementedError("a compiled kernel supplies this")
 
 
-def descend(rules: Any, state: Array, depth: int, move: int) -> bool:
+def descend(data: Any, state: Array, depth: int, move: int) -> bool:
     """Make a move that was judged at this depth, and return whether it reaches the goal."""
     raise NotImplementedError("a compiled kernel supplies this")
 
 
-def ascend(rules: Any, state: Array, depth: int) -> None:
+def ascend(data: Any, state: Array, depth: int) -> None:
     """Take back the move that was made at this depth."""
     raise NotImplementedError("a compiled kernel supplies this")
 
@@ -44,12 +44,12 @@ class Trail(NamedTuple):
 
 
 @entry
-def _estimate(rules: Any, state: Array, position: Array) -> int:
-    return set_up(rules, raw(state), position)
+def _estimate(data: Any, state: Array, position: Array) -> int:
+    return set_up(data, raw(state), position)
 
 
 @entry
-def _walk(rules: Any, trail: Trail, floor: int, bound: int, budget: int) -> tuple[int, bool, int, int, int]:
+def _walk(data: Any, trail: Trail, floor: int, bound: int, budget: int) -> tuple[int, bool, int, int, int]:
     """Search below the first `floor` moves of the trail, from the position that `_estimate` set up.
 
     Return the depth at which it stopped (-1 if it finished), whether that is the goal, the nodes expanded
@@ -59,7 +59,7 @@ def _walk(rules: Any, trail: Trail, floor: int, bound: int, budget: int) -> tupl
     depth = expanded = generated = 0
     next_bound = NO_BOUND
     while expanded < budget:
-        fitting, tried, least = judge_children(rules, state, depth, bound - depth - 1)
+        fitting, tried, least = judge_children(data, state, depth, bound - depth - 1)
         if depth < floor:
             fitting = 1 << moves[depth]  # Counted already, by the unit that left this prefix.
         else:
@@ -70,12 +70,12 @@ def _walk(rules: Any, trail: Trail, floor: int, bound: int, budget: int) -> tupl
             if depth <= floor:
                 return -1, False, expanded, generated, next_bound
             depth -= 1
-            ascend(rules, state, depth)
+            ascend(data, state, depth)
             fitting = untried[depth]
         move = moves[depth] = lowest_bit(fitting)
         untried[depth] = fitting & fitting - 1
         depth += 1
-        if descend(rules, state, depth - 1, move):
+        if descend(data, state, depth - 1, move):
             return depth, True, expanded, generated, next_bound
     return depth, False, expanded, generated, next_bound
 
@@ -86,9 +86,9 @@ class TextbookKernel(Kernel):
     sequential = True
 
     def __init__(
-        self, rules: Any, heuristic: str, unit_nodes: int, words_per_depth: int, words: int = 0
+        self, data: Any, heuristic: str, unit_nodes: int, words_per_depth: int, words: int = 0
     ) -> None:
-        self.rules, self.heuristic, self.unit_nodes = rules, heuristic, unit_nodes
+        self.data, self.heuristic, self.unit_nodes = data, heuristic, unit_nodes
         self._words_per_depth, self._words = words_per_depth, words
 
     def encode(self, position: Array) -> Array:
@@ -102,19 +102,19 @@ class TextbookKernel(Kernel):
         """How many moves along a path come later in move order than the one that was made."""
         raise NotImplementedError
 
-    def longer_solution(self, unit: Unit, state: Array) -> Path | None:
+    def longer_solution(self, unit: WorkUnit, state: Array) -> Path | None:
         """A solution beyond the bound, from what the hooks noted in a state that began as zeros."""
         return None
 
     def warm_up(self, position: Array, deep: bool) -> None:
         trail = self._trail(0)
-        _estimate(self.rules, trail.state, self.encode(position))
-        _walk(self.rules, trail, 0, 0, 0)
+        _estimate(self.data, trail.state, self.encode(position))
+        _walk(self.data, trail, 0, 0, 0)
 
     def estimate(self, position: Array) -> int:
-        return _estimate(self.rules, self._trail(0).state, self.encode(position))
+        return _estimate(self.data, self._trail(0).state, self.encode(position))
 
-    def search(self, unit: Unit) -> Outcome:
+    def search(self, unit: WorkUnit) -> Outcome:
         if self.is_goal(unit.position):
             return Outcome([()], NO_BOUND, 0, 0, unit.prefixes[:0])
         trail, encoded = self._trail(min(unit.bound, DEEPEST)), self.encode(unit.position)
@@ -130,8 +130,8 @@ class TextbookKernel(Kernel):
             waiting -= 1
             prefix = unit.prefixes[waiting][unit.prefixes[waiting] != END]
             trail.moves[: len(prefix)] = prefix
-            _estimate(self.rules, trail.state, encoded)
-            depth, solved, *counts = _walk(self.rules, trail, len(prefix), unit.bound, unit.budget - expanded)
+            _estimate(self.data, trail.state, encoded)
+            depth, solved, *counts = _walk(self.data, trail, len(prefix), unit.bound, unit.budget - expanded)
             expanded, generated, next_bound = (
                 expanded + counts[0],
                 generated + counts[1],

@@ -41,16 +41,16 @@ class Workspace(NamedTuple):
 
 
 @helper
-def _expand(rules: Any, work: Workspace, count: int, width: int, only: int, top: int) -> tuple[int, int]:
+def _expand(data: Any, work: Workspace, count: int, width: int, only: int, top: int) -> tuple[int, int]:
     """One copy of the kernel's code. Callers pass plain int64: a literal would compile another."""
-    return expand(rules, work.block, count, width, only, work.stack, top, work.scratch)
+    return expand(data, work.block, count, width, only, work.stack, top, work.scratch)
 
 
 @inline
-def _walk(rules: Any, work: Workspace, width: int, budget: int, block_size: int, low: int) -> None:
+def _walk(data: Any, work: Workspace, width: int, budget: int, block_size: int, low: int) -> None:
     """Expand until the stack is full or down to `low`, a solution is found, or `budget` nodes are expanded."""
     stack, block, found, tally = raw(work.stack), raw(work.block), raw(work.found), raw(work.tally)
-    room = len(work.stack) // width - block_size * rules.branching
+    room = len(work.stack) // width - block_size * data.branching
     while low < tally[TOP] <= room and tally[EXPANDED] < budget and not tally[FOUND]:
         bottom = max(tally[TOP] - block_size, 0)
         count = 0
@@ -61,20 +61,20 @@ def _walk(rules: Any, work: Workspace, width: int, budget: int, block_size: int,
             else:
                 copy_node(stack, node * width, found, tally[FOUND] * width, width)
                 tally[FOUND] += 1
-        tally[TOP], generated = _expand(rules, work, int64(count), width, int64(ANY_MOVE), bottom)
+        tally[TOP], generated = _expand(data, work, int64(count), width, int64(ANY_MOVE), bottom)
         tally[EXPANDED] += count
         tally[GENERATED] += generated
 
 
 @inline
-def _start_path(rules: Any, root: Array, bound: int, width: int) -> None:
+def _start_path(data: Any, root: Array, bound: int, width: int) -> None:
     root[0] += bound - moves_left(root[0])
-    for word in range(rules.words, width):
+    for word in range(data.words, width):
         root[word] = 0
 
 
 @inline
-def _plant(rules: Any, work: Workspace, prefix: Array, known: int, width: int) -> int:
+def _plant(data: Any, work: Workspace, prefix: Array, known: int, width: int) -> int:
     """Push the node that a prefix leads to, unless it is pruned on the way.
 
     The trail holds the nodes of its first `known` moves. Return for how many it does afterwards.
@@ -85,7 +85,7 @@ def _plant(rules: Any, work: Workspace, prefix: Array, known: int, width: int) -
         if not moves_left(trail[depth * width]):
             return depth
         copy_node(trail, depth * width, raw(work.block), 0, width)
-        if _expand(rules, work, int64(1), width, int64(prefix[depth]), top)[0] == top:
+        if _expand(data, work, int64(1), width, int64(prefix[depth]), top)[0] == top:
             return depth
         depth += 1
         copy_node(stack, top * width, trail, depth * width, width)
@@ -95,19 +95,19 @@ def _plant(rules: Any, work: Workspace, prefix: Array, known: int, width: int) -
 
 
 @entry
-def estimate(rules: Any, work: Workspace, position: Array) -> int:
+def estimate(data: Any, work: Workspace, position: Array) -> int:
     """The position's lower bound. Its node is left at the start of the trail."""
-    return plant_root(rules, position, work.trail)
+    return plant_root(data, position, work.trail)
 
 
 @entry
-def search_below(rules: Any, work: Workspace, prefixes: Array, bound: int, budget: int) -> int:
+def search_below(data: Any, work: Workspace, prefixes: Array, bound: int, budget: int) -> int:
     """Search below prefixes, the last first, from the root that `estimate` left in the trail.
 
     Return how many prefixes were not started. What remains of the others is on the stack.
     """
-    width, tally = compiled_node_width(rules, bound), work.tally
-    _start_path(rules, work.trail, bound, width)
+    width, tally = compiled_node_width(data, bound), work.tally
+    _start_path(data, work.trail, bound, width)
     waiting, known = len(prefixes), 0
     while waiting and tally[TOP] < LARGEST_BLOCK and not tally[FOUND] and tally[EXPANDED] < budget:
         # Most subtrees are tiny, so they are planted many at a time, to keep the blocks full.
@@ -116,37 +116,37 @@ def search_below(rules: Any, work: Workspace, prefixes: Array, bound: int, budge
             shared = 0
             while shared < known and prefixes[waiting, shared] == prefixes[waiting + 1, shared]:
                 shared += 1
-            known = _plant(rules, work, prefixes[waiting], shared, width)
-        _walk(rules, work, width, budget, LARGEST_BLOCK, LARGEST_BLOCK // 2 if waiting else 0)
+            known = _plant(data, work, prefixes[waiting], shared, width)
+        _walk(data, work, width, budget, LARGEST_BLOCK, LARGEST_BLOCK // 2 if waiting else 0)
     return waiting
 
 
 @entry
-def plant_all(rules: Any, work: Workspace, prefixes: Array, bound: int) -> None:
+def plant_all(data: Any, work: Workspace, prefixes: Array, bound: int) -> None:
     """Push the nodes that prefixes lead to, from the root that `estimate` left in the trail."""
-    width = compiled_node_width(rules, bound)
-    _start_path(rules, work.trail, bound, width)
+    width = compiled_node_width(data, bound)
+    _start_path(data, work.trail, bound, width)
     for prefix in prefixes:
-        _plant(rules, work, prefix, int64(0), width)
+        _plant(data, work, prefix, int64(0), width)
 
 
 @entry
-def plant_roots(rules: Any, positions: Array, nodes: Array) -> None:
+def plant_roots(data: Any, positions: Array, nodes: Array) -> None:
     """Each with as many moves left as its estimate."""
     for row in range(len(positions)):
-        bound = plant_root(rules, positions[row], nodes[row])
+        bound = plant_root(data, positions[row], nodes[row])
         nodes[row, 0] += bound
 
 
 @entry
-def expand_block(rules: Any, work: Workspace, count: int, width: int, top: int) -> int:
+def expand_block(data: Any, work: Workspace, count: int, width: int, top: int) -> int:
     """Push the children of the nodes in the block, and return the new top."""
-    return _expand(rules, work, count, width, int64(ANY_MOVE), top)[0]
+    return _expand(data, work, count, width, int64(ANY_MOVE), top)[0]
 
 
 @entry
 def deepen_each(
-    rules: Any, work: Workspace, positions: Array, longest: int, cap: int, rows: Array, solutions: Array
+    data: Any, work: Workspace, positions: Array, longest: int, cap: int, rows: Array, solutions: Array
 ) -> int:
     """Run whole IDA* searches, one position after another, until `cap` nodes are expanded in all.
 
@@ -155,21 +155,21 @@ def deepen_each(
     """
     tally, spent, tried = work.tally, 0, 0
     while tried < len(positions) and spent < cap:
-        bound = estimate(rules, work, positions[tried])
+        bound = estimate(data, work, positions[tried])
         tally[TOP] = tally[FOUND] = tally[EXPANDED] = tally[GENERATED] = 0
         while bound <= longest:
-            width = compiled_node_width(rules, bound)
-            _start_path(rules, work.trail, bound, width)
+            width = compiled_node_width(data, bound)
+            _start_path(data, work.trail, bound, width)
             copy_node(work.trail, 0, work.stack, 0, width)
             tally[TOP] = 1
             # A wide block overshoots a solution by its width at each depth, which a small search feels.
             block_size = min(SMALLEST_BLOCK + tally[EXPANDED] // NODES_PER_BLOCK_PLACE, LARGEST_BLOCK)
-            _walk(rules, work, width, cap, block_size, 0)
+            _walk(data, work, width, cap, block_size, 0)
             if tally[FOUND]:
                 copy_node(work.found, 0, solutions[tried], 0, width)
             if tally[FOUND] or tally[TOP]:
                 break
-            bound += rules.bound_step
+            bound += data.bound_step
         row = rows[tried]
         row[BOUND], row[SOLVED] = bound, tally[FOUND]
         row[EXPANDED], row[GENERATED] = tally[EXPANDED], tally[GENERATED]

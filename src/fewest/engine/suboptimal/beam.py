@@ -30,10 +30,10 @@ def widest_beam(width: int) -> int:
 
 
 def beam_search(
-    rules: Any, workspace: Callable[[], Workspace], root: Array, breadth: int, longest: int
+    data: Any, workspace: Callable[[], Workspace], root: Array, breadth: int, longest: int
 ) -> Iterator[Array | None]:
     """Yield None now and then, and lastly a node at the goal if one is met. Others may use the workspace meanwhile."""
-    width, room = len(root), 3 * breadth + LARGEST_BLOCK * rules.branching
+    width, room = len(root), 3 * breadth + LARGEST_BLOCK * data.branching
     nodes, scores = np.empty((room, width), np.int64), np.empty(room, np.int64)
     pool = _Pool(nodes.ravel(), scores, np.zeros(1 << (SEEN_PER_NODE * breadth).bit_length(), np.int64))
     level, effort, work = root[None], 0, workspace()
@@ -42,7 +42,7 @@ def beam_search(
         worst = 1 << 62
         while done < len(level):
             before = done
-            done, count = _advance(rules, work, level[: done + NODES_PER_STEP], done, pool, count, worst)
+            done, count = _advance(data, work, level[: done + NODES_PER_STEP], done, pool, count, worst)
             if done < len(level) and count > 2 * breadth:
                 kept = np.argpartition(scores[:count], breadth - 1)[:breadth]
                 nodes[:breadth], scores[:breadth], count, worst = (
@@ -65,19 +65,19 @@ def beam_search(
 
 @entry
 def _advance(
-    rules: Any, work: Workspace, level: Array, done: int, pool: _Pool, count: int, worst: int
+    data: Any, work: Workspace, level: Array, done: int, pool: _Pool, count: int, worst: int
 ) -> tuple[int, int]:
     """Expand the level from node `done` until the pool is full. Return how far each has got."""
     width, mask, stack, seen = level.shape[1], len(pool.seen) - 1, raw(work.stack), raw(pool.seen)
     hashes = raw(work.scratch)
-    while done < len(level) and count + LARGEST_BLOCK * rules.branching <= len(pool.scores):
+    while done < len(level) and count + LARGEST_BLOCK * data.branching <= len(pool.scores):
         parents = min(len(level) - done, LARGEST_BLOCK)
         for parent in range(parents):
             copy_node(raw(level[done + parent]), 0, raw(work.block), parent * width, width)
         done += parents
-        children, first = expand_block(rules, work, parents, width, int64(0)), count
+        children, first = expand_block(data, work, parents, width, int64(0)), count
         for child in range(children):
-            pool.scores[first + child], hashes[child] = appraise(rules, work.stack, child * width)
+            pool.scores[first + child], hashes[child] = appraise(data, work.stack, child * width)
             prefetch(seen, hashes[child] & mask)
         for child in range(children):
             score, place = pool.scores[first + child], hashes[child] & mask

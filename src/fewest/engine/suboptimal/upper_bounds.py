@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterator
 
 from fewest.model.arrays import Array, Path
-from fewest.model.search_state import Findings
 from fewest.model.kernel import Kernel
+from fewest.model.search_state import SearchState
 
 OPENING_STEPS = 4
 UNITS_PER_STEP = 4
@@ -21,15 +21,15 @@ def closing_seconds(limit: float) -> float:
 class UpperBounds:
     """First the puzzle's subgoals, then ever wider beams. Until it closes it counts steps, so that runs repeat."""
 
-    def __init__(self, position: Array, subgoals: Iterator[Path | None], findings: Findings) -> None:
-        self._position, self._subgoals, self._findings = position, subgoals, findings
+    def __init__(self, position: Array, subgoals: Iterator[Path | None], state: SearchState) -> None:
+        self._position, self._subgoals, self._state = position, subgoals, state
         self._kernel: Kernel | None = None
         self._beams: Iterator[Path | None] = iter(())
         self._breadth, self._units, self._deadline = FIRST_BREADTH, 0, math.inf
 
     def open(self) -> None:
         """Get a first solution whatever it takes, so that there always is one to give."""
-        while self._findings.unproven is None and self.step():
+        while self._state.unproven is None and self.step():
             pass
 
     def use(self, kernel: Kernel | None) -> None:
@@ -49,13 +49,13 @@ class UpperBounds:
         """Work for a few milliseconds, unless there is nothing left to try."""
         for steps in (self._subgoals, self._beams):
             for path in steps:
-                self._findings.offer(path)
+                self._state.offer(path)
                 return True
         return False
 
     def _widen(self, kernel: Kernel) -> Iterator[Path | None]:
         while self._breadth <= kernel.widest_beam:
-            started, known = time.perf_counter(), self._findings.unproven
+            started, known = time.perf_counter(), self._state.unproven
             yield from kernel.beam(
                 self._position, self._breadth, 1 << 20 if known is None else len(known) - 1
             )

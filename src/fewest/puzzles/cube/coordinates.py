@@ -12,9 +12,9 @@ import numpy as np
 
 from fewest.compiled.intrinsics import raw
 from fewest.compiled.policy import entry
-from fewest.model.workers import Workers
 from fewest.model.arrays import Array
 from fewest.model.puzzle import TableSource
+from fewest.model.workers import Workers
 from fewest.puzzles.cube.cubies import (
     FIRST_OF_KIND,
     IDENTITY,

@@ -10,9 +10,9 @@ from fewest.model.arrays import Array, Path, pad_paths
 from fewest.model.moves import WrittenMoves
 from fewest.puzzles.cube.facelets import CENTRES, FACES, STICKERS, layer_turn
 from fewest.puzzles.cube.moveset import MoveSet
-from fewest.puzzles.sequences import Notation
+from fewest.puzzles.sequences import MoveSyntax
 
-NOTATION = Notation(
+SYNTAX = MoveSyntax(
     re.compile(r"([URFDLB]w?|[urfdlbMESxyzXYZ])([0-9]?)(['i]?)"),
     "Write moves like R U2 F', with no space before an amount",
 )
@@ -26,7 +26,7 @@ _TURNS = {
 
 def read_scramble(text: str) -> Array:
     """The permutation of the stickers. Slices, wide moves and rotations move the centres too."""
-    return NOTATION.product(text, turn, STICKERS)
+    return SYNTAX.product(text, turn, STICKERS)
 
 
 @cache
@@ -37,7 +37,7 @@ def turn(name: str, quarters: int) -> Array:
 def read_moves(text: str, moveset: MoveSet) -> WrittenMoves:
     """Each move as turns of the outer faces, named as they were held at the start."""
     words, paths, held = list[str](), list[Path](), np.arange(STICKERS)
-    for name, quarters in NOTATION.turns(text):
+    for name, quarters in SYNTAX.turns(text):
         face, layers = FACES.index(_TURNS[name][0]), _TURNS[name][1]
         # The middle layer turns only with the whole cube, after which the layers that stay are turned back.
         whole = 0 in layers

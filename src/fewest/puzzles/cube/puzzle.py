@@ -11,20 +11,20 @@ import numpy as np
 
 from fewest.groups.membership import Group
 from fewest.groups.pieces import Pieces
-from fewest.model.arrays import Array, Path, Position, gather_along
+from fewest.model.arrays import Array, Path, Position, permute_along
 from fewest.model.drawing import Drawing, Patch
 from fewest.model.errors import OptionError, PositionError, excerpt
 from fewest.model.moves import WrittenMoves
-from fewest.model.puzzle import Heuristic, Rung, Subgoals, TableSource, parse_doubtful_rows
+from fewest.model.puzzle import Heuristic, SuboptimalSolver, TableSet, TableSource, parse_doubtful_rows
 from fewest.model.space import Space
 from fewest.puzzles.cube import cubies
+from fewest.puzzles.cube.cosets.table_sets import coset_table_sets
 from fewest.puzzles.cube.cubies import CORNERS, EDGES, IDENTITY, PIECE, SLOT_NAMES, TURNED
 from fewest.puzzles.cube.facelets import CENTRES, FACES, MOVE_NAMES, MOVES, SOLVED, STICKERS
-from fewest.puzzles.cube.solvers import formula, read_heuristic
-from fewest.puzzles.cube.moveset import MoveSet
-from fewest.puzzles.cube.state_text import by_centres, read_cube, write_cube
-from fewest.puzzles.cube.cosets.table_sets import coset_rungs
 from fewest.puzzles.cube.move_text import read_moves
+from fewest.puzzles.cube.moveset import MoveSet
+from fewest.puzzles.cube.solvers import formula, read_heuristic
+from fewest.puzzles.cube.state_text import by_centres, read_cube, write_cube
 
 ROWS_AT_ONCE = 20_000
 DIAMETERS = {"half-turn": 20, "quarter-turn": 26}
@@ -126,7 +126,7 @@ class CubePuzzle:
         return None
 
     def play(self, rows: Array, paths: Array) -> tuple[Array, Array]:
-        return gather_along(rows, MOVES, paths), self.moveset.allows(paths)
+        return permute_along(rows, MOVES, paths), self.moveset.allows(paths)
 
     def random_rows(self, count: int, random: "np.random.Generator") -> Array:
         return np.array(self.goal, np.uint8)[_group(self.moveset).random_elements(count, STICKERS, random)]
@@ -159,20 +159,20 @@ class CubePuzzle:
     def lower_bound(self, position: Position) -> int:
         return formula(self, "unsolved-cubies", position)
 
-    def rungs(self, budget: int) -> Sequence[Rung]:
-        return coset_rungs(self, budget)
+    def table_sets(self, budget: int) -> Sequence[TableSet]:
+        return coset_table_sets(self, budget)
 
     def heuristic(self, name: str | None, tuned: bool) -> Heuristic:
         return read_heuristic(self, ("cosets" if tuned else "unsolved-cubies") if name is None else name)
 
-    def subgoals(self, source: TableSource, budget: int, threads: int) -> Subgoals:
+    def subgoals(self, source: TableSource, budget: int, threads: int) -> SuboptimalSolver:
         if not self.moveset.is_whole:
             raise OptionError("The two-phase method needs all six faces. Leave out --moves or --algorithm.")
         from fewest.puzzles.cube.suboptimal.two_phase import TwoPhase
 
         return TwoPhase(self, source, threads)
 
-    def quick_subgoals(self, source: TableSource, budget: int, threads: int) -> Subgoals | None:
+    def quick_subgoals(self, source: TableSource, budget: int, threads: int) -> SuboptimalSolver | None:
         return self.subgoals(source, budget, threads) if self.moveset.is_whole else None
 
 

@@ -11,11 +11,11 @@ import numpy as np
 from fewest.model.arrays import Array
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.kernel import Kernel
-from fewest.model.puzzle import Heuristic, Rung, TableSource
+from fewest.model.puzzle import Heuristic, TableSet, TableSource
+from fewest.puzzles.cube.cosets.table_sets import LAYOUTS, CosetTableSet
 from fewest.puzzles.cube.cubies import IDENTITY, ORIENTATIONS, SLOT_STICKERS, TURNED
 from fewest.puzzles.cube.facelets import SOLVED
-from fewest.puzzles.cube.cosets.table_sets import LAYOUTS, CosetRung
-from fewest.tables.tiers import only_rung
+from fewest.tables.tiers import only_table_set
 
 if TYPE_CHECKING:
     from fewest.puzzles.cube.puzzle import CubePuzzle
@@ -52,7 +52,7 @@ def formula(puzzle: "CubePuzzle", kind: str, position: Sequence[int]) -> int:
 
 
 @dataclass(frozen=True)
-class TextbookRung:
+class TextbookTableSet:
     puzzle: "CubePuzzle"
     kind: str
 
@@ -72,13 +72,17 @@ class TextbookRung:
 
 def read_heuristic(puzzle: "CubePuzzle", text: str) -> Heuristic:
     name = "".join(text.lower().split()).replace("_", "-")
-    named: dict[str, Rung] = {kind: TextbookRung(puzzle, kind) for kind in (*MOVED_BY_A_TURN, *TABLE_BYTES)}
-    named |= {f"cosets:{layout.name}": CosetRung(puzzle, layout) for layout in LAYOUTS}
+    named: dict[str, TableSet] = {
+        kind: TextbookTableSet(puzzle, kind) for kind in (*MOVED_BY_A_TURN, *TABLE_BYTES)
+    }
+    named |= {f"cosets:{layout.name}": CosetTableSet(puzzle, layout) for layout in LAYOUTS}
     if name == "cosets":
-        return Heuristic(name, True, puzzle.rungs, is_tuned=True)
+        return Heuristic(name, True, puzzle.table_sets, is_tuned=True)
     if name not in named:
         raise OptionError(
             f"Unknown heuristic {excerpt(text)}. For the cube, choose from cosets, {', '.join(named)}."
         )
     function = partial(formula, puzzle, name) if name in MOVED_BY_A_TURN else None
-    return Heuristic(name, True, partial(only_rung, name, named[name]), function, name.startswith("cosets"))
+    return Heuristic(
+        name, True, partial(only_table_set, name, named[name]), function, name.startswith("cosets")
+    )

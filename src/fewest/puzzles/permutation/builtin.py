@@ -134,5 +134,5 @@ def _solid(
                 sources,
                 [slots[source].index(origin[0]) for source, origin in zip(sources, origins, strict=True)],
             )
-        moves[move] = bare.gather(move, changes)
+        moves[move] = bare.permutation_of(move, changes)
     return bare.with_moves(moves)

@@ -14,7 +14,7 @@ import numpy as np
 from fewest.groups.permutations import power
 from fewest.model.arrays import Array
 from fewest.model.errors import DefinitionError, PositionError, excerpt
-from fewest.puzzles.sequences import Notation
+from fewest.puzzles.sequences import MoveSyntax
 
 MOST_POINTS = 256
 MOST_NAMES = 2000
@@ -25,7 +25,7 @@ ROTATION = re.compile(r"[xyz]|[A-Z_]+v")
 _MOVE_NAME = re.compile(r"[\w+<>~^=-]{1,40}'?")
 _LABEL = re.compile(r"\w{1,20}|\?")
 
-Gather = tuple[int, ...]
+Permutation = tuple[int, ...]
 
 
 class Piece(NamedTuple):
@@ -53,10 +53,10 @@ class Definition:
 
     name: str
     orbits: tuple[Orbit, ...]
-    named: Mapping[str, Gather] = field(default_factory=dict, hash=False)
+    named: Mapping[str, Permutation] = field(default_factory=dict, hash=False)
     generators: tuple[str, ...] = ()
     metric: str | None = None  # If set, it is the only one: a move or its inverse costs 1.
-    rotations: tuple[Gather, ...] = ()  # If set, the puzzle is solved however it is held.
+    rotations: tuple[Permutation, ...] = ()  # If set, the puzzle is solved however it is held.
 
     def __post_init__(self) -> None:
         check_size(sum(len(orbit.solved) * orbit.orientations for orbit in self.orbits))
@@ -73,13 +73,13 @@ class Definition:
         return sum(len(orbit.solved) * orbit.orientations for orbit in self.orbits)
 
     @cached_property
-    def notation(self) -> Notation:
+    def syntax(self) -> MoveSyntax:
         names = sorted(self.named, key=len, reverse=True)
         # Only single letters may run together, and a name that ends in a digit takes no amount.
         end = "" if all(len(name) == 1 for name in names) else r"(?!\w)"
         pattern = f"({'|'.join(map(re.escape, names)) or '(?!)'})((?:(?<![0-9])[0-9]{{1,9}})?)('?){end}"
         listed = " ".join(self.generators[:30]) + " ..." * (len(self.generators) > 30)
-        return Notation(re.compile(pattern), f"The moves are {listed}. Put no space before an amount")
+        return MoveSyntax(re.compile(pattern), f"The moves are {listed}. Put no space before an amount")
 
     def one_way_up(self) -> "Definition":
         """A goal other than the solved puzzle looks different when it is turned, so every face must be free."""
@@ -87,19 +87,19 @@ class Definition:
         return replace(self, generators=turns, rotations=()) if self.rotations else self
 
     def product(self, moves: str) -> Array:
-        return self.notation.product(
+        return self.syntax.product(
             moves, lambda name, times: power(np.array(self.named[name]), times), self.points
         )
 
-    def gather(self, name: str, changes: Mapping[str, Change]) -> Gather:
+    def permutation_of(self, name: str, changes: Mapping[str, Change]) -> Permutation:
         """The permutation of all points. Orbits that `changes` leaves out stay as they are."""
         for stray in changes.keys() - {orbit.name for orbit in self.orbits}:
             raise DefinitionError(
                 f"The move {excerpt(name)} names {excerpt(stray)}, which is no orbit. Check the spelling."
             )
-        gather: list[int] = []
+        permutation: list[int] = []
         for orbit in self.orbits:
-            size, ways, start = len(orbit.solved), orbit.orientations, len(gather)
+            size, ways, start = len(orbit.solved), orbit.orientations, len(permutation)
             sources, twists = changes.get(orbit.name, Change(range(size)))
             twists = [0] * size if twists is None else twists
             where = f"In the move {excerpt(name)}" + f", orbit {excerpt(orbit.name)}" * (len(self.orbits) > 1)
@@ -109,16 +109,16 @@ class Definition:
                 raise DefinitionError(
                     f"{where}: there are {len(twists)} orientations. Give one for each of {size} slots."
                 )
-            gather += [
+            permutation += [
                 start + source * ways + (way + twist) % ways
                 for source, twist in zip(sources, twists, strict=True)
                 for way in range(ways)
             ]
-        return tuple(gather)
+        return tuple(permutation)
 
     def with_moves(
         self,
-        moves: Mapping[str, Gather],
+        moves: Mapping[str, Permutation],
         derived: Mapping[str, str] | None = None,
         unused: Iterable[str] = (),
     ) -> "Definition":
@@ -138,7 +138,7 @@ class Definition:
         generators = tuple(name for name in names if name not in left_out)
         if not generators:
             raise DefinitionError("The puzzle has no moves. Define at least one that is no rotation.")
-        notation = replace(self, named=dict.fromkeys(names, ()), generators=generators).notation
+        syntax = replace(self, named=dict.fromkeys(names, ()), generators=generators).syntax
 
         def turn(name: str, times: int) -> Array:
             return power(np.array(named[name]), times)
@@ -148,7 +148,7 @@ class Definition:
             before = len(waiting)
             for name, text in list(waiting.items()):
                 try:
-                    named[name] = tuple(notation.product(text, turn, self.points).tolist())
+                    named[name] = tuple(syntax.product(text, turn, self.points).tolist())
                     del waiting[name]
                 except KeyError:
                     pass

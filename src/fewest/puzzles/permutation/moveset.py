@@ -10,13 +10,13 @@ from fewest.groups.permutations import order_of, power
 from fewest.model.arrays import END, Path
 from fewest.model.errors import OptionError, PositionError, excerpt
 from fewest.model.moves import WrittenMoves
-from fewest.puzzles.permutation.definition import Definition, Gather
+from fewest.puzzles.permutation.definition import Definition, Permutation
 from fewest.puzzles.sequences import Turn, check_length
 
 
 def list_moves(
     definition: Definition, chosen: str | Iterable[str] | None, all_powers: bool
-) -> dict[Gather, str]:
+) -> dict[Permutation, str]:
     """Each move once, with its name. A move's powers stand together."""
     turns = (
         [(name, 1) for name in definition.generators]
@@ -24,16 +24,16 @@ def list_moves(
         else _read(definition, chosen, all_powers)
     )
     own_names = {definition.named[name]: name for name, amount in reversed(turns) if amount == 1}
-    moves: dict[Gather, str] = {}
+    moves: dict[Permutation, str] = {}
     for name, amount in turns:
         generator = np.array(definition.named[name])
         order = order_of(generator)
         for times in range(1, min(order, END + 2)) if all_powers else (1, -1):
             exponent = times * amount % order
             if exponent:
-                gather = tuple(power(generator, exponent).tolist())
+                permutation = tuple(power(generator, exponent).tolist())
                 spelled = _spell(definition, name, exponent if 2 * exponent <= order else exponent - order)
-                moves.setdefault(gather, own_names.get(gather, spelled))
+                moves.setdefault(permutation, own_names.get(permutation, spelled))
         if len(moves) >= END:
             raise OptionError(
                 f"With their {'powers' if all_powers else 'inverses'}, there are over {END - 1} moves. "
@@ -51,7 +51,7 @@ def _read(definition: Definition, chosen: str | Iterable[str], all_powers: bool)
         else str(chosen)
     )
     try:
-        turns = definition.notation.turns(re.sub(r"^\s*<(.*)>\s*$", r"\1", text))
+        turns = definition.syntax.turns(re.sub(r"^\s*<(.*)>\s*$", r"\1", text))
     except PositionError as error:
         raise OptionError(f"--moves cannot be read: {error}") from None
     for name, amount in turns:
@@ -76,13 +76,15 @@ def _spell(definition: Definition, name: str, amount: int) -> str:
     return name + suffix
 
 
-def read_moves(definition: Definition, moves: Sequence[Gather], text: str) -> WrittenMoves:
+def read_moves(definition: Definition, moves: Sequence[Permutation], text: str) -> WrittenMoves:
     """Where a puzzle is solved however it is held, a move may be one of `moves` together with a rotation."""
     still = tuple(range(definition.points))
-    known: dict[Gather, Path] = {gather: (number,) for number, gather in enumerate(moves)} | {still: ()}
+    known: dict[Permutation, Path] = {permutation: (number,) for number, permutation in enumerate(moves)} | {
+        still: ()
+    }
     words, paths, held = list[str](), list[Path](), np.array(still)
     made = 0
-    for name, amount in definition.notation.turns(text):
+    for name, amount in definition.syntax.turns(text):
         word, turn = _spell(definition, name, amount), np.array(definition.named[name])
         order = order_of(turn)
         amount = (amount + order // 2) % order - order // 2
@@ -93,7 +95,9 @@ def read_moves(definition: Definition, moves: Sequence[Gather], text: str) -> Wr
             (tuple(held[power(turn, step)][np.argsort(rotation)].tolist()), times)
             for (step, times), rotation in ways
         )
-        path, times = next(((known[gather], times) for gather, times in tried if gather in known), (None, 0))
+        path, times = next(
+            ((known[permutation], times) for permutation, times in tried if permutation in known), (None, 0)
+        )
         if path is None:
             return WrittenMoves(words, paths, word, "It is not among the moves that are allowed.")
         made += len(path) * times

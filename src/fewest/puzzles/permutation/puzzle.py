@@ -10,18 +10,18 @@ from typing import Any, ClassVar
 import numpy as np
 
 from fewest.groups.pieces import Pieces
-from fewest.model.arrays import END, Array, Path, Position, gather_along
+from fewest.model.arrays import END, Array, Path, Position, permute_along
 from fewest.model.drawing import AT_HOME, AWAY, Drawing, Patch
 from fewest.model.errors import InputError, OptionError, PositionError, excerpt
 from fewest.model.moves import WrittenMoves
-from fewest.model.puzzle import Heuristic, Rung, Subgoals, TableSource, parse_doubtful_rows
+from fewest.model.puzzle import Heuristic, SuboptimalSolver, TableSet, TableSource, parse_doubtful_rows
 from fewest.model.space import Space
 from fewest.puzzles.metrics import counts_quarter_turns
-from fewest.puzzles.permutation.definition import IGNORED, Definition, Gather, Orbit, check_pieces
-from fewest.puzzles.permutation.solvers import misplaced, read_heuristic
+from fewest.puzzles.permutation.definition import IGNORED, Definition, Orbit, Permutation, check_pieces
 from fewest.puzzles.permutation.moveset import list_moves, read_moves
+from fewest.puzzles.permutation.patterns.table_sets import pattern_table_sets
+from fewest.puzzles.permutation.solvers import misplaced, read_heuristic
 from fewest.puzzles.permutation.state_text import Palette, StateReader
-from fewest.puzzles.permutation.patterns.table_sets import pattern_rungs
 
 DRAWN_COLUMNS = 12
 
@@ -32,7 +32,7 @@ class PermutationPuzzle:
 
     definition: Definition
     orbits: tuple[Orbit, ...]  # As they are in the goal.
-    moves: tuple[Gather, ...]
+    moves: tuple[Permutation, ...]
     move_names: tuple[str, ...]
     metric: str
     default_seconds: ClassVar[float] = math.inf
@@ -81,7 +81,7 @@ class PermutationPuzzle:
         return StateReader(self.definition)
 
     @cached_property
-    def gathers(self) -> Array:
+    def permutations(self) -> Array:
         return np.array(self.moves)
 
     @cached_property
@@ -118,9 +118,9 @@ class PermutationPuzzle:
         return "With these identical pieces, it is not known whether the position can reach the goal at all."
 
     def play(self, rows: Array, paths: Array) -> tuple[Array, Array]:
-        return gather_along(rows, self.gathers, paths), ((paths < len(self.moves)) | (paths == END)).all(
-            axis=1
-        )
+        return permute_along(rows, self.permutations, paths), (
+            (paths < len(self.moves)) | (paths == END)
+        ).all(axis=1)
 
     def random_rows(self, count: int, random: "np.random.Generator") -> Array:
         return self.pieces.random_rows(count, random)
@@ -147,7 +147,7 @@ class PermutationPuzzle:
         return {"Moves": " ".join(moves)}
 
     def successors(self, state: bytes) -> Iterator[tuple[int, bytes]]:
-        return enumerate(map(bytes, np.frombuffer(state, np.uint8)[self.gathers]))
+        return enumerate(map(bytes, np.frombuffer(state, np.uint8)[self.permutations]))
 
     def space(self) -> Space:
         return self.pieces.space()
@@ -155,13 +155,13 @@ class PermutationPuzzle:
     def lower_bound(self, position: Position) -> int:
         return misplaced(self, position)
 
-    def rungs(self, budget: int) -> Sequence[Rung]:
-        return pattern_rungs(self.pieces, budget)
+    def table_sets(self, budget: int) -> Sequence[TableSet]:
+        return pattern_table_sets(self.pieces, budget)
 
     def heuristic(self, name: str | None, tuned: bool) -> Heuristic:
         return read_heuristic(self, ("patterns" if tuned else "misplaced") if name is None else name)
 
-    def subgoals(self, source: TableSource, budget: int, threads: int) -> Subgoals:
+    def subgoals(self, source: TableSource, budget: int, threads: int) -> SuboptimalSolver:
         raise OptionError(f"There are no subgoals for {self.name}. Leave out --algorithm.")
 
     def quick_subgoals(self, source: TableSource, budget: int, threads: int) -> None:
@@ -169,7 +169,7 @@ class PermutationPuzzle:
 
 
 @lru_cache(maxsize=16)
-def _pieces(moves: tuple[Gather, ...], goal: Position) -> Pieces:
+def _pieces(moves: tuple[Permutation, ...], goal: Position) -> Pieces:
     return Pieces(np.array(moves), np.array(goal, np.uint8))
 
 

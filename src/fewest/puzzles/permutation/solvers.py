@@ -11,8 +11,8 @@ import numpy as np
 from fewest.groups.projection import Projection
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.puzzle import Heuristic
-from fewest.puzzles.permutation.patterns.table_sets import LARGEST_TABLE, PatternRung, flip_lengths
-from fewest.tables.tiers import only_rung
+from fewest.puzzles.permutation.patterns.table_sets import LARGEST_TABLE, PatternTableSet, flip_lengths
+from fewest.tables.tiers import only_table_set
 
 if TYPE_CHECKING:
     from fewest.puzzles.permutation.puzzle import PermutationPuzzle
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def misplaced(puzzle: "PermutationPuzzle", position: Sequence[int]) -> int:
     """The points of the wrong colour, divided by the most that one move can change."""
-    moved = (puzzle.gathers != np.arange(len(puzzle.goal))).sum(axis=1).max()
+    moved = (puzzle.permutations != np.arange(len(puzzle.goal))).sum(axis=1).max()
     return math.ceil(sum(map(int.__ne__, position, puzzle.goal)) / moved)
 
 
@@ -28,16 +28,18 @@ def read_heuristic(puzzle: "PermutationPuzzle", text: str) -> Heuristic:
     kind, colon, given = "".join(text.split()).partition(":")
     kind = kind.lower()
     if kind == "patterns" and colon:
-        rung = PatternRung(
+        table_set = PatternTableSet(
             puzzle.pieces, tuple(_read_pattern(puzzle, each) for each in given.split("/")), f"{kind}:{given}"
         )
-        return Heuristic(rung.title, True, partial(only_rung, rung.title, rung), is_tuned=True)
+        return Heuristic(
+            table_set.title, True, partial(only_table_set, table_set.title, table_set), is_tuned=True
+        )
     if kind == "patterns":
-        return Heuristic(kind, True, puzzle.rungs, is_tuned=True)
+        return Heuristic(kind, True, puzzle.table_sets, is_tuned=True)
     if kind == "misplaced" and not colon:
         return Heuristic(kind, True, function=partial(misplaced, puzzle))
     if kind == "gap" and not colon and flip_lengths(puzzle.pieces).any():
-        return Heuristic(kind, True, lambda _: [PatternRung(puzzle.pieces, (), kind)], is_tuned=True)
+        return Heuristic(kind, True, lambda _: [PatternTableSet(puzzle.pieces, (), kind)], is_tuned=True)
     raise OptionError(
         f"Unknown heuristic {excerpt(text)}. For {puzzle.name}, choose from patterns, patterns:1-4/5-8, "
         "misplaced and, for pancakes, gap."

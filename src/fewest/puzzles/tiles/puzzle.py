@@ -12,18 +12,25 @@ from fewest.model.arrays import END, Array, Path, Position, as_rows, pad_paths, 
 from fewest.model.drawing import AT_HOME, AWAY, Drawing, Patch
 from fewest.model.errors import OptionError, PositionError, excerpt
 from fewest.model.moves import WrittenMoves
-from fewest.model.puzzle import Heuristic, Rung, Subgoals, TableSource, parse_doubtful_rows, replay
+from fewest.model.puzzle import (
+    Heuristic,
+    SuboptimalSolver,
+    TableSet,
+    TableSource,
+    parse_doubtful_rows,
+    replay,
+)
 from fewest.model.space import Kind, Space
-from fewest.puzzles.tiles.goals import DEFAULT_GOAL, can_reach, manhattan, named_goals, random_boards
-from fewest.puzzles.tiles.solvers import read_heuristic
-from fewest.puzzles.tiles.move_text import read_moves
-from fewest.puzzles.tiles.board_text import read_board, write_board
-from fewest.puzzles.tiles.classic.fringe_corner.table_set import fringe_subgoals
-from fewest.puzzles.tiles.classic.fringe_corner.patterns import applies
-from fewest.puzzles.tiles.additive.table_sets import LargeBoardRung, additive_rungs
-from fewest.puzzles.tiles.shape import DIRECTIONS, OFF_BOARD, Shape, neighbours, swaps, turns
-from fewest.puzzles.tiles.suboptimal.shortening import LineSubgoals
 from fewest.puzzles.tiles.additive.sizes import LARGEST_BOARD
+from fewest.puzzles.tiles.additive.table_sets import LargeBoardTableSet, additive_table_sets
+from fewest.puzzles.tiles.board_text import read_board, write_board
+from fewest.puzzles.tiles.classic.fringe_corner.patterns import applies
+from fewest.puzzles.tiles.classic.fringe_corner.table_set import fringe_subgoals
+from fewest.puzzles.tiles.goals import DEFAULT_GOAL, can_reach, manhattan, named_goals, random_boards
+from fewest.puzzles.tiles.move_text import read_moves
+from fewest.puzzles.tiles.shape import DIRECTIONS, OFF_BOARD, Shape, neighbours, swaps, turns
+from fewest.puzzles.tiles.solvers import read_heuristic
+from fewest.puzzles.tiles.suboptimal.shortening import LineSolver
 
 MOST_CELLS = 10_000
 LARGEST_UNTIMED, DEFAULT_SECONDS = 25, 10.0
@@ -215,20 +222,20 @@ class TilePuzzle:
 
     def heuristic(self, name: str | None, tuned: bool) -> Heuristic:
         name = ("additive" if tuned else "manhattan") if name is None else name
-        return read_heuristic(self.shape, self.goal, name, self.rungs)
+        return read_heuristic(self.shape, self.goal, name, self.table_sets)
 
-    def subgoals(self, source: TableSource, budget: int, threads: int) -> Subgoals:
+    def subgoals(self, source: TableSource, budget: int, threads: int) -> SuboptimalSolver:
         if applies(self.shape, self.goal):
             return fringe_subgoals(self.shape, self.goal, source, budget, threads)
         return self.quick_subgoals(source, budget, threads)
 
-    def quick_subgoals(self, source: TableSource, budget: int, threads: int) -> Subgoals:
-        return LineSubgoals(self.shape, self.goal, source, budget, threads)
+    def quick_subgoals(self, source: TableSource, budget: int, threads: int) -> SuboptimalSolver:
+        return LineSolver(self.shape, self.goal, source, budget, threads)
 
-    def rungs(self, budget: int) -> Sequence[Rung]:
+    def table_sets(self, budget: int) -> Sequence[TableSet]:
         if self.shape.cells > LARGEST_BOARD:
-            return [LargeBoardRung(self.shape, self.goal)]
-        return additive_rungs(self.shape, self.goal, budget)
+            return [LargeBoardTableSet(self.shape, self.goal)]
+        return additive_table_sets(self.shape, self.goal, budget)
 
 
 def _read_goal(shape: Shape, goal: object) -> Position:

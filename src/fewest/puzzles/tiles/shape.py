@@ -44,11 +44,11 @@ def neighbours(shape: Shape) -> Array:
 
 def swaps(shape: Shape) -> Array:
     """By the blank's cell and its move: the permutation of the cells, which does nothing at an edge."""
-    beside, gathers = neighbours(shape), np.tile(np.arange(shape.cells), (shape.cells, 4, 1))
+    beside, permutations = neighbours(shape), np.tile(np.arange(shape.cells), (shape.cells, 4, 1))
     cells, moves = np.nonzero(beside != OFF_BOARD)
-    gathers[cells, moves, cells] = beside[cells, moves]
-    gathers[cells, moves, beside[cells, moves]] = cells
-    return gathers
+    permutations[cells, moves, cells] = beside[cells, moves]
+    permutations[cells, moves, beside[cells, moves]] = cells
+    return permutations
 
 
 @cache

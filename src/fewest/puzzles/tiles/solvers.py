@@ -8,15 +8,15 @@ from functools import partial
 from fewest.model.arrays import Position
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.kernel import Kernel
-from fewest.model.puzzle import Heuristic, Rung, TableSource
-from fewest.puzzles.tiles.classic.formulas import Formulas
-from fewest.puzzles.tiles.goals import manhattan
-from fewest.puzzles.tiles.classic.fringe_corner.table_set import KINDS, PatternRung
-from fewest.puzzles.tiles.additive.table_sets import LARGEST_TABLE, with_pruning
-from fewest.puzzles.tiles.shape import Shape
+from fewest.model.puzzle import Heuristic, TableSet, TableSource
+from fewest.puzzles.tiles.additive.partitions import Partition
 from fewest.puzzles.tiles.additive.sizes import LARGEST_BOARD, LARGEST_GROUP, table_words
-from fewest.puzzles.tiles.additive.partitions import Split
-from fewest.tables.tiers import only_rung
+from fewest.puzzles.tiles.additive.table_sets import LARGEST_TABLE, with_pruning
+from fewest.puzzles.tiles.classic.formulas import Formulas
+from fewest.puzzles.tiles.classic.fringe_corner.table_set import KINDS, FringeCornerTableSet
+from fewest.puzzles.tiles.goals import manhattan
+from fewest.puzzles.tiles.shape import Shape
+from fewest.tables.tiers import only_table_set
 
 ADMISSIBLE_FORMULAS = ("misplaced", "manhattan", "linear-conflict", "one-tile")
 NAMES = (*ADMISSIBLE_FORMULAS, "reversed-pairs", "weighted:A,B,C", *KINDS, "additive", "additive:1-7/8-15")
@@ -24,7 +24,7 @@ HEAVIEST = 100
 
 
 @dataclass(frozen=True)
-class FormulaRung:
+class FormulaTableSet:
     formulas: Formulas
     kind: str
     name: str
@@ -39,7 +39,7 @@ class FormulaRung:
 
 
 def read_heuristic(
-    shape: Shape, goal: Position, text: str, tuned: Callable[[int], Sequence[Rung]]
+    shape: Shape, goal: Position, text: str, tuned: Callable[[int], Sequence[TableSet]]
 ) -> Heuristic:
     name = "".join(text.lower().split()).replace("_", "-")
     kind, *options = name.split(":")
@@ -52,26 +52,26 @@ def read_heuristic(
     if name == "additive":
         return Heuristic(name, True, tuned, is_tuned=True)
     if kind == "additive":
-        split = _read_split(shape, goal, ":".join(options))
+        partition = _read_partition(shape, goal, ":".join(options))
         return Heuristic(
             name,
             True,
-            lambda budget: only_rung(name, with_pruning(shape, goal, (split,), budget), budget),
+            lambda budget: only_table_set(name, with_pruning(shape, goal, (partition,), budget), budget),
             is_tuned=True,
         )
     if kind in KINDS:
-        patterns = PatternRung.read(shape, goal, kind, options)
-        return Heuristic(patterns.name, True, partial(only_rung, name, patterns))
+        patterns = FringeCornerTableSet.read(shape, goal, kind, options)
+        return Heuristic(patterns.name, True, partial(only_table_set, name, patterns))
     formulas = Formulas(shape, goal)
     if name in ADMISSIBLE_FORMULAS:
         function = getattr(formulas, name.replace("-", "_"))
-        return Heuristic(name, True, lambda _: [FormulaRung(formulas, kind, name)], function)
+        return Heuristic(name, True, lambda _: [FormulaTableSet(formulas, kind, name)], function)
     if name == "reversed-pairs" or kind == "weighted":
         weights = _read_weights(":".join(options)) if kind == "weighted" else (0, 0, 1)
         return Heuristic(
             name,
             False,
-            lambda _: [FormulaRung(formulas, kind, name, weights)],
+            lambda _: [FormulaTableSet(formulas, kind, name, weights)],
             partial(formulas.weighted, weights),
         )
     raise OptionError(f"Unknown heuristic {excerpt(text)}. For tiles, choose from {', '.join(NAMES)}.")
@@ -90,7 +90,7 @@ def _read_weights(text: str) -> tuple[float, ...]:
     return weights
 
 
-def _read_split(shape: Shape, goal: Position, text: str) -> Split:
+def _read_partition(shape: Shape, goal: Position, text: str) -> Partition:
     """Groups such as `1-3,5/4,6-8`, which must hold every tile once."""
     groups: list[list[int]] = []
     for group in text.split("/"):
@@ -99,7 +99,7 @@ def _read_split(shape: Shape, goal: Position, text: str) -> Split:
             ends = re.fullmatch(r"([0-9]{1,3})(?:-([0-9]{1,3}))?", run)
             if not ends or int(ends[1]) > int(ends[2] or ends[1]):
                 raise OptionError(
-                    f"Cannot read {excerpt(run)} as tiles. Write a split like additive:1-3,5/4,6-8."
+                    f"Cannot read {excerpt(run)} as tiles. Write a partition like additive:1-3,5/4,6-8."
                 )
             groups[-1] += range(int(ends[1]), int(ends[2] or ends[1]) + 1)
     named = [tile for group in groups for tile in group]
@@ -109,7 +109,7 @@ def _read_split(shape: Shape, goal: Position, text: str) -> Split:
                 "leaves out" if tile not in named else "repeats" if 0 < tile < shape.cells else "has a stray"
             )
             raise OptionError(
-                f"The split {fault} tile {tile}. Put each of 1 to {shape.cells - 1} in one group."
+                f"The partition {fault} tile {tile}. Put each of 1 to {shape.cells - 1} in one group."
             )
     largest = max(map(len, groups))
     if largest > LARGEST_GROUP or table_words(shape, largest) * 8 > LARGEST_TABLE:

@@ -11,9 +11,9 @@ from fewest import search
 from fewest.model.algorithms import Algorithm
 from fewest.model.arrays import Position
 from fewest.model.errors import OptionError
-from fewest.model.search_state import TIME_LIMIT, Findings
 from fewest.model.progress import Report, Searching
 from fewest.model.puzzle import Puzzle
+from fewest.model.search_state import TIME_LIMIT, SearchState
 
 BYTES_PER_STATE = 400
 """Beside the position itself: its entries in the table of parents and in the frontier, as they grow."""
@@ -32,12 +32,12 @@ LIMITS = {
 
 @dataclass
 class PlainSearch:
-    """Keeps `findings` up to date as it goes, so that Ctrl-C loses nothing."""
+    """Keeps `state` up to date as it goes, so that Ctrl-C loses nothing."""
 
     puzzle: Puzzle
     algorithm: Algorithm
     proves: bool
-    findings: Findings
+    state: SearchState
     report: Report
     _started: float = 0.0
 
@@ -46,7 +46,7 @@ class PlainSearch:
     ) -> None:
         if len(position) > 256:
             raise OptionError("This algorithm takes boards of up to 256 cells. Leave out --algorithm.")
-        findings, goal = self.findings, bytes(self.puzzle.goal)
+        state, goal = self.state, bytes(self.puzzle.goal)
         per_state = len(goal) + (
             BYTES_PER_PATH_STATE if self.algorithm.kind == "depth-first" else BYTES_PER_STATE
         )
@@ -55,34 +55,34 @@ class PlainSearch:
         result = _function(self.algorithm)(
             bytes(position), self._successors, goal.__eq__, heuristic, **options
         )
-        findings.seconds = result.seconds
+        state.seconds = result.seconds
         if result.path is None:
-            findings.stopped_by = LIMITS[result.ending]
+            state.stopped_by = LIMITS[result.ending]
             return
         path = tuple(
             next(move for move, child in self.puzzle.successors(state) if child == after)
             for state, after in itertools.pairwise(result.path)
         )
         if self.proves:
-            findings.lower_bound, findings.solutions = len(path), [path]
+            state.lower_bound, state.solutions = len(path), [path]
         else:
-            findings.offer(path)
-        findings.finished = True
+            state.offer(path)
+        state.finished = True
 
     def _successors(self, state: bytes) -> Iterator[tuple[bytes, int]]:
         for _, child in self.puzzle.successors(state):
-            self.findings.generated += 1
+            self.state.generated += 1
             yield child, 1
 
     def _trace(self, _state: bytes, cost: float, estimate: float) -> None:
-        findings = self.findings
+        state = self.state
         # A search that proves expands nothing dearer, by cost and estimate, than a shortest solution.
         if self.proves:
-            findings.lower_bound = max(findings.lower_bound, math.floor(cost + estimate))
-        findings.expanded += 1
-        if findings.expanded % REPORT_EVERY == 0:
-            findings.seconds = time.perf_counter() - self._started
-            self.report(Searching(findings.lower_bound, findings.generated, findings.seconds, None))
+            state.lower_bound = max(state.lower_bound, math.floor(cost + estimate))
+        state.expanded += 1
+        if state.expanded % REPORT_EVERY == 0:
+            state.seconds = time.perf_counter() - self._started
+            self.report(Searching(state.lower_bound, state.generated, state.seconds, None))
 
 
 def _function(algorithm: Algorithm) -> Callable[..., search.Result[bytes]]:

@@ -11,14 +11,14 @@ from functools import partial
 
 import numpy as np
 
-from fewest.engine.ida.block_kernel import LONGEST_SCREENED, BlockKernel
 from fewest.engine.backends.gpu.device import Device, cuda_file, open_device
 from fewest.engine.backends.gpu.driver import walk
+from fewest.engine.ida.block_kernel import LONGEST_IN_BATCH, BlockKernel
 from fewest.engine.ida.nodes import FIELD
-from fewest.model.workers import KernelSupply, Workers
 from fewest.model.arrays import END, Array, Path, join_paths, unpad_path
 from fewest.model.errors import OptionError
-from fewest.model.kernel import UNIT_SECONDS, Kernel, Outcome, Screening, Unit
+from fewest.model.kernel import UNIT_SECONDS, BatchResults, Kernel, Outcome, WorkUnit
+from fewest.model.workers import KernelSupply, Workers
 
 SPEED_UP = 250
 """About how many cores a card is worth."""
@@ -36,7 +36,7 @@ class GpuKernel(Kernel):
     most_screened = 1 << 17
 
     def __init__(self, kernel: Kernel, device: Device, threads: int) -> None:
-        if not isinstance(kernel, BlockKernel) or not cuda_file(kernel.rules).exists():
+        if not isinstance(kernel, BlockKernel) or not cuda_file(kernel.data).exists():
             raise OptionError(
                 "The GPU searches boards of up to 36 cells and the 3x3x3, with their default tables. "
                 "Leave out --device gpu."
@@ -52,13 +52,13 @@ class GpuKernel(Kernel):
         self._kernel.warm_up(position, deep=True)
         self._kernel.plant(position, np.zeros((0, 0), np.uint8), self.estimate(position))
         idle = np.zeros_like(self._kernel.roots(position[None], 0))
-        walk(self._device, self._kernel.rules, idle, np.zeros(1, int), 0, False, 0, 0)
+        walk(self._device, self._kernel.data, idle, np.zeros(1, int), 0, False, 0, 0)
 
     def estimate(self, position: Array) -> int:
         return self._kernel.estimate(position)
 
-    def search(self, unit: Unit) -> Outcome:
-        kernel, next_bound = self._kernel, unit.bound + self._kernel.rules.bound_step
+    def search(self, unit: WorkUnit) -> Outcome:
+        kernel, next_bound = self._kernel, unit.bound + self._kernel.data.bound_step
         if len(unit.prefixes) == 1 and (unit.prefixes == END).all():
             units = (self.tree_size(unit.position, unit.bound) or 0) / unit.budget
             if units > 2 and (finer := self._split(unit, unit.prefixes, units * PREFIXES_PER_UNIT)):
@@ -70,7 +70,7 @@ class GpuKernel(Kernel):
         deadline = time.perf_counter() + unit.seconds
         walked = walk(
             self._device,
-            kernel.rules,
+            kernel.data,
             nodes,
             np.zeros(len(nodes), int),
             unit.bound,
@@ -91,7 +91,7 @@ class GpuKernel(Kernel):
             [unpad_path(row) for row in kernel.solutions(walked.found)], next_bound, expanded, generated, rest
         )
 
-    def _split(self, unit: Unit, prefixes: Array, count: float) -> Outcome | None:
+    def _split(self, unit: WorkUnit, prefixes: Array, count: float) -> Outcome | None:
         """Longer prefixes that cover the same subtrees, in an order that mixes large ones with small."""
         kernel = self._kernel
         level = kernel.plant(unit.position, prefixes, unit.bound)
@@ -101,25 +101,25 @@ class GpuKernel(Kernel):
             level = np.concatenate([level[~going], kernel.children(level[going], unit.bound)])
         paths = np.random.default_rng(0).permutation(kernel.paths(level))
         return (
-            Outcome([], unit.bound + kernel.rules.bound_step, expanded, expanded, paths) if expanded else None
+            Outcome([], unit.bound + kernel.data.bound_step, expanded, expanded, paths) if expanded else None
         )
 
-    def screen(self, positions: Array, cap: int) -> Screening:
+    def batch_pass(self, positions: Array, cap: int) -> BatchResults:
         """All positions deepen together. One drops out when its next iteration would fill the card by itself."""
         kernel, started = self._kernel, time.perf_counter()
         with Workers(self._threads) as workers:
             parts = np.array_split(positions, min(self._threads, len(positions) // 256 + 1))
-            roots = np.concatenate(list(workers.map(partial(kernel.roots, longest=LONGEST_SCREENED), parts)))
+            roots = np.concatenate(list(workers.map(partial(kernel.roots, longest=LONGEST_IN_BATCH), parts)))
         bounds, solved, found = roots[:, 0] & FIELD, np.zeros(len(roots), bool), np.zeros_like(roots)
         expanded, generated = np.zeros((2, len(roots)), np.int64)
-        going = np.flatnonzero(bounds <= LONGEST_SCREENED)
+        going = np.flatnonzero(bounds <= LONGEST_IN_BATCH)
         while len(going):
             nodes = roots[going]
             nodes[:, 0] = nodes[:, 0] & ~FIELD | bounds[going]
             budget = OVERRUN * cap - expanded.sum()
             walked = walk(
                 self._device,
-                kernel.rules,
+                kernel.data,
                 nodes,
                 np.arange(len(going)),
                 bounds[going].max(),
@@ -135,14 +135,14 @@ class GpuKernel(Kernel):
             )
             if not walked.whole:
                 break
-            bounds[going] += kernel.rules.bound_step * ~solved[going]
+            bounds[going] += kernel.data.bound_step * ~solved[going]
             going = going[
                 ~solved[going]
                 & (walked.expanded * self.growth < cap * WORTH_TUNING / 4)
-                & (bounds[going] <= LONGEST_SCREENED)
+                & (bounds[going] <= LONGEST_IN_BATCH)
             ]
         seconds = (time.perf_counter() - started) * (generated + 1) / (generated + 1).sum()
-        return Screening(
+        return BatchResults(
             bounds, solved, kernel.solutions(found), expanded, generated, seconds, self.heuristic
         )
 
@@ -174,18 +174,18 @@ class GpuKernel(Kernel):
 class GpuSupply:
     """Nodes are cheap on a card and tables are not, so it climbs later."""
 
-    def __init__(self, ladder: KernelSupply, threads: int) -> None:
-        self._ladder, self._threads, self._device = ladder, threads, open_device()
+    def __init__(self, tiers: KernelSupply, threads: int) -> None:
+        self._tiers, self._threads, self._device = tiers, threads, open_device()
 
     @property
     def building_seconds(self) -> float:
-        return self._ladder.building_seconds
+        return self._tiers.building_seconds
 
     def charge(self, nodes: int) -> None:
-        self._ladder.charge(nodes * self._threads // SPEED_UP)
+        self._tiers.charge(nodes * self._threads // SPEED_UP)
 
     def kernel(self, expected_nodes: int, seconds: float) -> Kernel:
-        kernel = self._ladder.kernel(expected_nodes * self._threads // SPEED_UP, seconds)
+        kernel = self._tiers.kernel(expected_nodes * self._threads // SPEED_UP, seconds)
         return GpuKernel(kernel, self._device, self._threads)
 
     def workers(self, threads: int, for_batch: bool = False) -> Workers:

@@ -34,14 +34,14 @@ _TYPES = {
 Launch = Callable[[str], None]
 
 
-def cuda_file(rules: Any) -> Path:
-    return Path(inspect.getfile(type(rules))).with_suffix(".cu")
+def cuda_file(data: Any) -> Path:
+    return Path(inspect.getfile(type(data))).with_suffix(".cu")
 
 
-def fields_of(rules: Any) -> dict[str, Any]:
+def fields_of(data: Any) -> dict[str, Any]:
     """The arrays and numbers of nested named tuples, by their own names."""
     fields: dict[str, Any] = {}
-    for name, value in rules._asdict().items():
+    for name, value in data._asdict().items():
         fields |= fields_of(value) if isinstance(value, tuple) else {name: value}
     return fields
 

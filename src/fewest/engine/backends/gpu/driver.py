@@ -34,7 +34,7 @@ class Walked(NamedTuple):
 
 def walk(
     device: Device,
-    rules: Any,
+    data: Any,
     nodes: Array,
     owners: Array,
     bound: int,
@@ -46,13 +46,13 @@ def walk(
     with device.lock:
         tables = {
             name: device.copy_of(value) if isinstance(value, np.ndarray) else value
-            for name, value in fields_of(rules).items()
+            for name, value in fields_of(data).items()
         }
         xp, words, count = device.arrays, device.working_words(), int(owners.max()) + 1
         # Without the padding that the processor likes, and with the owner.
-        width = rules.words + (bound * rules.move_bits + 63) // 64 + 1
+        width = data.words + (bound * data.move_bits + 63) // 64 + 1
         planted = xp.asarray(np.column_stack([nodes[:, : width - 1], owners])).T
-        block = min(LARGEST_BLOCK, len(words) // width // (STACK_BLOCKS_PER_MOVE * rules.branching + 3))
+        block = min(LARGEST_BLOCK, len(words) // width // (STACK_BLOCKS_PER_MOVE * data.branching + 3))
         lanes, most_found = (
             1 << (COUNTERS // count).bit_length() >> 1 or 1,
             MOST_SOLUTIONS if every else count,
@@ -75,7 +75,7 @@ def walk(
                 "most_found": most_found,
                 "found": xp.empty((most_found, width), np.int64),
             }
-            tally = _run(device, rules, job, budget, deadline)
+            tally = _run(device, data, job, budget, deadline)
             if not tally[OVERFLOWED] or tally[FOUND] > most_found:
                 found = device.fetch(job["found"][: tally[FOUND]])
                 expanded, generated = device.fetch(job["counts"].sum(axis=1)).T
@@ -90,8 +90,8 @@ def walk(
     raise OptionError("Too little of the GPU's memory is free. Free some, or leave out --device gpu.")
 
 
-def _run(device: Device, rules: Any, job: dict[str, Any], budget: float, deadline: float) -> Array:
-    launch = device.prepare(cuda_file(rules), job)
+def _run(device: Device, data: Any, job: dict[str, Any], budget: float, deadline: float) -> Array:
+    launch = device.prepare(cuda_file(data), job)
     while True:
         for _ in range(STEPS_PER_LOOK):
             launch("settle")

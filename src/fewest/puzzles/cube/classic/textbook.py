@@ -23,8 +23,8 @@ from fewest.puzzles.cube.coordinates import (
     pair_table,
 )
 from fewest.puzzles.cube.cubies import conjugate, moves_seen_from, rotation_to_top
-from fewest.puzzles.cube.solvers import MOVED_BY_A_TURN, TABLE_BYTES, formula_costs
 from fewest.puzzles.cube.moveset import MUST_REPEAT, START
+from fewest.puzzles.cube.solvers import MOVED_BY_A_TURN, TABLE_BYTES, formula_costs
 from fewest.tables.memory import allocate
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class TextbookCubeKernel(TextbookKernel):
         costs = (
             np.tile(formula_costs(kind), 2) if kind in MOVED_BY_A_TURN else np.zeros((0, 2 * EDGE), np.int64)
         )
-        rules = TextbookCube(
+        data = TextbookCube(
             puzzle.moveset.automaton,
             costs,
             MOVED_BY_A_TURN.get(kind, 1),
@@ -84,7 +84,7 @@ class TextbookCubeKernel(TextbookKernel):
             np.array([len(lookup.second) for lookup in self._lookups], np.int64),
             after,
         )
-        super().__init__(rules, kind, UNIT_NODES, FRAME)
+        super().__init__(data, kind, UNIT_NODES, FRAME)
 
     def encode(self, position: Array) -> Array:
         cube = self._puzzle.relative(position)
@@ -123,28 +123,28 @@ def _lookups(kind: str) -> list[Lookup]:
 
 
 @implements(textbook.set_up, TextbookCube)
-def set_up(rules: TextbookCube, state: Array, position: Array) -> int:
+def set_up(data: TextbookCube, state: Array, position: Array) -> int:
     for word in range(len(position)):
         state[word] = position[word]
-    return _estimate(rules, state, 0, NO_BOUND)
+    return _estimate(data, state, 0, NO_BOUND)
 
 
 @implements(textbook.judge_children, TextbookCube)
-def judge_children(rules: TextbookCube, state: Array, depth: int, room: int) -> tuple[int, int, int]:
+def judge_children(data: TextbookCube, state: Array, depth: int, room: int) -> tuple[int, int, int]:
     frame = depth * FRAME
     fitting, tried, least = 0, 0, NO_BOUND
     for move in range(MOVE_COUNT):
-        if rules.automaton[state[frame + STATE], move] >= 0:
-            _make_move(rules, state, frame, move, len(rules.costs))
-            estimate = _estimate(rules, state, frame + FRAME, room)
+        if data.automaton[state[frame + STATE], move] >= 0:
+            _make_move(data, state, frame, move, len(data.costs))
+            estimate = _estimate(data, state, frame + FRAME, room)
             fitting, tried = fitting | (estimate <= room) << move, tried + 1
             least = min(least, NO_BOUND if estimate <= room else estimate)
     return fitting, tried, least
 
 
 @implements(textbook.descend, TextbookCube)
-def descend(rules: TextbookCube, state: Array, depth: int, move: int) -> bool:
-    _make_move(rules, state, depth * FRAME, move, PIECES)
+def descend(data: TextbookCube, state: Array, depth: int, move: int) -> bool:
+    _make_move(data, state, depth * FRAME, move, PIECES)
     child = (depth + 1) * FRAME
     solved = (state[child + STATE] - 1) % 3 != MUST_REPEAT
     for piece in range(PIECES):
@@ -153,33 +153,31 @@ def descend(rules: TextbookCube, state: Array, depth: int, move: int) -> bool:
 
 
 @implements(textbook.ascend, TextbookCube)
-def ascend(rules: TextbookCube, state: Array, depth: int) -> None:
+def ascend(data: TextbookCube, state: Array, depth: int) -> None:
     """Each depth has its own frame, so there is nothing to undo."""
 
 
 @inline
-def _make_move(rules: TextbookCube, state: Array, frame: int, move: int, pieces: int) -> None:
+def _make_move(data: TextbookCube, state: Array, frame: int, move: int, pieces: int) -> None:
     child = frame + FRAME
-    state[child + STATE] = rules.automaton[state[frame + STATE], move]
+    state[child + STATE] = data.automaton[state[frame + STATE], move]
     for piece in range(pieces):
         state[child + LOCATIONS + piece] = MOVED[state[frame + LOCATIONS + piece], move]
-    for number in range(len(rules.after)):
-        state[child + COORDINATES + number] = rules.after[number, state[frame + COORDINATES + number], move]
+    for number in range(len(data.after)):
+        state[child + COORDINATES + number] = data.after[number, state[frame + COORDINATES + number], move]
 
 
 @inline
-def _estimate(rules: TextbookCube, state: Array, frame: int, room: int) -> int:
+def _estimate(data: TextbookCube, state: Array, frame: int, room: int) -> int:
     count = 0
-    for piece in range(len(rules.costs)):
-        count += rules.costs[piece, state[frame + LOCATIONS + piece]]
-    estimate = (count + rules.divisor - 1) // rules.divisor
-    for lookup in range(len(rules.starts)):
+    for piece in range(len(data.costs)):
+        count += data.costs[piece, state[frame + LOCATIONS + piece]]
+    estimate = (count + data.divisor - 1) // data.divisor
+    for lookup in range(len(data.starts)):
         if estimate <= room:
             first, second = (
                 state[frame + COORDINATES + 2 * lookup],
                 state[frame + COORDINATES + 2 * lookup + 1],
             )
-            estimate = max(
-                estimate, rules.values[rules.starts[lookup] + first * rules.widths[lookup] + second]
-            )
+            estimate = max(estimate, data.values[data.starts[lookup] + first * data.widths[lookup] + second])
     return estimate

@@ -1,7 +1,7 @@
-"""Builds a coset table by breadth-first search, a whole unit of entries at a time.
+"""Builds a coset table by breadth-first search, a whole row of entries at a time.
 
-A move and a symmetry permute the slices, the outer part and the inner part each on their own. So a unit
-maps to one other unit, and its bits can be rearranged with a look-up for each byte. Every entry *pulls* from
+A move and a symmetry permute the slices, the outer part and the inner part each on their own. So a row
+maps to one other row, and its bits can be rearranged with a look-up for each byte. Every entry *pulls* from
 its neighbours, found just as the search finds them. That needs no locks, and no care for corner classes
 that are their own mirror images, which a pushing search must write under each of their symmetries.
 
@@ -17,8 +17,8 @@ import numpy as np
 from fewest.compiled.intrinsics import popcount, prefetch, raw
 from fewest.compiled.policy import entry, inline
 from fewest.compiled.vectors import from_word, load
-from fewest.model.workers import Workers
 from fewest.model.arrays import Array
+from fewest.model.workers import Workers
 from fewest.puzzles.cube.cosets import indexing as layouts
 from fewest.puzzles.cube.cosets.indexing import (
     CUBE_WORDS,
@@ -31,7 +31,6 @@ from fewest.puzzles.cube.cosets.indexing import (
     times_corners,
     times_edges,
 )
-from fewest.puzzles.cube.cubies import CORNERS, EDGES, IDENTITY, MOVE_CUBES, TURNED
 from fewest.puzzles.cube.cosets.table_sets import (
     CORNER_CLASSES,
     LAYERS,
@@ -42,10 +41,11 @@ from fewest.puzzles.cube.cosets.table_sets import (
     SLICES,
     Layout,
 )
+from fewest.puzzles.cube.cubies import CORNERS, EDGES, IDENTITY, MOVE_CUBES, TURNED
 
 UNREACHED = 255
 SYMMETRIES = 16
-UNITS_PER_TASK = 1 << 20
+ROWS_PER_TASK = 1 << 20
 
 
 class Maps(NamedTuple):
@@ -56,7 +56,7 @@ class Maps(NamedTuple):
     slices: Array
     outers: Array
     inners: Array  # Which of the `rearrangements`.
-    rearrangements: Array  # By byte of the neighbour's unit and its value: the bits of this unit.
+    rearrangements: Array  # By byte of the neighbour's row and its value: the bits of this row.
 
 
 class Planes(NamedTuple):
@@ -90,7 +90,7 @@ def build_table(
         return _advance(cosets, maps, planes, classes, distance, base, np.empty(cosets.outer_size, np.int64))
 
     tasks = np.array_split(
-        np.arange(CORNER_CLASSES), max(CORNER_CLASSES * layout.row_units // UNITS_PER_TASK, 4 * threads)
+        np.arange(CORNER_CLASSES), max(CORNER_CLASSES * layout.class_rows // ROWS_PER_TASK, 4 * threads)
     )
     counts = [1]
     with Workers(threads) as workers:
@@ -120,7 +120,7 @@ def _make_maps(cosets: Cosets, layout: Layout, moves: Sequence[int]) -> Maps:
     whole_rows = inners.reshape(-1, cosets.inner_size).view(f"V{cosets.inner_size}").ravel()
     distinct, numbers = np.unique(whole_rows, return_inverse=True)
     sources = distinct.view(np.uint8).reshape(-1, cosets.inner_size)
-    # Bit b of the neighbour's unit is the image of entry argsort[b] of this one.
+    # Bit b of the neighbour's row is the image of entry argsort[b] of this one.
     targets = 1 << np.argsort(sources).reshape(len(sources), -1, 8)
     rearrangements = targets @ (np.arange(256) >> np.arange(8)[:, None] & 1)
     flat = (neighbours, slices, outers, numbers.astype(np.int16), rearrangements.astype(np.int32))
@@ -168,23 +168,23 @@ def _map_edges(
 
 @entry
 def _mark_goal(cosets: Cosets, planes: Planes, goal: Array, plane: int) -> None:
-    unit, at = layouts.locate(cosets, load(goal, 0), corner_rank(cosets, from_word(goal[2])))
+    row, at = layouts.locate(cosets, load(goal, 0), corner_rank(cosets, from_word(goal[2])))
     planes.bytes[2 * (at >> 3) + plane] = 1 << (at & 7)
-    planes.minima[unit >> planes.shift] = 0
-    planes.nearest[unit // cosets.row_units * SLICES + unit % cosets.row_units // cosets.outer_size] = 0
+    planes.minima[row >> planes.shift] = 0
+    planes.nearest[row // cosets.class_rows * SLICES + row % cosets.class_rows // cosets.outer_size] = 0
 
 
 @entry
 def _advance(
     cosets: Cosets, maps: Maps, planes: Planes, classes: Array, distance: int, base: int, pulled: Array
 ) -> int:
-    """Extend the rows of these classes to `distance`, and return how many entries are new."""
+    """Extend these classes to `distance`, and return how many entries are new."""
     source = (base + distance) & 1
     reached = 0
     for number in classes:
         for slice_rank in range(SLICES):
             if _pull(cosets, maps, planes, number, slice_rank, distance, source, raw(pulled)):
-                first = number * cosets.row_units + slice_rank * cosets.outer_size
+                first = number * cosets.class_rows + slice_rank * cosets.outer_size
                 new = _settle(cosets, planes, first, distance, source, distance == base + 2, raw(pulled))
                 if new and planes.nearest[number * SLICES + slice_rank] == UNREACHED:
                     planes.nearest[number * SLICES + slice_rank] = distance
@@ -203,28 +203,28 @@ def _pull(
     source: int,
     pulled: Array,
 ) -> bool:
-    """For each unit of a slice, the entries with a neighbour nearer than `distance`. False if there are none."""
+    """For each row of a slice, the entries with a neighbour nearer than `distance`. False if there are none."""
     table, outers, rearrangements = raw(planes.bytes), raw(maps.outers), raw(maps.rearrangements)
-    width, units = cosets.inner_size // 4, cosets.outer_size
+    width, rows = cosets.inner_size // 4, cosets.outer_size
     touched = False
     for move in range(maps.moves):
         neighbour = raw(maps.neighbours)[number * maps.moves + move]
         step = (move * SYMMETRIES + (neighbour & 15)) * SLICES + slice_rank
-        row, there = neighbour >> SYMMETRY_BITS, raw(maps.slices)[step]
-        if raw(planes.nearest)[row * SLICES + there] >= distance:
+        corner_class, there = neighbour >> SYMMETRY_BITS, raw(maps.slices)[step]
+        if raw(planes.nearest)[corner_class * SLICES + there] >= distance:
             continue
-        for outer in range(0 if touched else units):
+        for outer in range(0 if touched else rows):
             pulled[outer] = 0
         touched = True
-        first = (row * cosets.row_units + there * units) * width + source
+        first = (corner_class * cosets.class_rows + there * rows) * width + source
         following = (
-            row * cosets.row_units + raw(maps.slices)[step + (slice_rank + 1 < SLICES)] * units
+            corner_class * cosets.class_rows + raw(maps.slices)[step + (slice_rank + 1 < SLICES)] * rows
         ) * width
-        for line in range(0, units * width + 63, 64):
+        for line in range(0, rows * width + 63, 64):
             prefetch(table, following + line)
         bits = raw(maps.inners)[step] * width * 128
-        for outer in range(units):
-            at = first + outers[step * units + outer] * width
+        for outer in range(rows):
+            at = first + outers[step * rows + outer] * width
             entries = rearrangements[bits + table[at]] | rearrangements[bits + 256 + table[at + 2]]
             pulled[outer] |= entries | rearrangements[bits + 512 + table[at + 4]] if width == 6 else entries
     return touched
@@ -234,7 +234,7 @@ def _pull(
 def _settle(
     cosets: Cosets, planes: Planes, first: int, distance: int, source: int, is_last: bool, pulled: Array
 ) -> int:
-    """Write a slice's units in the other plane. The last layer leaves there what tells the bases apart."""
+    """Write a slice's rows in the other plane. The last layer leaves there what tells the bases apart."""
     table, minima, width = raw(planes.bytes), raw(planes.minima), cosets.inner_size // 4
     reached = 0
     for outer in range(cosets.outer_size):

@@ -4,12 +4,12 @@ A table holds the fewest moves into a subgroup that contains every U and D turn.
 the twists and which slots hold the D layer's; the 16 symmetries that keep the U-D axis fold those into
 classes. The edges are conjugated by the same symmetry, and then give the slice and two more parts.
 
-    unit  = class * row_units + slice * (size of the outer part) + outer
-    entry = unit * (size of the inner part) + inner
+    row  = class * class_rows + slice * (size of the outer part) + outer
+    entry = row * (size of the inner part) + inner
 
 Eight entries share two bytes, one bit in each. With the first bit set the distance is at most base + 1:
 exactly that if the second is clear. With the first clear it is base + 2 if the second is set, and else
-more. For both set, a separate byte has the least distance of a few units.
+more. For both set, a separate byte has the least distance of a few rows.
 
 In compiled code a cube is three words: the edges as one vector, then the corners.
 """
@@ -34,9 +34,16 @@ from fewest.compiled.vectors import (
     xor_masked,
 )
 from fewest.model.arrays import Array
+from fewest.puzzles.cube.cosets.table_sets import (
+    CORNER_CLASSES,
+    LAYERS,
+    OTHER_FLIPS,
+    PART_SIZES,
+    SLICE_ORDER,
+    Layout,
+)
 from fewest.puzzles.cube.cubies import CORNERS, EDGES, PIECE, TURNED, cube_of, invert
 from fewest.puzzles.cube.facelets import CENTRES, symmetries
-from fewest.puzzles.cube.cosets.table_sets import CORNER_CLASSES, LAYERS, OTHER_FLIPS, PART_SIZES, SLICE_ORDER, Layout
 
 CUBE_WORDS = 3
 TWISTS = 3**7
@@ -49,7 +56,7 @@ class Cosets(NamedTuple):
     outer: int
     inner_size: int
     outer_size: int
-    row_units: int
+    class_rows: int
     corner_class: (
         Array  # By the rank of the layers and the twists: the class | the symmetry that leads there.
     )
@@ -103,7 +110,7 @@ def make_cosets(layout: Layout) -> Cosets:
         layout.outer,
         PART_SIZES[layout.inner],
         PART_SIZES[layout.outer],
-        layout.row_units,
+        layout.class_rows,
         (classes << SYMMETRY_BITS | np.argmin(images, axis=0)).astype(np.int32),
         np.stack([pack(invert(cubes))[:, :2], pack(cubes)[:, :2]], axis=1).ravel(),
         mask_rank.astype(np.int16),
@@ -163,8 +170,8 @@ def edge_parts(cosets: Cosets, edges: Vector, symmetry: int) -> tuple[int, int, 
 
 @inline
 def locate(cosets: Cosets, edges: Vector, corners: int) -> tuple[int, int]:
-    """A cube's unit and its entry, from its edges and the rank of its corners."""
+    """A cube's row and its entry, from its edges and the rank of its corners."""
     found = raw(cosets.corner_class)[corners]
     slice_rank, outer, inner = edge_parts(cosets, edges, found & 15)
-    unit = (found >> SYMMETRY_BITS) * cosets.row_units + slice_rank * cosets.outer_size + outer
-    return unit, unit * cosets.inner_size + inner
+    row = (found >> SYMMETRY_BITS) * cosets.class_rows + slice_rank * cosets.outer_size + outer
+    return row, row * cosets.inner_size + inner

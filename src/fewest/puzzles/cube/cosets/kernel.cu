@@ -48,8 +48,8 @@ DEVICE u64 times(u64 first, u64 second) {
     return product;
 }
 
-DEVICE Cube turned(const Job& job, const Cube& cube, int move, int probe) {
-    int at = (move * 6 + probe) * 6;
+DEVICE Cube turned(const Job& job, const Cube& cube, int move, int lookup) {
+    int at = (move * 6 + lookup) * 6;
     Pair middle = pair_at(job.turns, at + 2), last = pair_at(job.turns, at + 4);
     return {times(times(edges_at(job.turns, at), cube.edges), edges_of(middle.high, last.low)),
             times(times(middle.low, cube.corners), last.high)};
@@ -67,10 +67,10 @@ DEVICE int value_of(const Job& job, const Cube& cube) {
     int outer = job.outer == OTHER_FLIPS ? flips >> 4
               : job.outer == LAYERS      ? READ(job.mask_rank, lanes_with(edges, 2) >> 4)
               : job.outer == SLICE_ORDER ? order : 0;
-    i64 unit = (found >> 4) * job.row_units + slice * int(job.outer_size) + outer;
-    i64 entry = unit * job.inner_size + (job.outer == OTHER_FLIPS ? order : flips & 15);
+    i64 row = (found >> 4) * job.class_rows + slice * int(job.outer_size) + outer;
+    i64 entry = row * job.inner_size + (job.outer == OTHER_FLIPS ? order : flips & 15);
     int bits = READ(job.table, entry >> 3) >> (entry & 7), code = (bits & 1) * 2 + (bits >> 8 & 1);
-    return code == 3 ? READ(job.minima, unit >> job.shift) : job.base + 3 - code;
+    return code == 3 ? READ(job.minima, row >> job.shift) : job.base + 3 - code;
 }
 
 DEVICE u32 banned_by(u32 values, int left) {
@@ -106,21 +106,21 @@ DEVICE int expand(const Job& job, Node parent, i64 header) {
     const int orders = ((side * 3 + (highest & 3)) * 2 + (highest >> 2 >= left)) * BACK;
 
     // One look-up each time round, whichever child it is for, keeps the threads of a warp in step.
-    u32 open = (side ? back : front) & possible, probes = 0;
+    u32 open = (side ? back : front) & possible, lookups = 0;
     int generated = 0, turn = 0;
     u64 known = 0;
-    while (open || probes) {
-        if (!probes) {
+    while (open || lookups) {
+        if (!lookups) {
             turn = lowest_bit(open), open &= open - 1, known = values, generated++;
-            probes = READ(job.orders, orders + turn) | 1 << 20;  // The top bit marks the end.
+            lookups = READ(job.orders, orders + turn) | 1 << 20;  // The top bit marks the end.
         }
-        int move = side * BACK + turn, probe = probes & 15;
-        int value = value_of(job, turned(job, cube_at(parent, probe < 3 ? CUBES : INVERSE), move, probe));
-        known = (known & ~(255ull << 8 * probe)) | u64(value) << 8 * probe;
+        int move = side * BACK + turn, lookup = lookups & 15;
+        int value = value_of(job, turned(job, cube_at(parent, lookup < 3 ? CUBES : INVERSE), move, lookup));
+        known = (known & ~(255ull << 8 * lookup)) | u64(value) << 8 * lookup;
         if (value > left) open &= value > left + 1 ? 0 : ~READ(job.siblings, move);
-        probes = value < left ? probes >> 4 : 0;
-        if (probes != 1) continue;
-        probes = 0;
+        lookups = value < left ? lookups >> 4 : 0;
+        if (lookups != 1) continue;
+        lookups = 0;
         Cube after = turned(job, cube_at(parent, CUBES), move, 0);
         u64 equal = (left - 1) * 0x010101;
         if (left > 1 ? (known & 0xFFFFFF) == equal || known >> 24 == equal : !is_solved(after)) continue;

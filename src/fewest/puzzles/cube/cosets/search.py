@@ -10,34 +10,36 @@ from fewest.model.arrays import Array, pad_paths, unpad_path
 from fewest.model.puzzle import TableSource
 from fewest.puzzles.cube.cosets.builder import build_table
 from fewest.puzzles.cube.cosets.indexing import make_cosets, pack
+from fewest.puzzles.cube.cosets.kernel import BACK, CosetData
+from fewest.puzzles.cube.cosets.table_sets import CosetTableSet
 from fewest.puzzles.cube.cubies import IDENTITY, MOVE_CUBES, invert, multiply, rotation_to_top
 from fewest.puzzles.cube.facelets import inverse_move
-from fewest.puzzles.cube.cosets.kernel import BACK, CubeRules
 from fewest.puzzles.cube.moveset import MUST_REPEAT, MoveSet
-from fewest.puzzles.cube.cosets.table_sets import CosetRung
 from fewest.tables.memory import allocate
 
 UNIT_NODES = 150_000
 
 
 class CosetKernel(BlockKernel):
-    def __init__(self, rung: CosetRung, source: TableSource, threads: int) -> None:
-        layout, moveset = rung.layout, rung.puzzle.moveset
+    def __init__(self, table_set: CosetTableSet, source: TableSource, threads: int) -> None:
+        layout, moveset = table_set.layout, table_set.puzzle.moveset
         self._moveset, table = moveset, allocate(layout.size, np.uint8)
 
         def build(on_progress: Callable[[float], None]) -> Array:
             # A table for all faces also bounds every subset of them.
-            build_table(layout, MoveSet(moveset.quarter_turns).moves, rung.base, table, threads, on_progress)
+            build_table(
+                layout, MoveSet(moveset.quarter_turns).moves, table_set.base, table, threads, on_progress
+            )
             return table
 
-        source.obtain(rung.name, build, into=table)
+        source.obtain(table_set.name, build, into=table)
         halves = moveset.half_faces if moveset.quarter_turns else frozenset()
-        rules = CubeRules(
+        data = CosetData(
             cosets=make_cosets(layout),
             table=table[: layout.entries // 4].view(np.uint16),
             minima=table[layout.entries // 4 :],
             shift=layout.shift,
-            base=rung.base,
+            base=table_set.base,
             turns=_turns(),
             orders=_orders(),
             automaton=moveset.automaton.ravel(),
@@ -45,10 +47,10 @@ class CosetKernel(BlockKernel):
             unfinished=sum(1 << 3 * face for face in halves),
             must_go_on=sum(1 << 1 + 3 * face + MUST_REPEAT for face in halves),
             siblings=(0 if moveset.quarter_turns else 0b111) << np.arange(2 * BACK) % BACK // 3 * 3,
-            goal_inverse=rung.puzzle.goal_inverse.astype(np.int64),
+            goal_inverse=table_set.puzzle.goal_inverse.astype(np.int64),
             bound_step=2 if moveset.quarter_turns else 1,
         )
-        super().__init__(rules, f"cosets:{layout.name}", UNIT_NODES)
+        super().__init__(data, f"cosets:{layout.name}", UNIT_NODES)
         self.growth = 88.0 if moveset.quarter_turns else 13.3
 
     def solutions(self, nodes: Array) -> Array:
@@ -60,24 +62,24 @@ class CosetKernel(BlockKernel):
 
 
 def _turns() -> Array:
-    """For each move, then for none, and each probe: the cubes on the left and on the right of the parent's."""
+    """For each move, then for none, and each look-up: the cubes on the left and on the right of the parent's."""
     moves = np.concatenate([MOVE_CUBES, MOVE_CUBES, [IDENTITY]])
     sides = np.arange(len(moves))[:, None] // BACK
-    by_probe = []
+    by_lookup = []
     for side, axis in itertools.product(range(2), range(3)):
         rotation = rotation_to_top(axis)
         left, right = (
             np.where(sides == side, IDENTITY, invert(moves)),
             np.where(sides == side, moves, IDENTITY),
         )
-        by_probe.append(np.stack([multiply(invert(rotation), left), multiply(right, rotation)], axis=1))
-    return pack(np.stack(by_probe, axis=1)).ravel()
+        by_lookup.append(np.stack([multiply(invert(rotation), left), multiply(right, rotation)], axis=1))
+    return pack(np.stack(by_lookup, axis=1)).ravel()
 
 
 def _orders() -> Array:
-    """The five probes that a move changes, the likeliest to prune first.
+    """The five look-ups that a move changes, the likeliest to prune first.
 
-    The other cube's probes change at random, and so mostly come out high. This cube's change by at most 1,
+    The other cube's look-ups change at random, and so mostly come out high. This cube's change by at most 1,
     and prune well only where the parent's is *tight*, equal to the moves left.
     """
     orders = []
@@ -85,6 +87,6 @@ def _orders() -> Array:
         near = [3 * side + (highest + step) % 3 for step in range(3)]
         far = [3 * (1 - side) + axis for axis in range(3) if axis != move // 3 % 3]
         orders.append(
-            sum(probe << 4 * place for place, probe in enumerate(near[:tight] + far + near[tight:]))
+            sum(lookup << 4 * place for place, lookup in enumerate(near[:tight] + far + near[tight:]))
         )
     return np.array(orders)

@@ -1,4 +1,4 @@
-"""The ladder of coset tables. Planning it needs no Numba. cosets.py says what a table holds."""
+"""The tiers of coset tables. Planning it needs no Numba. cosets.py says what a table holds."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -23,7 +23,7 @@ WORKING_BYTES = 25_000_000
 
 
 class Layout(NamedTuple):
-    """A *unit* holds an entry for each value of the `inner` part, and there is one for each of `outer`."""
+    """A *row* holds an entry for each value of the `inner` part, and there is one for each of `outer`."""
 
     name: str
     inner: int
@@ -33,21 +33,21 @@ class Layout(NamedTuple):
 
     @property
     def shift(self) -> int:
-        """One minimum serves 2 ** shift units."""
+        """One minimum serves 2 ** shift rows."""
         return 0 if self.outer == NOTHING else 3
 
     @property
-    def row_units(self) -> int:
-        """Whole groups of units, so that threads that own rows share no minimum."""
+    def class_rows(self) -> int:
+        """Whole groups of rows, so that threads that own classes share no minimum."""
         return -(-SLICES * PART_SIZES[self.outer] >> self.shift) << self.shift
 
     @property
     def entries(self) -> int:
-        return CORNER_CLASSES * self.row_units * PART_SIZES[self.inner]
+        return CORNER_CLASSES * self.class_rows * PART_SIZES[self.inner]
 
     @property
     def size(self) -> int:
-        return self.entries // 4 + (CORNER_CLASSES * self.row_units >> self.shift)
+        return self.entries // 4 + (CORNER_CLASSES * self.class_rows >> self.shift)
 
 
 LAYOUTS = (
@@ -59,7 +59,7 @@ LAYOUTS = (
 
 
 @dataclass(frozen=True)
-class CosetRung:
+class CosetTableSet:
     puzzle: "CubePuzzle"
     layout: Layout
 
@@ -87,7 +87,7 @@ class CosetRung:
         return CosetKernel(self, source, threads)
 
 
-def coset_rungs(puzzle: "CubePuzzle", budget: int) -> list[CosetRung]:
-    rungs = [CosetRung(puzzle, layout) for layout in LAYOUTS]
-    check_fits("the cube", rungs[0].peak_bytes, budget)
-    return [rung for rung in rungs if rung.peak_bytes <= budget]
+def coset_table_sets(puzzle: "CubePuzzle", budget: int) -> list[CosetTableSet]:
+    table_sets = [CosetTableSet(puzzle, layout) for layout in LAYOUTS]
+    check_fits("the cube", table_sets[0].peak_bytes, budget)
+    return [table_set for table_set in table_sets if table_set.peak_bytes <= budget]

@@ -40,7 +40,7 @@ def read_gap(text: str, name: str) -> Definition:
     # PuzzleGeometry puts M_ before every name, once or twice.
     short = {move: re.sub(r"^(M_)+(?=.)", "", move) for move in cycles}
     short = short if len(set(short.values())) == len(short) else {move: move for move in cycles}
-    moves = {short[move]: _gather(move, rows, degree) for move, rows in cycles.items()}
+    moves = {short[move]: _permutation(move, rows, degree) for move, rows in cycles.items()}
     unused = [
         new
         for old, new in short.items()
@@ -48,7 +48,7 @@ def read_gap(text: str, name: str) -> Definition:
     ]
     labels = _labels(identical, list(moves.values()), degree)
     bare = Definition(name, (Orbit("stickers", 1, tuple(Piece(str(label)) for label in labels)),))
-    return bare.with_moves({move: tuple(gather) for move, gather in moves.items()}, unused=unused)
+    return bare.with_moves({move: tuple(permutation) for move, permutation in moves.items()}, unused=unused)
 
 
 def _rows(text: str) -> list[list[int]]:
@@ -63,14 +63,14 @@ def _check_once(owner: str, rows: list[list[int]]) -> None:
         )
 
 
-def _gather(move: str, cycles: list[list[int]], degree: int) -> list[int]:
+def _permutation(move: str, cycles: list[list[int]], degree: int) -> list[int]:
     """In GAP, (a,b,c) sends the sticker at a to b."""
     _check_once(move, cycles)
-    gather = list(range(degree))
+    permutation = list(range(degree))
     for cycle in cycles:
         for place, sticker in enumerate(cycle):
-            gather[sticker - 1] = cycle[place - 1] - 1
-    return gather
+            permutation[sticker - 1] = cycle[place - 1] - 1
+    return permutation
 
 
 def _labels(identical: list[list[int]], moves: list[list[int]], degree: int) -> list[int]:

@@ -36,7 +36,7 @@ def read_kpuzzle(text: str, name: str) -> Definition:
             )
             for orbit, fields in _field(defined, dict, move).items()
         }
-        moves[move] = bare.gather(move, changes)
+        moves[move] = bare.permutation_of(move, changes)
     names = [key for key in ("derivedMoves", "experimentalDerivedMoves") if whole.get(key)]
     derived = _field(whole, dict, *names) if names else {}
     sequences = {move: _field(derived, str, move) for move in derived}

@@ -45,7 +45,7 @@ def define(
     bare = Definition(
         str(name), tuple(_orbit(orbit, ways.get(orbit, 1), pieces) for orbit, pieces in labels.items())
     )
-    gathers = {}
+    permutations = {}
     for move, given in moves.items():
         if not isinstance(given, str):
             sources, turned = _by_orbit(given), _by_orbit(twists.get(move, {}))
@@ -57,9 +57,9 @@ def define(
                 )
                 for orbit, slots in (dict.fromkeys(turned, ()) | still | sources).items()
             }
-            gathers[str(move)] = bare.gather(move, changes)
+            permutations[str(move)] = bare.permutation_of(move, changes)
     return bare.with_moves(
-        gathers, {str(move): text for move, text in moves.items() if isinstance(text, str)}
+        permutations, {str(move): text for move, text in moves.items() if isinstance(text, str)}
     )
 
 

@@ -7,8 +7,8 @@ from fewest.puzzles.permutation.definition import (
     ROTATION,
     Change,
     Definition,
-    Gather,
     Orbit,
+    Permutation,
     Piece,
     check_size,
 )
@@ -63,7 +63,7 @@ class _Lines:
 
 def read_twsearch(text: str, name: str) -> Definition:
     lines, orbits = _Lines(text), list[Orbit]()
-    moves: dict[str, Gather] = {}
+    moves: dict[str, Permutation] = {}
     derived: dict[str, str] = {}
     aliases = []
     try:
@@ -84,7 +84,7 @@ def read_twsearch(text: str, name: str) -> Definition:
                     changes = _changes(
                         lines.body(orbits, first=int(keyword == "Move")), by_source=keyword == "Move"
                     )
-                    moves[move] = Definition(name, tuple(orbits)).gather(move, changes)
+                    moves[move] = Definition(name, tuple(orbits)).permutation_of(move, changes)
                 case [("MoveAlias" | "MoveSequence") as keyword, move, *parts] if (
                     parts and move not in derived
                 ):

@@ -1,4 +1,4 @@
-"""Expands a block of positions of any defined puzzle, under the highest of its probes.
+"""Expands a block of positions of any defined puzzle, under the highest of its look-ups.
 
     word 0      the engine's 32 bits | the pruning automaton's state
     word 1      the gaps, for pancakes
@@ -6,9 +6,9 @@
     then        its inverse, and one byte more for the plate under the pancakes
     then        the engine's path
 
-A child is only a *candidate* until it has passed every probe, and each probe sees just the survivors of the
+A child is only a *candidate* until it has passed every look-up, and each look-up sees just the survivors of the
 one before. Estimates from inverses may differ widely between neighbours, so one that is far too high also
-rules out the child's siblings.
+data out the child's siblings.
 """
 
 from typing import NamedTuple
@@ -16,28 +16,28 @@ from typing import NamedTuple
 from fewest.compiled.intrinsics import prefetch, raw, raw_bytes
 from fewest.compiled.policy import implements, inline
 from fewest.engine.ida import nodes
-from fewest.tables.breadth_first import UNREACHED
 from fewest.engine.ida.nodes import ANY_MOVE, LARGEST_BLOCK, OWN_SHIFT, hash_words, moves_left, push_child
 from fewest.groups.projection import POINTS, Ranking
 from fewest.groups.ranking import rank
 from fewest.model.arrays import Array
 from fewest.model.kernel import NO_SOLUTION
+from fewest.tables.breadth_first import UNREACHED
 
 GAPS, PLACEMENT = 1, 2
 CLOSED, CANDIDATE = 0, LARGEST_BLOCK
 """Columns of the scratch space: by parent the faces ruled out; by candidate its parent and move, then its entry."""
 
 ALL_FACES = -1
-GAP_WEIGHT, APPRAISED_PROBES = 8, 12
+GAP_WEIGHT, APPRAISED_LOOKUPS = 8, 12
 
 
-class PermutationRules(NamedTuple):
-    ranking: Ranking  # A projection for each probe.
+class PatternData(NamedTuple):
+    ranking: Ranking  # A projection for each look-up.
     tables: Array
-    starts: Array  # By probe: where its table starts.
-    inverted: Array  # By probe: whether it looks up the inverse.
-    carries: Array  # By move and point, and lastly for no move.
-    gathers: Array
+    starts: Array  # By look-up: where its table starts.
+    inverted: Array  # By look-up: whether it looks up the inverse.
+    inverses: Array  # By move and point, and lastly for no move.
+    permutations: Array
     colours: Array
     flips: Array  # By move: the points that it reverses, if gaps are counted.
     faces: Array  # By move: a bit that it shares only with moves that are one move away. Bit 0 is no face.
@@ -59,45 +59,45 @@ def is_gap(one: int, other: int) -> int:
 
 
 @inline
-def is_solved(rules: PermutationRules, state: Array, node: int) -> bool:
-    colours, solved = raw(rules.colours), True
-    for point in range(rules.points):
+def is_solved(data: PatternData, state: Array, node: int) -> bool:
+    colours, solved = raw(data.colours), True
+    for point in range(data.points):
         solved &= colours[state[8 * (node + PLACEMENT) + point]] == colours[point]
     return solved
 
 
 @inline
-def entry_after(rules: PermutationRules, probe: int, state: Array, node: int, move: int) -> int:
-    if raw(rules.inverted)[probe]:
+def entry_after(data: PatternData, lookup: int, state: Array, node: int, move: int) -> int:
+    if raw(data.inverted)[lookup]:
         number = rank(
-            rules.ranking, probe, raw(rules.gathers), move * POINTS, state, 8 * node + rules.inverse
+            data.ranking, lookup, raw(data.permutations), move * POINTS, state, 8 * node + data.inverse
         )
     else:
-        number = rank(rules.ranking, probe, state, 8 * (node + PLACEMENT), raw(rules.carries), move * POINTS)
-    return raw(rules.starts)[probe] + number
+        number = rank(data.ranking, lookup, state, 8 * (node + PLACEMENT), raw(data.inverses), move * POINTS)
+    return raw(data.starts)[lookup] + number
 
 
-@implements(nodes.plant_root, PermutationRules)
-def plant_root(rules: PermutationRules, position: Array, node: Array) -> int:
-    for word in range(rules.words):
+@implements(nodes.plant_root, PatternData)
+def plant_root(data: PatternData, position: Array, node: Array) -> int:
+    for word in range(data.words):
         node[word] = 0
     state = raw_bytes(node)
-    for point in range(rules.points):
+    for point in range(data.points):
         state[8 * PLACEMENT + point] = position[point]
-        state[rules.inverse + position[point]] = point
-    state[rules.inverse + rules.points] = rules.points
-    for point in range(rules.points if rules.flips[0] else 0):
-        node[GAPS] += is_gap(state[rules.inverse + point], state[rules.inverse + point + 1])
-    bound = max(node[GAPS], int(not is_solved(rules, state, 0)))
-    for probe in range(len(rules.starts)):
-        value = rules.tables[entry_after(rules, probe, state, 0, rules.branching)] + 0
+        state[data.inverse + position[point]] = point
+    state[data.inverse + data.points] = data.points
+    for point in range(data.points if data.flips[0] else 0):
+        node[GAPS] += is_gap(state[data.inverse + point], state[data.inverse + point + 1])
+    bound = max(node[GAPS], int(not is_solved(data, state, 0)))
+    for lookup in range(len(data.starts)):
+        value = data.tables[entry_after(data, lookup, state, 0, data.branching)] + 0
         bound = max(bound, NO_SOLUTION if value == UNREACHED else value)
     return bound
 
 
-@implements(nodes.expand, PermutationRules)
+@implements(nodes.expand, PatternData)
 def expand(
-    rules: PermutationRules,
+    data: PatternData,
     block: Array,
     count: int,
     width: int,
@@ -111,92 +111,92 @@ def expand(
     for parent in range(count):
         columns[CLOSED + parent] = 0
     generated = 0
-    for turn in range(rules.rounds if only == ANY_MOVE else 1):
-        first, end = (turn, rules.branching) if only == ANY_MOVE else (only, only + 1)
-        alive = list_moves(rules, parents, count, width, first, end, columns)
+    for turn in range(data.rounds if only == ANY_MOVE else 1):
+        first, end = (turn, data.branching) if only == ANY_MOVE else (only, only + 1)
+        alive = list_moves(data, parents, count, width, first, end, columns)
         generated += alive
-        if rules.flips[0]:
-            alive = keep_by_gaps(rules, parents, state, alive, width, columns)
-        for probe in range(len(rules.starts)):
+        if data.flips[0]:
+            alive = keep_by_gaps(data, parents, state, alive, width, columns)
+        for lookup in range(len(data.starts)):
             if not alive:
                 break
-            locate_entries(rules, probe, state, alive, width, columns, entries)
-            alive = keep_within_bound(rules, parents, alive, width, columns, entries)
-        top = push_survivors(rules, parents, state, alive, width, columns, stack, top)
+            locate_entries(data, lookup, state, alive, width, columns, entries)
+            alive = keep_within_bound(data, parents, alive, width, columns, entries)
+        top = push_survivors(data, parents, state, alive, width, columns, stack, top)
     return top, generated
 
 
-@implements(nodes.appraise, PermutationRules)
-def appraise(rules: PermutationRules, words: Array, at: int) -> tuple[int, int]:
+@implements(nodes.appraise, PatternData)
+def appraise(data: PatternData, words: Array, at: int) -> tuple[int, int]:
     state = raw_bytes(words)
     total = GAP_WEIGHT * words[at + GAPS]
-    for probe in range(min(len(rules.starts), APPRAISED_PROBES)):
-        total += raw(rules.tables)[entry_after(rules, probe, state, at, rules.branching)]
-    return total or int(not is_solved(rules, state, at)), hash_words(
-        words, at + PLACEMENT, at + (rules.inverse >> 3)
+    for lookup in range(min(len(data.starts), APPRAISED_LOOKUPS)):
+        total += raw(data.tables)[entry_after(data, lookup, state, at, data.branching)]
+    return total or int(not is_solved(data, state, at)), hash_words(
+        words, at + PLACEMENT, at + (data.inverse >> 3)
     )
 
 
 @inline
 def list_moves(
-    rules: PermutationRules, parents: Array, count: int, width: int, first: int, end: int, columns: Array
+    data: PatternData, parents: Array, count: int, width: int, first: int, end: int, columns: Array
 ) -> int:
-    automaton, faces, listed = raw(rules.automaton), raw(rules.faces), 0
+    automaton, faces, listed = raw(data.automaton), raw(data.faces), 0
     for parent in range(count):
         row, closed, move = (
-            (parents[parent * width] >> OWN_SHIFT) * rules.branching,
+            (parents[parent * width] >> OWN_SHIFT) * data.branching,
             columns[CLOSED + parent],
             first,
         )
         while move < end:
             columns[CANDIDATE + listed] = parent << 8 | move
             listed += (automaton[row + move] >= 0) & (closed & (faces[move] | 1) == 0)
-            move += rules.rounds
+            move += data.rounds
     return listed
 
 
 @inline
-def gaps_after(rules: PermutationRules, parents: Array, state: Array, node: int, move: int) -> int:
+def gaps_after(data: PatternData, parents: Array, state: Array, node: int, move: int) -> int:
     """A flip changes only which pancake lies on the first that stays."""
-    top = 8 * node + rules.inverse
-    stays = top + raw(rules.flips)[move]
+    top = 8 * node + data.inverse
+    stays = top + raw(data.flips)[move]
     return parents[node + GAPS] + is_gap(state[top], state[stays]) - is_gap(state[stays - 1], state[stays])
 
 
 @inline
 def keep_by_gaps(
-    rules: PermutationRules, parents: Array, state: Array, alive: int, width: int, columns: Array
+    data: PatternData, parents: Array, state: Array, alive: int, width: int, columns: Array
 ) -> int:
     kept = 0
     for place in range(alive):
         candidate = columns[CANDIDATE + kept] = columns[CANDIDATE + place]
         node = (candidate >> 8) * width
-        kept += gaps_after(rules, parents, state, node, candidate & 255) < moves_left(parents[node])
+        kept += gaps_after(data, parents, state, node, candidate & 255) < moves_left(parents[node])
     return kept
 
 
 @inline
 def locate_entries(
-    rules: PermutationRules, probe: int, state: Array, alive: int, width: int, columns: Array, entries: int
+    data: PatternData, lookup: int, state: Array, alive: int, width: int, columns: Array, entries: int
 ) -> None:
     for place in range(alive):
         candidate = columns[CANDIDATE + place]
         entry = columns[entries + place] = entry_after(
-            rules, probe, state, (candidate >> 8) * width, candidate & 255
+            data, lookup, state, (candidate >> 8) * width, candidate & 255
         )
-        prefetch(rules.tables, entry)
+        prefetch(data.tables, entry)
 
 
 @inline
 def keep_within_bound(
-    rules: PermutationRules, parents: Array, alive: int, width: int, columns: Array, entries: int
+    data: PatternData, parents: Array, alive: int, width: int, columns: Array, entries: int
 ) -> int:
     kept = 0
     for place in range(alive):
         candidate = columns[CANDIDATE + kept] = columns[CANDIDATE + place]
         parent = candidate >> 8
-        excess = raw(rules.tables)[columns[entries + place]] - moves_left(parents[parent * width])
-        face = raw(rules.faces)[candidate & 255]
+        excess = raw(data.tables)[columns[entries + place]] - moves_left(parents[parent * width])
+        face = raw(data.faces)[candidate & 255]
         closed = columns[CLOSED + parent] = (
             columns[CLOSED + parent] | face * (excess > 0) | ALL_FACES * (excess > 1)
         )
@@ -206,7 +206,7 @@ def keep_within_bound(
 
 @inline
 def push_survivors(
-    rules: PermutationRules,
+    data: PatternData,
     parents: Array,
     state: Array,
     alive: int,
@@ -215,19 +215,24 @@ def push_survivors(
     stack: Array,
     top: int,
 ) -> int:
-    children, after, carries, gathers = raw(stack), raw_bytes(stack), raw(rules.carries), raw(rules.gathers)
+    children, after, inverses, permutations = (
+        raw(stack),
+        raw_bytes(stack),
+        raw(data.inverses),
+        raw(data.permutations),
+    )
     for place in range(alive):
         candidate, child = columns[CANDIDATE + place], top * width
         node, move = (candidate >> 8) * width, candidate & 255
-        next_state = raw(rules.automaton)[(parents[node] >> OWN_SHIFT) * rules.branching + move]
-        push_child(rules, parents, node, children, child, width, move, next_state)
-        if rules.flips[0]:
-            children[child + GAPS] = gaps_after(rules, parents, state, node, move)
-        for point in range(8 * PLACEMENT, 8 * PLACEMENT + rules.points):
-            after[8 * child + point] = carries[move * POINTS + state[8 * node + point]]
-        for point in range(rules.inverse_points):
-            after[8 * child + rules.inverse + point] = state[
-                8 * node + rules.inverse + gathers[move * POINTS + point]
+        next_state = raw(data.automaton)[(parents[node] >> OWN_SHIFT) * data.branching + move]
+        push_child(data, parents, node, children, child, width, move, next_state)
+        if data.flips[0]:
+            children[child + GAPS] = gaps_after(data, parents, state, node, move)
+        for point in range(8 * PLACEMENT, 8 * PLACEMENT + data.points):
+            after[8 * child + point] = inverses[move * POINTS + state[8 * node + point]]
+        for point in range(data.inverse_points):
+            after[8 * child + data.inverse + point] = state[
+                8 * node + data.inverse + permutations[move * POINTS + point]
             ]
-        top += moves_left(children[child]) > 0 or is_solved(rules, after, child)
+        top += moves_left(children[child]) > 0 or is_solved(data, after, child)
     return top

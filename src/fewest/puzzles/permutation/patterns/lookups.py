@@ -22,7 +22,7 @@ SAMPLES = 1000
 MOST_VIEWS = 48
 
 
-class Probe(NamedTuple):
+class Lookup(NamedTuple):
     table: int
     ranking: Ranking
     is_inverse: bool
@@ -34,7 +34,9 @@ class Sampler:
 
     def __init__(self, pieces: Pieces) -> None:
         self._pieces = pieces
-        self.symmetries = find_symmetries(pieces.gathers) if pieces.are_distinct else [np.arange(pieces.size)]
+        self.symmetries = (
+            find_symmetries(pieces.permutations) if pieces.are_distinct else [np.arange(pieces.size)]
+        )
         placements = pieces.placements(pieces.random_rows(SAMPLES, np.random.default_rng(0)))
         self._sides = [placements, np.argsort(placements, axis=1).astype(np.uint8)][: 1 + pieces.are_distinct]
 
@@ -45,14 +47,14 @@ class Sampler:
         }
         return list(by_pieces.values())[::-1][:MOST_VIEWS]
 
-    def probes(self, number: int, pattern: Projection, table: Array) -> list[Probe]:
-        probes, unmoved = [], np.arange(POINTS, dtype=np.uint8)
+    def lookups(self, number: int, pattern: Projection, table: Array) -> list[Lookup]:
+        lookups, unmoved = [], np.arange(POINTS, dtype=np.uint8)
         for ranking in map(pattern.ranking, self.views(pattern)):
             for is_inverse, placements in enumerate(self._sides):
                 values = np.empty(SAMPLES, np.uint8)
                 _look_up(ranking, table, placements, unmoved, values)
-                probes.append(Probe(number, ranking, bool(is_inverse), values))
-        return probes
+                lookups.append(Lookup(number, ranking, bool(is_inverse), values))
+        return lookups
 
 
 sampler_of = lru_cache(maxsize=8)(Sampler)
@@ -63,16 +65,16 @@ def tree_share(values: Array, growth: float) -> Array:
     return (growth ** -np.arange(256.0))[values].mean(axis=-1)
 
 
-def best_probes(probes: Sequence[Probe], growth: float, most: int) -> list[Probe]:
-    """The probes that together prune most, the best first, for as long as each helps."""
-    values, chosen = np.array([probe.values for probe in probes]), list[Probe]()
+def best_lookups(lookups: Sequence[Lookup], growth: float, most: int) -> list[Lookup]:
+    """The look-ups that together prune most, the best first, for as long as each helps."""
+    values, chosen = np.array([lookup.values for lookup in lookups]), list[Lookup]()
     # A position at the very goal would outweigh all the others.
     highest = np.full(SAMPLES, max(int(np.quantile(values, 0.02)) - 1, 0), np.uint8)
     while len(chosen) < most:
         shares = tree_share(np.maximum(values, highest), growth)
         if chosen and shares.min() > 0.99 * tree_share(highest, growth):
             break
-        chosen.append(probes[int(shares.argmin())])
+        chosen.append(lookups[int(shares.argmin())])
         highest = np.maximum(highest, chosen[-1].values)
     return chosen
 

@@ -1,49 +1,49 @@
-"""Builds or loads a rung's tables, and lays out what the compiled kernel needs."""
+"""Builds or loads a table set's tables, and lays out what the compiled kernel needs."""
 
 from collections.abc import Callable
 from functools import lru_cache, partial
 
 import numpy as np
 
-from fewest.engine.suboptimal.beam import widest_beam
 from fewest.engine.ida.block_kernel import BlockKernel
-from fewest.tables.breadth_first import UNREACHED, BreadthFirst
 from fewest.engine.ida.nodes import LARGEST_BLOCK, node_width
 from fewest.engine.ida.pruning import REFUSED, learn_automaton
+from fewest.engine.suboptimal.beam import widest_beam
 from fewest.groups.pieces import Pieces
 from fewest.groups.projection import POINTS, Projection, join_rankings
 from fewest.model.arrays import Array, Path, pad_paths, unpad_path
 from fewest.model.kernel import UNIT_SECONDS, Kernel
 from fewest.model.puzzle import TableSource
-from fewest.puzzles.permutation.patterns.kernel import CANDIDATE, PLACEMENT, PermutationRules
-from fewest.puzzles.permutation.patterns.lookups import Probe, best_probes, sampler_of
-from fewest.puzzles.permutation.patterns.table_sets import PatternRung, flip_lengths
+from fewest.puzzles.permutation.patterns.kernel import CANDIDATE, PLACEMENT, PatternData
+from fewest.puzzles.permutation.patterns.lookups import Lookup, best_lookups, sampler_of
+from fewest.puzzles.permutation.patterns.table_sets import PatternTableSet, flip_lengths
+from fewest.tables.breadth_first import UNREACHED, BreadthFirst
 from fewest.tables.memory import allocate
 
-MOST_PROBES = 24
+MOST_LOOKUPS = 24
 LONGEST_PRUNED = 40
 FEW_SEQUENCES = 2000
 
 
 class PatternKernel(BlockKernel):
-    def __init__(self, rung: PatternRung, rules: PermutationRules, commuting: Array | None = None) -> None:
-        super().__init__(rules, rung.title, int(UNIT_SECONDS * 1e9 / rung.node_time))
-        self._rung, self._rules, self._commuting = rung, rules, commuting
-        self.growth = growth_of(rung.pieces)
-        self.widest_beam = widest_beam(node_width(rules, 200))
+    def __init__(self, table_set: PatternTableSet, data: PatternData, commuting: Array | None = None) -> None:
+        super().__init__(data, table_set.title, int(UNIT_SECONDS * 1e9 / table_set.node_time))
+        self._table_set, self._data, self._commuting = table_set, data, commuting
+        self.growth = growth_of(table_set.pieces)
+        self.widest_beam = widest_beam(node_width(data, 200))
 
     def encode(self, positions: Array) -> Array:
-        return self._rung.pieces.placements(positions)
+        return self._table_set.pieces.placements(positions)
 
     def exhaustive(self) -> Kernel:
         """Of two moves that commute only one order is tried, and nothing else is pruned."""
-        gathers = self._rung.pieces.gathers
-        products = gathers[:, gathers]
+        permutations = self._table_set.pieces.permutations
+        products = permutations[:, permutations]
         commuting = (products == products.transpose(1, 0, 2)).all(axis=2)
-        moves = np.arange(len(gathers))
+        moves = np.arange(len(permutations))
         automaton = np.vstack([moves + 1, np.where(np.tril(commuting, -1), REFUSED, moves + 1)])
         return PatternKernel(
-            self._rung, self._rules._replace(automaton=automaton.astype(np.int32).ravel()), commuting
+            self._table_set, self._data._replace(automaton=automaton.astype(np.int32).ravel()), commuting
         )
 
     def solutions(self, nodes: Array) -> Array:
@@ -55,47 +55,47 @@ class PatternKernel(BlockKernel):
         )
 
 
-def load_kernel(rung: PatternRung, source: TableSource, threads: int) -> PatternKernel:
-    pieces, moves = rung.pieces, len(rung.pieces.gathers)
-    if rung.sequences > 10 * FEW_SEQUENCES:
-        automaton = source.obtain(rung.automaton_name, lambda _: _automaton(pieces, rung.sequences)).view(
-            np.int32
-        )
+def load_kernel(table_set: PatternTableSet, source: TableSource, threads: int) -> PatternKernel:
+    pieces, moves = table_set.pieces, len(table_set.pieces.permutations)
+    if table_set.sequences > 10 * FEW_SEQUENCES:
+        automaton = source.obtain(
+            table_set.automaton_name, lambda _: _automaton(pieces, table_set.sequences)
+        ).view(np.int32)
     else:
         automaton = _automaton(pieces, FEW_SEQUENCES)
-    starts = np.cumsum([0, *(pattern.size for pattern in rung.patterns)])
-    tables, probes = allocate(starts[-1], np.uint8), list[Probe]()
-    for number, (name, pattern) in enumerate(zip(rung.names, rung.patterns, strict=True)):
+    starts = np.cumsum([0, *(pattern.size for pattern in table_set.patterns)])
+    tables, lookups = allocate(starts[-1], np.uint8), list[Lookup]()
+    for number, (name, pattern) in enumerate(zip(table_set.names, table_set.patterns, strict=True)):
         table = tables[starts[number] : starts[number + 1]]
         source.obtain(name, partial(_build, pieces, pattern, table, threads), into=table)
-        if rung.title == "exact":
-            probes.append(Probe(number, pattern.ranking(np.arange(pieces.size)), False, table[:0]))
+        if table_set.title == "exact":
+            lookups.append(Lookup(number, pattern.ranking(np.arange(pieces.size)), False, table[:0]))
         else:
-            probes += sampler_of(pieces).probes(number, pattern, table)
-    if len(probes) > 1:
-        probes = best_probes(probes, growth_of(pieces), MOST_PROBES)
+            lookups += sampler_of(pieces).lookups(number, pattern, table)
+    if len(lookups) > 1:
+        lookups = best_lookups(lookups, growth_of(pieces), MOST_LOOKUPS)
     flips, words = flip_lengths(pieces), pieces.size // 8 + 1
-    rounds = 3 if moves > 8 and probes else 1
-    rules = PermutationRules(
-        ranking=join_rankings([probe.ranking for probe in probes]),
+    rounds = 3 if moves > 8 and lookups else 1
+    data = PatternData(
+        ranking=join_rankings([lookup.ranking for lookup in lookups]),
         tables=tables,
-        starts=starts[[probe.table for probe in probes]],
-        inverted=np.array([probe.is_inverse for probe in probes], np.int64),
-        carries=_padded(pieces.carries),
-        gathers=_padded(pieces.gathers),
+        starts=starts[[lookup.table for lookup in lookups]],
+        inverted=np.array([lookup.is_inverse for lookup in lookups], np.int64),
+        inverses=_padded(pieces.inverses),
+        permutations=_padded(pieces.permutations),
         colours=pieces.colours.astype(np.uint8),
         flips=flips,
-        faces=_faces(pieces.gathers) if rounds > 1 else np.zeros(moves, np.int64),
+        faces=_faces(pieces.permutations) if rounds > 1 else np.zeros(moves, np.int64),
         automaton=automaton.ravel(),
         rounds=rounds,
         points=pieces.size,
         inverse=8 * (PLACEMENT + words),
-        inverse_points=pieces.size * bool(flips.any() or any(probe.is_inverse for probe in probes)),
+        inverse_points=pieces.size * bool(flips.any() or any(lookup.is_inverse for lookup in lookups)),
         words=PLACEMENT + 2 * words,
         branching=moves,
         scratch_words=CANDIDATE + 2 * (LARGEST_BLOCK * moves + 1),
     )
-    return PatternKernel(rung, rules)
+    return PatternKernel(table_set, data)
 
 
 @lru_cache(maxsize=8)
@@ -112,15 +112,15 @@ def growth_of(pieces: Pieces) -> float:
 
 @lru_cache(maxsize=2)
 def _automaton(pieces: Pieces, sequences: int) -> Array:
-    leads_to = np.zeros((1, len(pieces.gathers)), np.int64)
-    return learn_automaton(leads_to, pieces.gathers[None], LONGEST_PRUNED, most_sequences=sequences)
+    leads_to = np.zeros((1, len(pieces.permutations)), np.int64)
+    return learn_automaton(leads_to, pieces.permutations[None], LONGEST_PRUNED, most_sequences=sequences)
 
 
 def _build(
     pieces: Pieces, pattern: Projection, table: Array, threads: int, report: Callable[[float], None]
 ) -> Array:
     reached, most = 0, min(pattern.size, pieces.group.order)
-    for distance, count in enumerate(BreadthFirst(pattern, pieces.carries[None], table).layers(threads)):
+    for distance, count in enumerate(BreadthFirst(pattern, pieces.inverses[None], table).layers(threads)):
         reached += count
         report(reached / most)
         if distance == UNREACHED - 1:
@@ -136,12 +136,12 @@ def _padded(moves: Array) -> Array:
     return rows.ravel()
 
 
-def _faces(gathers: Array) -> Array:
+def _faces(permutations: Array) -> Array:
     """Runs of moves whose results are one move from each other, such as R, R2 and R'."""
-    known, faces = {gather.tobytes() for gather in gathers}, list[int]()
-    for move, gather in enumerate(gathers):
-        run = gathers[faces.index(faces[-1]) : move] if faces else ()
-        joins = len(run) and all(np.argsort(each)[gather].tobytes() in known for each in run)
+    known, faces = {permutation.tobytes() for permutation in permutations}, list[int]()
+    for move, permutation in enumerate(permutations):
+        run = permutations[faces.index(faces[-1]) : move] if faces else ()
+        joins = len(run) and all(np.argsort(each)[permutation].tobytes() in known for each in run)
         faces.append(faces[-1] if joins else max(faces, default=0) + 1)
     return np.array([1 << face if face < 63 else 0 for face in faces])
 

@@ -2,7 +2,7 @@
 
 A *proposal* is an order in which to take pieces, each time the one that moves most with those already taken.
 Each is built as a small table and tried on random positions. The best few are then taken further, as far as
-each rung's memory goes. Every pattern is admissible, so a poor pick costs time and never the proof.
+each table set's memory goes. Every pattern is admissible, so a poor pick costs time and never the proof.
 """
 
 from collections import Counter
@@ -10,27 +10,27 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fewest.tables.breadth_first import BreadthFirst
 from fewest.groups.pieces import Pieces
 from fewest.groups.projection import Projection, working_bytes
 from fewest.model.arrays import Array
 from fewest.model.space import Kind
-from fewest.puzzles.permutation.patterns.search import growth_of
 from fewest.puzzles.permutation.patterns.lookups import sampler_of, tree_share
+from fewest.puzzles.permutation.patterns.search import growth_of
 from fewest.puzzles.permutation.patterns.table_sets import LARGEST_TABLE
+from fewest.tables.breadth_first import BreadthFirst
 
 TRIAL_ENTRIES = 60_000
 MOST_PROPOSALS = 12
 MOST_TABLES = 4
-FIRST_RUNG, RUNG_RATIO = 200_000, 3
+FIRST_TIER, TIER_RATIO = 200_000, 3
 
 
 def choose_patterns(pieces: Pieces, budget: int) -> Iterator[tuple[Projection, ...]]:
     """Sets of patterns, each larger than the last."""
     orders = _best_orders(pieces)
     budget -= min(working_bytes(budget), budget // 2)
-    limit, last = min(FIRST_RUNG, budget), 0
-    while orders and limit <= min(RUNG_RATIO * budget, LARGEST_TABLE):
+    limit, last = min(FIRST_TIER, budget), 0
+    while orders and limit <= min(TIER_RATIO * budget, LARGEST_TABLE):
         patterns: dict[frozenset[int], Projection] = {}
         for order in orders:
             pattern = _longest_start(order, min(limit, budget - sum(each.size for each in patterns.values())))
@@ -43,7 +43,7 @@ def choose_patterns(pieces: Pieces, budget: int) -> Iterator[tuple[Projection, .
         if total > 2 * last:
             last = total
             yield tuple(patterns.values())
-        limit *= RUNG_RATIO
+        limit *= TIER_RATIO
 
 
 def _longest_start(order: list[Kind], limit: int) -> Projection:
@@ -69,9 +69,9 @@ def _best_orders(pieces: Pieces) -> list[list[Kind]]:
         ):
             seen |= {pieces.slots_of(np.argsort(each)[pattern.homes]) for each in sampler.symmetries}
             table = np.empty(pattern.size, np.uint8)
-            sum(BreadthFirst(pattern, pieces.carries[None], table).layers(threads=1))
+            sum(BreadthFirst(pattern, pieces.inverses[None], table).layers(threads=1))
             trials.append(
-                (order, np.max([probe.values for probe in sampler.probes(0, pattern, table)], axis=0))
+                (order, np.max([lookup.values for lookup in sampler.lookups(0, pattern, table)], axis=0))
             )
     chosen: list[list[Kind]] = []
     highest = np.zeros(1, np.uint8)
@@ -117,8 +117,8 @@ def _proposals(pieces: Pieces) -> Iterator[list[Kind]]:
 def _closeness(pieces: Pieces) -> Array:
     """For two kinds, how much they move together, with ties going to those that take each other's place."""
     homes = [kind.homes[0] for kind in pieces.kinds]
-    moves = (pieces.carries != np.arange(pieces.size)).astype(float)
+    moves = (pieces.inverses != np.arange(pieces.size)).astype(float)
     together = moves.T @ moves / len(moves)
     one_move = np.zeros((pieces.size, pieces.size))
-    np.add.at(one_move, (np.arange(pieces.size), pieces.carries), 1 / len(moves))
+    np.add.at(one_move, (np.arange(pieces.size), pieces.inverses), 1 / len(moves))
     return (together + 0.01 * one_move)[np.ix_(homes, homes)]

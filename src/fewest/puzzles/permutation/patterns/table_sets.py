@@ -22,20 +22,22 @@ ENTRY_TIME, NEIGHBOUR_TIME = 15, 1
 
 
 @dataclass(frozen=True)
-class PatternRung:
+class PatternTableSet:
     pieces: Pieces
     patterns: tuple[Projection, ...]
     title: str
 
     @cached_property
     def names(self) -> list[str]:
-        return [f"permutation-{each.size}-{each.digest(self.pieces.carries)}" for each in self.patterns]
+        return [f"permutation-{each.size}-{each.digest(self.pieces.inverses)}" for each in self.patterns]
 
     @property
     def node_time(self) -> int:
         is_gap = flip_lengths(self.pieces).any()
         return (
-            NODE_TIME + 2 * self.pieces.size + len(self.pieces.gathers) * (GAP_TIME if is_gap else CHILD_TIME)
+            NODE_TIME
+            + 2 * self.pieces.size
+            + len(self.pieces.permutations) * (GAP_TIME if is_gap else CHILD_TIME)
         )
 
     @cached_property
@@ -45,12 +47,12 @@ class PatternRung:
 
     @property
     def automaton_name(self) -> str:
-        moves = xxhash.xxh3_128_hexdigest(repr(self.pieces.gathers.tolist()).encode())
+        moves = xxhash.xxh3_128_hexdigest(repr(self.pieces.permutations.tolist()).encode())
         return f"permutation-pruning-{self.sequences}-{moves}"
 
     @cached_property
     def costs(self) -> dict[str, int]:
-        entry_time = ENTRY_TIME + NEIGHBOUR_TIME * len(self.pieces.gathers)
+        entry_time = ENTRY_TIME + NEIGHBOUR_TIME * len(self.pieces.permutations)
         return {
             name: min(each.size, self.pieces.group.order) * entry_time // self.node_time
             for name, each in zip(self.names, self.patterns, strict=True)
@@ -70,26 +72,30 @@ class PatternRung:
 
 def flip_lengths(pieces: Pieces) -> Array:
     """How many points each move reverses, if the puzzle is a stack of pancakes; or else zeros."""
-    lengths = pieces.gathers[:, :1].sum(axis=1) + 1
+    lengths = pieces.permutations[:, :1].sum(axis=1) + 1
     points = np.arange(pieces.size)
     flips = np.where(points < lengths[:, None], lengths[:, None] - 1 - points, points)
-    return lengths * (pieces.are_distinct and 0 < pieces.size < 256 and (pieces.gathers == flips).all())
+    return lengths * (pieces.are_distinct and 0 < pieces.size < 256 and (pieces.permutations == flips).all())
 
 
-def pattern_rungs(pieces: Pieces, budget: int) -> list[PatternRung]:
+def pattern_table_sets(pieces: Pieces, budget: int) -> list[PatternTableSet]:
     whole, room = Projection(pieces.telling_kinds), min(budget, LARGEST_TABLE)
-    exact = [PatternRung(pieces, (whole,), "exact")] if whole.size <= room - working_bytes(whole.size) else []
+    exact = (
+        [PatternTableSet(pieces, (whole,), "exact")] if whole.size <= room - working_bytes(whole.size) else []
+    )
     flips = flip_lengths(pieces)
     if exact and whole.size <= (SMALL_TABLE if flips.any() else ALWAYS_EXACT):
         return exact
-    rungs = [PatternRung(pieces, (), "gap" if flips.any() else "none")]
+    table_sets = [PatternTableSet(pieces, (), "gap" if flips.any() else "none")]
     # No table short of the exact one is a match for the gaps of unburnt pancakes.
     if not (flips % 2).any():
         from fewest.puzzles.permutation.patterns.selection import choose_patterns
 
         for patterns in choose_patterns(pieces, min(budget, whole.size // 8) if exact else budget):
             sizes = "+".join(str(each.size) for each in patterns)
-            rungs.append(
-                PatternRung(pieces, patterns, f"patterns:{'gap+' * bool(flips.any())}{sizes}-entries")
+            table_sets.append(
+                PatternTableSet(pieces, patterns, f"patterns:{'gap+' * bool(flips.any())}{sizes}-entries")
             )
-    return [rung for rung in rungs if rung.peak_bytes <= budget or not rung.patterns] + exact
+    return [
+        table_set for table_set in table_sets if table_set.peak_bytes <= budget or not table_set.patterns
+    ] + exact

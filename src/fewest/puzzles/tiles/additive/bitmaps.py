@@ -13,8 +13,8 @@ import numpy as np
 
 from fewest.compiled.intrinsics import lowest_bit, popcount, prefetch, raw
 from fewest.compiled.policy import entry, inline
-from fewest.model.workers import Workers
 from fewest.model.arrays import Array
+from fewest.model.workers import Workers
 from fewest.puzzles.tiles.additive.indexing import Index
 from fewest.puzzles.tiles.additive.sizes import LARGEST_GROUP, block_words
 from fewest.tables.memory import allocate

@@ -7,8 +7,8 @@ from fewest.compiled.policy import entry
 from fewest.model.arrays import Array
 from fewest.puzzles.tiles.additive.bitmaps import JUMP_BITS, Bitmaps, Graph, spread
 from fewest.puzzles.tiles.additive.indexing import Index, jump_of, next_mask, row_of
-from fewest.puzzles.tiles.additive.sizes import block_count
 from fewest.puzzles.tiles.additive.partitions import Pattern
+from fewest.puzzles.tiles.additive.sizes import block_count
 
 
 def build_table(

@@ -9,22 +9,22 @@ from fewest.model.arrays import Array, Position
 from fewest.model.puzzle import TableSource
 from fewest.puzzles.tiles.additive.builder import build_table
 from fewest.puzzles.tiles.additive.indexing import make_index
-from fewest.puzzles.tiles.additive.kernel import PLACEMENTS, TileRules
+from fewest.puzzles.tiles.additive.kernel import PLACEMENTS, AdditiveData
 from fewest.puzzles.tiles.additive.lookups import ROW, Slots, Trail, distances_after
-from fewest.puzzles.tiles.shape import Shape, cells_of, neighbours
+from fewest.puzzles.tiles.additive.partitions import Partition, Pattern, pattern_of
 from fewest.puzzles.tiles.additive.sizes import block_words, table_words
-from fewest.puzzles.tiles.additive.partitions import Pattern, Split, pattern_of
+from fewest.puzzles.tiles.shape import Shape, cells_of, neighbours
 from fewest.tables.memory import allocate
 
 
-class AdditiveTables:
-    """The tables of some splits, loaded for one goal."""
+class AdditiveDatabases:
+    """The tables of some partitions, loaded for one goal."""
 
     def __init__(
-        self, shape: Shape, goal: Position, splits: Sequence[Split], source: TableSource, threads: int
+        self, shape: Shape, goal: Position, partitions: Sequence[Partition], source: TableSource, threads: int
     ) -> None:
-        self.shape, self.goal, self.splits, self.threads = shape, goal, splits, threads
-        self.groups = list(dict.fromkeys(group for split in splits for group in split))
+        self.shape, self.goal, self.partitions, self.threads = shape, goal, partitions, threads
+        self.groups = list(dict.fromkeys(group for partition in partitions for group in partition))
         placed = [pattern_of(shape, goal.index(0), group) for group in self.groups]
         patterns = list(dict.fromkeys(pattern for pattern, _ in placed))
         self._index = make_index(shape.upright, {pattern.size for pattern in patterns})
@@ -43,38 +43,43 @@ class AdditiveTables:
         block_bits = np.array([block_words(pattern.size) * 64 for pattern, _ in placed])
         self._slots = Slots(self._index, bits, turn.ravel(), home.ravel(), first_bits, block_bits)
         slot_of = {group: slot for slot, group in enumerate(self.groups)}
-        self._split_slots = np.array([[slot_of[group] for group in split] for split in splits])
+        self._partition_slots = np.array(
+            [[slot_of[group] for group in partition] for partition in partitions]
+        )
 
     def _build(self, pattern: Pattern, table: Array, threads: int, report: Callable[[float], None]) -> Array:
         build_table(self._index, pattern, table, threads, report)
         return table
 
-    def rules(self, chosen: Sequence[int], steps: Array) -> TileRules:
-        """What the kernel needs to search with these splits, which it consults in this order."""
-        used, places = np.unique(self._split_slots[list(chosen)], return_inverse=True)
+    def kernel_data(self, chosen: Sequence[int], steps: Array) -> AdditiveData:
+        """What the kernel needs to search with these partitions, which it consults in this order."""
+        used, places = np.unique(self._partition_slots[list(chosen)], return_inverse=True)
         every = self._slots
         turn, home = every.turn.reshape(-1, ROW)[used], every.home.reshape(-1, ROW)[used]
         slots = Slots(
             every.layout, every.bits, turn.ravel(), home.ravel(), every.start[used], every.block_bits[used]
         )
         slot_of = np.array(
-            [split[(home[split] >= 0).argmax(axis=0)] for split in places.reshape(len(chosen), -1)]
+            [
+                partition[(home[partition] >= 0).argmax(axis=0)]
+                for partition in places.reshape(len(chosen), -1)
+            ]
         )
         board = PLACEMENTS + len(used)
         words = board + (self.shape.cells + 7) // 8
-        return TileRules(slots, len(chosen), slot_of.astype(np.int8).ravel(), steps, board, words)
+        return AdditiveData(slots, len(chosen), slot_of.astype(np.int8).ravel(), steps, board, words)
 
     def estimates_after(self, board: Array, paths: Array) -> Array:
-        """`estimates[split, path]` for the board that each path leads to. Sorted paths are quickest."""
+        """`estimates[partition, path]` for the board that each path leads to. Sorted paths are quickest."""
         count, depths = len(self.groups), paths.shape[1] + 1
         distances, scratch = np.empty((len(paths), count), np.int16), np.empty((2, count), np.int64)
         trail = Trail(np.tile(board, (depths, 1)), *np.empty((2, depths, count), np.int64))
         distances_after(self._slots, neighbours(self.shape).ravel(), paths, distances, trail, scratch)
-        return np.ascontiguousarray(distances.T)[self._split_slots].sum(axis=1, dtype=np.int16)
+        return np.ascontiguousarray(distances.T)[self._partition_slots].sum(axis=1, dtype=np.int16)
 
-    def name(self, split: Split) -> str:
-        """A split by its tiles, as in `1-7/8-15`."""
-        groups = sorted(sorted(self.goal[cell] for cell in cells_of(group)) for group in split)
+    def name(self, partition: Partition) -> str:
+        """A partition by its tiles, as in `1-7/8-15`."""
+        groups = sorted(sorted(self.goal[cell] for cell in cells_of(group)) for group in partition)
         return "/".join(",".join(_runs(tiles)) for tiles in groups)
 
 

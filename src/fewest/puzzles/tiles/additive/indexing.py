@@ -17,8 +17,8 @@ import numpy as np
 from fewest.compiled.intrinsics import lowest_bit, popcount, raw
 from fewest.compiled.policy import entry, inline
 from fewest.model.arrays import Array
-from fewest.puzzles.tiles.shape import Shape, neighbours
 from fewest.puzzles.tiles.additive.sizes import LARGEST_GROUP, block_count, mask_count
+from fewest.puzzles.tiles.shape import Shape, neighbours
 from fewest.tables.memory import allocate
 
 CELLS = (1 << 36) - 1

@@ -1,6 +1,6 @@
 // One board's children. kernel.py draws the node, and indexing.py explains a placement.
 
-enum { ESTIMATES = 1, PLACEMENTS = 2, MOST_SPLITS = 6, ROW = 64, LARGEST_GROUP = 8, PHASE_SHIFT = 52 };
+enum { ESTIMATES = 1, PLACEMENTS = 2, MOST_PARTITIONS = 6, ROW = 64, LARGEST_GROUP = 8, PHASE_SHIFT = 52 };
 
 // The placement after a tile slides, and in `down` whether that brings its group nearer.
 DEVICE u64 slide(const Job& job, int slot, u64 placement, int from, int to, int& down) {
@@ -26,22 +26,22 @@ DEVICE int expand(const Job& job, Node parent, i64 header) {
         int move = lowest_bit(moves), step = READ(job.steps, state * 4 + move), source = step & 63;
         int tile = parent[job.board + (source >> 3)] >> (source & 7) * 8 & 255;
         i64 sums = parent[ESTIMATES];
-        u64 moved[MOST_SPLITS];
+        u64 moved[MOST_PARTITIONS];
         bool fits = true;
 #pragma unroll
-        for (int split = 0; split < MOST_SPLITS; split++) {
-            if (!fits || split >= job.splits) break;
-            int slot = READ(job.slot_of, split * ROW + tile), down;
-            moved[split] = slide(job, slot, parent[PLACEMENTS + slot], source, blank, down);
-            sums += (1 - 2 * down) * (1ll << 10 * split);
-            fits = (sums >> 10 * split & 1023) <= room;
+        for (int partition = 0; partition < MOST_PARTITIONS; partition++) {
+            if (!fits || partition >= job.partitions) break;
+            int slot = READ(job.slot_of, partition * ROW + tile), down;
+            moved[partition] = slide(job, slot, parent[PLACEMENTS + slot], source, blank, down);
+            sums += (1 - 2 * down) * (1ll << 10 * partition);
+            fits = (sums >> 10 * partition & 1023) <= room;
         }
         if (!fits) continue;
         Node child = push_child(job, parent, header, move, step, PLACEMENTS);
         child[ESTIMATES] = sums;
 #pragma unroll
-        for (int split = 0; split < MOST_SPLITS; split++)
-            if (split < job.splits) child[PLACEMENTS + READ(job.slot_of, split * ROW + tile)] = moved[split];
+        for (int partition = 0; partition < MOST_PARTITIONS; partition++)
+            if (partition < job.partitions) child[PLACEMENTS + READ(job.slot_of, partition * ROW + tile)] = moved[partition];
         int word = job.board + (blank >> 3), shift = (blank & 7) * 8;
         child[word] = (parent[word] & ~(255ull << shift)) | u64(tile) << shift;
     }

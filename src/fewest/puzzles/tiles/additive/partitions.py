@@ -1,8 +1,8 @@
 """Dividing the tiles into groups whose tables add.
 
-A group is the mask of its tiles' home cells, and a split is a tuple of groups that cover every cell but
+A group is the mask of its tiles' home cells, and a partition is a tuple of groups that cover every cell but
 the blank's home. Tiles that end up side by side get in each other's way most, and a table sees only what
-happens within its group, so the best splits keep the most neighbours together.
+happens within its group, so the best partitions keep the most neighbours together.
 """
 
 from collections import defaultdict
@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from fewest.puzzles.tiles.shape import Shape, cells_of, inner_edges, surround, turn_mask, turns
 
-Split = tuple[int, ...]
+Partition = tuple[int, ...]
 
 EDGE_MERIT = 100
 BEAM_GROUPS = 16_000
 """Divided by the square of the number of groups, the width of the beam: planning takes about 0.1 s."""
 MOST_STARTS = 20_000
-MOST_SPLITS = 4000
+MOST_PARTITIONS = 4000
 
 
 class Pattern(NamedTuple):
@@ -48,44 +48,44 @@ def pattern_of(shape: Shape, home: int, group: int) -> tuple[Pattern, tuple[int,
     )
 
 
-def reflections(shape: Shape, home: int, split: Split) -> list[Split]:
-    """A split and its images under the symmetries that keep the blank's home. They need no more tables."""
+def reflections(shape: Shape, home: int, partition: Partition) -> list[Partition]:
+    """A partition and its images under the symmetries that keep the blank's home. They need no more tables."""
     first = turns(shape)[0]
     back = {turned: cell for cell, turned in enumerate(first)}
     symmetries = [tuple(back[cell] for cell in turn) for turn in turns(shape) if turn[home] == first[home]]
-    return list(dict.fromkeys(_turn_split(symmetry, split) for symmetry in symmetries))
+    return list(dict.fromkeys(_turn_partition(symmetry, partition) for symmetry in symmetries))
 
 
-def ranked_splits(shape: Shape, home: int, groups: int) -> list[Split]:
-    """Splits into groups of nearly equal size, the most promising first.
+def ranked_partitions(shape: Shape, home: int, groups: int) -> list[Partition]:
+    """Partitions into groups of nearly equal size, the most promising first.
 
     They are found on the board turned one standard way, so that goals which are mirror images agree.
     """
     turn = min(turns(shape), key=lambda turn: turn[home])
     back = tuple(turn.index(cell) for cell in range(shape.cells))
-    return [_turn_split(back, split) for split in _beam_search(shape.upright, turn[home], groups)]
+    return [_turn_partition(back, partition) for partition in _beam_search(shape.upright, turn[home], groups)]
 
 
-def _turn_split(turn: tuple[int, ...], split: Split) -> Split:
-    return tuple(sorted(turn_mask(turn, group) for group in split))
+def _turn_partition(turn: tuple[int, ...], partition: Partition) -> Partition:
+    return tuple(sorted(turn_mask(turn, group) for group in partition))
 
 
 @cache
-def _beam_search(shape: Shape, home: int, groups: int) -> list[Split]:
+def _beam_search(shape: Shape, home: int, groups: int) -> list[Partition]:
     """Cover the lowest free cell with one group after another, keeping only the best starts."""
     tiles = (1 << shape.cells) - 1 & ~(1 << home)
     small = tiles.bit_count() // groups
-    beam: list[tuple[int, int, Split]] = [(0, tiles, ())]
+    beam: list[tuple[int, int, Partition]] = [(0, tiles, ())]
     for later in reversed(range(groups)):
         longer = []
-        for merit, free, split in beam:
+        for merit, free, partition in beam:
             for size in (small, small + 1):
                 if later * small <= free.bit_count() - size <= later * (small + 1):
                     for group in _groups_within(shape, home, free, size):
-                        longer.append((merit + _merit(shape, home, group), free ^ group, (*split, group)))
+                        longer.append((merit + _merit(shape, home, group), free ^ group, (*partition, group)))
         longer.sort(key=lambda start: (-start[0] - EDGE_MERIT * inner_edges(shape, start[1]), start[2]))
         beam = longer[: BEAM_GROUPS // groups**2]
-    return [split for _, _, split in beam]
+    return [partition for _, _, partition in beam]
 
 
 @cache
@@ -126,21 +126,21 @@ def _connected_groups(shape: Shape, home: int, size: int) -> dict[int, list[int]
     return by_lowest
 
 
-def splits_from(shape: Shape, home: int, splits: list[Split]) -> list[Split]:
-    """These splits, then every other of as many groups that their tables can serve."""
-    patterns = {pattern_of(shape, home, group)[0] for split in splits for group in split}
+def partitions_from(shape: Shape, home: int, partitions: list[Partition]) -> list[Partition]:
+    """These partitions, then every other of as many groups that their tables can serve."""
+    patterns = {pattern_of(shape, home, group)[0] for partition in partitions for group in partition}
     backs = [tuple(turn.index(cell) for cell in range(shape.cells)) for turn in turns(shape)]
     by_lowest = defaultdict(list)
     for group in sorted({turn_mask(back, pattern.cells) for pattern in patterns for back in backs}):
         if not group >> home & 1 and pattern_of(shape, home, group)[0] in patterns:
             by_lowest[group & -group].append(group)
-    starts: list[tuple[int, Split]] = [((1 << shape.cells) - 1 & ~(1 << home), ())]
-    for _ in splits[0]:
+    starts: list[tuple[int, Partition]] = [((1 << shape.cells) - 1 & ~(1 << home), ())]
+    for _ in partitions[0]:
         starts = [
-            (free ^ group, (*split, group))
-            for free, split in starts
+            (free ^ group, (*partition, group))
+            for free, partition in starts
             for group in by_lowest[free & -free]
             if not group & ~free
         ][:MOST_STARTS]
-    others = [tuple(sorted(split)) for free, split in starts if not free]
-    return list(dict.fromkeys([*splits, *others]))[:MOST_SPLITS]
+    others = [tuple(sorted(partition)) for free, partition in starts if not free]
+    return list(dict.fromkeys([*partitions, *others]))[:MOST_PARTITIONS]

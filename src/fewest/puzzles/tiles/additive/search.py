@@ -1,7 +1,7 @@
-"""The additive kernel, and how it picks the splits that suit one hard board.
+"""The additive kernel, and how it picks the partitions that suit one hard board.
 
-Which tiles are in each other's way differs from board to board, and so does the split that sees it. Every
-split is admissible, so a poor pick costs time and never the proof.
+Which tiles are in each other's way differs from board to board, and so does the partition that sees it. Every
+partition is admissible, so a poor pick costs time and never the proof.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,17 +9,17 @@ from functools import partial
 
 import numpy as np
 
-from fewest.engine.suboptimal.beam import widest_beam
 from fewest.engine.ida.block_kernel import BlockKernel
 from fewest.engine.ida.nodes import node_width
-from fewest.model.workers import Workers
+from fewest.engine.suboptimal.beam import widest_beam
 from fewest.model.arrays import Array
 from fewest.model.kernel import Kernel
-from fewest.puzzles.tiles.additive.databases import AdditiveTables
+from fewest.model.workers import Workers
+from fewest.puzzles.tiles.additive.databases import AdditiveDatabases
 from fewest.puzzles.tiles.additive.pruning import learn_pruning, pack_steps
 
 UNIT_NODES = 500_000
-CHOSEN_SPLITS = 5
+CHOSEN_PARTITIONS = 5
 BREADTH_PER_SAMPLE = 2
 """A narrow walk leaves the samples few ancestors, so that they all look alike."""
 
@@ -34,7 +34,7 @@ GROWTH = 7
 
 MOST_STEPS_AHEAD, MOST_STEPS_BEHIND = 2, 3
 COSTS = GROWTH ** np.arange(MOST_STEPS_AHEAD + MOST_STEPS_BEHIND + 1, dtype=np.uint16)
-"""Capped, since a few nodes at which one split is far too low would otherwise decide all."""
+"""Capped, since a few nodes at which one partition is far too low would otherwise decide all."""
 
 EXACT_SHARE = 0.45
 MARKUP_STEP = 8
@@ -44,13 +44,16 @@ class AdditiveKernel(BlockKernel):
     # Beams find most of what larger probes would. A GPU or a cluster outruns them, and keeps the default.
     probe_share = 0.025
 
-    def __init__(self, tables: AdditiveTables, chosen: Sequence[int], steps: Array) -> None:
+    def __init__(self, tables: AdditiveDatabases, chosen: Sequence[int], steps: Array) -> None:
         self._tables, self._chosen, self._steps = tables, chosen, steps
-        self._has_choice = len(tables.splits) > len(chosen)
-        name = tables.name(tables.splits[0]) + f" and {len(tables.splits) - 1} more splits" * self._has_choice
-        self._rules = tables.rules(chosen, steps)
-        super().__init__(self._rules, f"additive:{name}", UNIT_NODES)
-        self.widest_beam = widest_beam(node_width(self._rules, 8 * tables.shape.cells))
+        self._has_choice = len(tables.partitions) > len(chosen)
+        name = (
+            tables.name(tables.partitions[0])
+            + f" and {len(tables.partitions) - 1} more splits" * self._has_choice
+        )
+        self._data = tables.kernel_data(chosen, steps)
+        super().__init__(self._data, f"additive:{name}", UNIT_NODES)
+        self.widest_beam = widest_beam(node_width(self._data, 8 * tables.shape.cells))
 
     def warm_up(self, position: Array, deep: bool) -> None:
         super().warm_up(position, deep)
@@ -76,11 +79,11 @@ class AdditiveKernel(BlockKernel):
         exact_moves = int(bound * EXACT_SHARE)
         steepest = 256 * (bound - self.estimate(position)) // (bound - exact_moves)
         for markup in range(steepest, MARKUP_STEP, -MARKUP_STEP):
-            rules = self._rules._replace(markup=markup, exact_moves=exact_moves)
-            yield BlockKernel(rules, self.heuristic, self.unit_nodes)
+            data = self._data._replace(markup=markup, exact_moves=exact_moves)
+            yield BlockKernel(data, self.heuristic, self.unit_nodes)
 
     def _choose(self, position: Array, bound: int, samples: int) -> list[int]:
-        """The splits that together leave least of this kernel's own tree, judged on a sample of it."""
+        """The partitions that together leave least of this kernel's own tree, judged on a sample of it."""
         nodes, weights = self.sample(position, bound, BREADTH_PER_SAMPLE * samples, seed=bound)
         totals = np.cumsum(weights)
         picks = np.searchsorted(totals, (np.arange(samples) + 0.5) * totals[-1] / samples)
@@ -91,19 +94,19 @@ class AdditiveKernel(BlockKernel):
             costs = list(workers.map(partial(self._costs, position), shares))
             # Pick greedily, then pick each again in the light of the others.
             chosen: list[int] = []
-            for _ in range(2 * CHOSEN_SPLITS):
-                chosen = chosen[1 - CHOSEN_SPLITS :]
+            for _ in range(2 * CHOSEN_PARTITIONS):
+                chosen = chosen[1 - CHOSEN_PARTITIONS :]
                 chosen.append(int(np.argmin(sum(workers.map(partial(_totals_beside, chosen), costs)))))
         return list(dict.fromkeys(chosen))
 
     def _costs(self, position: Array, paths: Array) -> Array:
-        """By split and path: how large a subtree is left. Whole numbers sum alike on any number of threads."""
+        """By partition and path: how large a subtree is left. Whole numbers sum alike on any number of threads."""
         estimates = self._tables.estimates_after(position, paths)
         shortfall = estimates[list(self._chosen)].max(axis=0) - estimates
         return COSTS.take((shortfall >> 1) + MOST_STEPS_AHEAD, mode="clip")
 
 
 def _totals_beside(chosen: list[int], costs: Array) -> Array:
-    """What is left of the sample if each split in turn joins the chosen ones."""
+    """What is left of the sample if each partition in turn joins the chosen ones."""
     left = costs[chosen].min(axis=0, initial=COSTS[-1])
     return np.minimum(costs, left).sum(axis=1, dtype=np.uint32)

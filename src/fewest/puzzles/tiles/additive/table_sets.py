@@ -11,15 +11,22 @@ from fewest.engine.ida.pruning import count_sequences
 from fewest.model.arrays import Position
 from fewest.model.kernel import Kernel
 from fewest.model.puzzle import TableSource
-from fewest.puzzles.tiles.shape import Shape, neighbours
+from fewest.puzzles.tiles.additive.partitions import (
+    Partition,
+    Pattern,
+    partitions_from,
+    pattern_of,
+    ranked_partitions,
+    reflections,
+)
 from fewest.puzzles.tiles.additive.sizes import LARGEST_GROUP, block_count, mask_count, table_words
-from fewest.puzzles.tiles.additive.partitions import Pattern, Split, pattern_of, ranked_splits, reflections, splits_from
+from fewest.puzzles.tiles.shape import Shape, neighbours
 
 LARGEST_TABLE = 1_000_000_000
-FIRST_RUNG_NODES = 2_000_000
+FIRST_TIER_NODES = 2_000_000
 CATALOGUE_TABLES = (16, 64, 128)
 SMALLEST_CATALOGUE_BOARD = 17
-"""Smaller boards are solved in less time than it takes to choose among splits."""
+"""Smaller boards are solved in less time than it takes to choose among partitions."""
 
 MOST_REFLECTIONS = 4
 LONGEST_PRUNED = 14
@@ -29,17 +36,17 @@ BYTES_PER_SEQUENCE = 100
 
 
 @dataclass(frozen=True)
-class AdditiveRung:
-    """The tables of some splits, and an automaton that knows sequences of up to `pruned` moves."""
+class AdditiveTableSet:
+    """The tables of some partitions, and an automaton that knows sequences of up to `pruned` moves."""
 
     shape: Shape
     goal: Position
-    splits: tuple[Split, ...]
+    partitions: tuple[Partition, ...]
     pruned: int
 
     @cached_property
     def patterns(self) -> list[Pattern]:
-        groups = (group for split in self.splits for group in split)
+        groups = (group for partition in self.partitions for group in partition)
         return list(dict.fromkeys(pattern_of(self.shape, self.goal.index(0), group)[0] for group in groups))
 
     @property
@@ -60,16 +67,20 @@ class AdditiveRung:
         return max(tables + _working_bytes(self.shape, largest), self._sequences * BYTES_PER_SEQUENCE)
 
     def load(self, source: TableSource, threads: int) -> Kernel:
-        from fewest.puzzles.tiles.additive.databases import AdditiveTables
+        from fewest.puzzles.tiles.additive.databases import AdditiveDatabases
         from fewest.puzzles.tiles.additive.pruning import learn_pruning, pack_steps
         from fewest.puzzles.tiles.additive.search import AdditiveKernel
 
         automaton = source.obtain(self.automaton_name, partial(learn_pruning, self.shape, self.pruned))
         steps = pack_steps(self.shape, automaton.view(np.int32).reshape(-1, 4))
         home = self.goal.index(0)
-        first = reflections(self.shape, home, self.splits[0])[:MOST_REFLECTIONS]
-        splits = splits_from(self.shape, home, [*first, *self.splits]) if len(self.splits) > 1 else first
-        tables = AdditiveTables(self.shape, self.goal, splits, source, threads)
+        first = reflections(self.shape, home, self.partitions[0])[:MOST_REFLECTIONS]
+        partitions = (
+            partitions_from(self.shape, home, [*first, *self.partitions])
+            if len(self.partitions) > 1
+            else first
+        )
+        tables = AdditiveDatabases(self.shape, self.goal, partitions, source, threads)
         return AdditiveKernel(tables, range(len(first)), steps)
 
     @cached_property
@@ -77,48 +88,53 @@ class AdditiveRung:
         return count_sequences(neighbours(self.shape), self.pruned)[-1]
 
 
-def additive_rungs(shape: Shape, goal: Position, budget: int) -> list[AdditiveRung]:
-    """One split for each size of group that fits, and above the largest, ever more splits of that size."""
+def additive_table_sets(shape: Shape, goal: Position, budget: int) -> list[AdditiveTableSet]:
+    """One partition for each size of group that fits, and above the largest, ever more splits of that size."""
     tiles, home = shape.cells - 1, goal.index(0)
-    rungs: list[AdditiveRung] = []
+    table_sets: list[AdditiveTableSet] = []
     for groups in sorted({math.ceil(tiles / size) for size in range(1, LARGEST_GROUP + 1)}):
         table_bytes = table_words(shape, math.ceil(tiles / groups)) * 8
         if table_bytes > min(LARGEST_TABLE, budget):
             continue
-        wide = not rungs and shape.cells >= SMALLEST_CATALOGUE_BOARD
-        splits = ranked_splits(shape, home, groups)
-        rung = with_pruning(shape, goal, (splits[0],), budget)
-        if rung.peak_bytes > budget and groups < tiles:
+        wide = not table_sets and shape.cells >= SMALLEST_CATALOGUE_BOARD
+        partitions = ranked_partitions(shape, home, groups)
+        table_set = with_pruning(shape, goal, (partitions[0],), budget)
+        if table_set.peak_bytes > budget and groups < tiles:
             continue
-        rungs = [rung, *(_catalogues(rung, splits, budget) if wide else rungs)]
-        if sum(rung.costs.values()) <= FIRST_RUNG_NODES:
+        table_sets = [table_set, *(_catalogues(table_set, partitions, budget) if wide else table_sets)]
+        if sum(table_set.costs.values()) <= FIRST_TIER_NODES:
             break
-    return rungs
+    return table_sets
 
 
-def _catalogues(narrow: AdditiveRung, ranked: list[Split], budget: int) -> list[AdditiveRung]:
+def _catalogues(narrow: AdditiveTableSet, ranked: list[Partition], budget: int) -> list[AdditiveTableSet]:
     shape, home = narrow.shape, narrow.goal.index(0)
     largest = max(pattern.size for pattern in narrow.patterns)
     fitting = (budget - _working_bytes(shape, largest)) // (table_words(shape, largest) * 8)
-    rungs = [narrow]
+    table_sets = [narrow]
     for most in CATALOGUE_TABLES:
-        splits, patterns = list(rungs[-1].splits), set(rungs[-1].patterns)
-        for split in ranked:
-            more = patterns | {pattern_of(shape, home, group)[0] for group in split}
+        partitions, patterns = list(table_sets[-1].partitions), set(table_sets[-1].patterns)
+        for partition in ranked:
+            more = patterns | {pattern_of(shape, home, group)[0] for group in partition}
             if len(patterns) < len(more) <= min(most, fitting):
-                splits, patterns = [*splits, split], more
-        if len(splits) > len(rungs[-1].splits):
-            rungs.append(with_pruning(shape, narrow.goal, tuple(splits), budget))
-    return rungs[1:]
+                partitions, patterns = [*partitions, partition], more
+        if len(partitions) > len(table_sets[-1].partitions):
+            table_sets.append(with_pruning(shape, narrow.goal, tuple(partitions), budget))
+    return table_sets[1:]
 
 
-def with_pruning(shape: Shape, goal: Position, splits: tuple[Split, ...], budget: int) -> AdditiveRung:
-    """Add the longest automaton that fits and costs at most a third of the rung."""
+def with_pruning(
+    shape: Shape, goal: Position, partitions: tuple[Partition, ...], budget: int
+) -> AdditiveTableSet:
+    """Add the longest automaton that fits and costs at most a third of the table set."""
     for pruned in range(LONGEST_PRUNED, 0, -2):
-        rung = AdditiveRung(shape, goal, splits, pruned)
-        if 3 * rung.costs[rung.automaton_name] <= sum(rung.costs.values()) and rung.peak_bytes <= budget:
+        table_set = AdditiveTableSet(shape, goal, partitions, pruned)
+        if (
+            3 * table_set.costs[table_set.automaton_name] <= sum(table_set.costs.values())
+            and table_set.peak_bytes <= budget
+        ):
             break
-    return rung
+    return table_set
 
 
 def _working_bytes(shape: Shape, size: int) -> int:
@@ -128,7 +144,7 @@ def _working_bytes(shape: Shape, size: int) -> int:
 
 
 @dataclass(frozen=True)
-class LargeBoardRung:
+class LargeBoardTableSet:
     shape: Shape
     goal: Position
     costs: Mapping[str, int] = field(default_factory=dict)

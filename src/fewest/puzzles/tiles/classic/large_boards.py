@@ -71,7 +71,7 @@ def _slide(state: Array, move: int) -> None:
 
 
 @implements(textbook.set_up, LargeBoard)
-def set_up(rules: LargeBoard, state: Array, position: Array) -> int:
+def set_up(data: LargeBoard, state: Array, position: Array) -> int:
     for word in range(len(position)):
         state[word] = position[word]
     total = 0
@@ -84,7 +84,7 @@ def set_up(rules: LargeBoard, state: Array, position: Array) -> int:
 
 
 @implements(textbook.judge_children, LargeBoard)
-def judge_children(rules: LargeBoard, state: Array, depth: int, room: int) -> tuple[int, int, int]:
+def judge_children(data: LargeBoard, state: Array, depth: int, room: int) -> tuple[int, int, int]:
     frame, fitting, tried, least = _frame(state, depth), 0, 0, NO_BOUND
     for move in range(4):
         row, column = state[BLANK_ROW] + ROW_STEPS[move], state[BLANK_COLUMN] + COLUMN_STEPS[move]
@@ -97,7 +97,7 @@ def judge_children(rules: LargeBoard, state: Array, depth: int, room: int) -> tu
 
 
 @implements(textbook.descend, LargeBoard)
-def descend(rules: LargeBoard, state: Array, depth: int, move: int) -> bool:
+def descend(data: LargeBoard, state: Array, depth: int, move: int) -> bool:
     frame = _frame(state, depth)
     total = state[frame + FRAME + SUM] = state[frame + SUM] + _change(state, move)
     state[frame + FRAME + LAST_MOVE] = move
@@ -106,5 +106,5 @@ def descend(rules: LargeBoard, state: Array, depth: int, move: int) -> bool:
 
 
 @implements(textbook.ascend, LargeBoard)
-def ascend(rules: LargeBoard, state: Array, depth: int) -> None:
+def ascend(data: LargeBoard, state: Array, depth: int) -> None:
     _slide(state, 3 - state[_frame(state, depth + 1) + LAST_MOVE])

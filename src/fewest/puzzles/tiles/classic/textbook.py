@@ -62,21 +62,21 @@ def _sum_of_child(estimator: JustTheSum, board: Array, frame: int, source: int, 
 
 
 @implements(textbook.set_up, TextbookTiles)
-def set_up(rules: TextbookTiles, state: Array, position: Array) -> int:
+def set_up(data: TextbookTiles, state: Array, position: Array) -> int:
     total = blank = 0
-    for cell in range(rules.cells):
+    for cell in range(data.cells):
         state[cell] = position[cell]
-        total += rules.costs[state[cell] * ROW + cell]
+        total += data.costs[state[cell] * ROW + cell]
         blank = blank if position[cell] else cell
     state[FRAMES + BLANK], state[FRAMES + SUM] = blank, total
     state[FRAMES + CHOICES] = (blank * 5 + AT_ROOT) * CHOICE_WORDS
-    state[FRAMES + ESTIMATE] = estimate_board(rules.estimator, state, blank, total)
+    state[FRAMES + ESTIMATE] = estimate_board(data.estimator, state, blank, total)
     return state[FRAMES + ESTIMATE]
 
 
 @implements(textbook.judge_children, TextbookTiles)
-def judge_children(rules: TextbookTiles, state: Array, depth: int, room: int) -> tuple[int, int, int]:
-    choices, beside, changes = raw(rules.choices), raw(rules.beside), raw(rules.changes)
+def judge_children(data: TextbookTiles, state: Array, depth: int, room: int) -> tuple[int, int, int]:
+    choices, beside, changes = raw(data.choices), raw(data.beside), raw(data.changes)
     frame = FRAMES + depth * FRAME
     blank, first, total = state[frame + BLANK], state[frame + CHOICES], state[frame + SUM]
     fitting, least = 0, NO_BOUND
@@ -84,7 +84,7 @@ def judge_children(rules: TextbookTiles, state: Array, depth: int, room: int) ->
         move = choices[first + place]
         source = beside[blank * 4 + move]
         child_total = total + changes[(blank * 4 + move) * ROW + state[source]]
-        estimate = estimate_child(rules.estimator, state, frame, source, child_total, room)
+        estimate = estimate_child(data.estimator, state, frame, source, child_total, room)
         state[frame + CHILD_ESTIMATES + move] = estimate
         fitting |= (estimate <= room) << move
         least = min(least, NO_BOUND if estimate <= room else estimate)
@@ -92,12 +92,12 @@ def judge_children(rules: TextbookTiles, state: Array, depth: int, room: int) ->
 
 
 @implements(textbook.descend, TextbookTiles)
-def descend(rules: TextbookTiles, state: Array, depth: int, move: int) -> bool:
+def descend(data: TextbookTiles, state: Array, depth: int, move: int) -> bool:
     frame = FRAMES + depth * FRAME
     blank = state[frame + BLANK]
-    source = raw(rules.beside)[blank * 4 + move]
+    source = raw(data.beside)[blank * 4 + move]
     tile = state[source]
-    total = state[frame + SUM] + raw(rules.changes)[(blank * 4 + move) * ROW + tile]
+    total = state[frame + SUM] + raw(data.changes)[(blank * 4 + move) * ROW + tile]
     state[blank], state[source] = tile, 0
     child = frame + FRAME
     state[child + BLANK], state[child + CHOICES] = source, (source * 5 + move) * CHOICE_WORDS
@@ -106,7 +106,7 @@ def descend(rules: TextbookTiles, state: Array, depth: int, move: int) -> bool:
 
 
 @implements(textbook.ascend, TextbookTiles)
-def ascend(rules: TextbookTiles, state: Array, depth: int) -> None:
+def ascend(data: TextbookTiles, state: Array, depth: int) -> None:
     frame = FRAMES + depth * FRAME
     blank, source = state[frame + BLANK], state[frame + FRAME + BLANK]
     state[source], state[blank] = state[blank], 0
@@ -127,8 +127,8 @@ class TextbookTileKernel(TextbookKernel):
             moves = self._moves(blank, last)
             choices[blank, last, : len(moves)], choices[blank, last, COUNT] = moves, len(moves)
         arrays = (self._beside.astype(np.int8), choices, by_tile, changes.astype(np.int8))
-        rules = TextbookTiles(estimator, shape.cells, *(array.ravel() for array in arrays))
-        super().__init__(rules, name, unit_nodes, words_per_depth=FRAMES // 2)
+        data = TextbookTiles(estimator, shape.cells, *(array.ravel() for array in arrays))
+        super().__init__(data, name, unit_nodes, words_per_depth=FRAMES // 2)
 
     def is_goal(self, position: Array) -> bool:
         return tuple(position.tolist()) == self._goal

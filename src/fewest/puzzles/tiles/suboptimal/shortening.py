@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from fewest.model.arrays import Path, Position, as_rows
-from fewest.model.kernel import Unit
+from fewest.model.kernel import WorkUnit
 from fewest.model.puzzle import TableSource
-from fewest.puzzles.tiles.suboptimal.lines import Peeler
-from fewest.puzzles.tiles.additive.table_sets import additive_rungs
-from fewest.puzzles.tiles.shape import Shape
 from fewest.puzzles.tiles.additive.sizes import LARGEST_BOARD
+from fewest.puzzles.tiles.additive.table_sets import additive_table_sets
+from fewest.puzzles.tiles.shape import Shape
+from fewest.puzzles.tiles.suboptimal.lines import Peeler
 
 LONGEST_SHORTENED = 200_000
 """Beyond this, the time that a user would wait saves too small a share of the moves."""
@@ -24,7 +24,7 @@ STRETCHES_PER_SOLUTION = 100
 
 
 @dataclass(frozen=True)
-class LineSubgoals:
+class LineSolver:
     shape: Shape
     goal: Position
     source: TableSource
@@ -52,7 +52,7 @@ class LineSubgoals:
         yield from peeler.peel(REMAINDER_CELLS)
         shape, goal, rest = peeler.remainder()
         if rest != goal:
-            kernel = additive_rungs(shape, goal, self.budget)[0].load(self.source, self.threads)
+            kernel = additive_table_sets(shape, goal, self.budget)[0].load(self.source, self.threads)
             for ending in kernel.beam(as_rows([rest])[0], REMAINDER_BREADTH, LONGEST_SHORTENED):
                 yield ending and peeler.path + ending
 
@@ -89,7 +89,7 @@ def _shortcut(shape: Shape, blank: int, stretch: list[int]) -> Path | None:
         after[here], after[there] = after[there], 0
     kernel, nodes = LargeBoardKernel(part, tuple(after)), NODES_PER_STRETCH
     for bound in range(kernel.estimate(before), len(stretch), 2):
-        outcome = kernel.search(Unit(before, np.zeros((1, 0), np.uint8), bound, nodes))
+        outcome = kernel.search(WorkUnit(before, np.zeros((1, 0), np.uint8), bound, nodes))
         nodes -= outcome.expanded
         if outcome.solutions or nodes <= 0:
             return next(iter(outcome.solutions), None)

@@ -18,9 +18,9 @@ from fewest.model.arrays import Array
 from fewest.model.puzzle import TableSource
 from fewest.puzzles.tiles.additive.bitmaps import JUMP_BITS, Bitmaps, Graph, spread
 from fewest.puzzles.tiles.additive.indexing import make_index
+from fewest.puzzles.tiles.additive.sizes import LARGEST_GROUP
 from fewest.puzzles.tiles.classic.fringe_corner.patterns import FullPattern, View
 from fewest.puzzles.tiles.shape import OFF_BOARD, Shape, neighbours
-from fewest.puzzles.tiles.additive.sizes import LARGEST_GROUP
 from fewest.tables.memory import allocate
 
 ABSENT = -1
@@ -41,7 +41,7 @@ class Lookups(NamedTuple):
     penalties: Array
 
 
-class PatternTables:
+class FringeCornerDatabases:
     """Some parts of the tables of some patterns, in memory."""
 
     def __init__(self, parts: dict[FullPattern, list[int]], source: TableSource, threads: int) -> None:

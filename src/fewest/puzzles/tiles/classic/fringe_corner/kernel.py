@@ -9,14 +9,14 @@ from fewest.compiled.intrinsics import prefetch, raw
 from fewest.compiled.policy import helper, implements, inline
 from fewest.engine.ida.textbook import NO_BOUND
 from fewest.model.arrays import Array, Path
-from fewest.model.kernel import Unit
+from fewest.model.kernel import WorkUnit
 from fewest.model.puzzle import TableSource
 from fewest.puzzles.tiles.classic.estimators import conflicts, swap
 from fewest.puzzles.tiles.classic.formulas import Formulas
 from fewest.puzzles.tiles.classic.fringe_corner.databases import (
     ABSENT,
+    FringeCornerDatabases,
     Lookups,
-    PatternTables,
     address_of,
     after_slide,
     cells_by_tile,
@@ -34,7 +34,7 @@ from fewest.puzzles.tiles.classic.textbook import (
 )
 
 if TYPE_CHECKING:
-    from fewest.puzzles.tiles.classic.fringe_corner.table_set import PatternRung
+    from fewest.puzzles.tiles.classic.fringe_corner.table_set import FringeCornerTableSet
 
 UNIT_NODES = 100_000
 FIRST_LOOKUPS = 4
@@ -124,25 +124,25 @@ def _note_path(beside: Array, board: Array, last_frame: int, source: int) -> Non
                 board[NOTED + 1 + step // 32] |= move << step % 32 * 2
 
 
-class PatternKernel(TextbookTileKernel):
-    def __init__(self, rung: "PatternRung", source: TableSource, threads: int) -> None:
-        shape, goal = rung.shape, rung.goal
-        formulas, chosen = Formulas(shape, goal), views(shape, goal)[: rung.symmetries]
-        tables = PatternTables(rung.parts, source, threads)
-        floor = conflicts(formulas) if "linear-conflict" in rung.switches else JustTheSum()
+class FringeCornerKernel(TextbookTileKernel):
+    def __init__(self, table_set: "FringeCornerTableSet", source: TableSource, threads: int) -> None:
+        shape, goal = table_set.shape, table_set.goal
+        formulas, chosen = Formulas(shape, goal), views(shape, goal)[: table_set.symmetries]
+        tables = FringeCornerDatabases(table_set.parts, source, threads)
+        floor = conflicts(formulas) if "linear-conflict" in table_set.switches else JustTheSum()
         estimator: Any = Patterns(floor, tables.lookups(chosen), shape.cells)
         self._finisher = None
-        if "upper-bounds" in rung.switches:
+        if "upper-bounds" in table_set.switches:
             self._finisher = Finisher(shape, goal, tables, source, threads)
             estimator = WithUpperBounds(estimator, self._finisher.routes)
-        super().__init__(shape, goal, np.array(formulas.steps), estimator, rung.name, UNIT_NODES)
+        super().__init__(shape, goal, np.array(formulas.steps), estimator, table_set.name, UNIT_NODES)
 
     def warm_up(self, position: Array, deep: bool) -> None:
         super().warm_up(position, deep)
         if self._finisher:
             self._finisher.solve(tuple(position.tolist()))
 
-    def longer_solution(self, unit: Unit, state: Array) -> Path | None:
+    def longer_solution(self, unit: WorkUnit, state: Array) -> Path | None:
         if not self._finisher or not (state[NOTED] or unit.prefixes.size == 0):
             return None
         board, path = unit.position.tolist(), []

@@ -16,17 +16,17 @@ from fewest.compiled.intrinsics import popcount, raw
 from fewest.compiled.policy import entry, helper
 from fewest.model.arrays import END, Array, Path, Position, join_paths, unpad_path
 from fewest.model.puzzle import TableSource
-from fewest.puzzles.tiles.goals import can_reach
+from fewest.puzzles.tiles.additive.table_sets import additive_table_sets
 from fewest.puzzles.tiles.classic.fringe_corner.databases import (
     ROW,
     UNREACHED,
+    FringeCornerDatabases,
     Lookups,
-    PatternTables,
     cells_by_tile,
     walk_home,
 )
 from fewest.puzzles.tiles.classic.fringe_corner.patterns import FullPattern, View, views
-from fewest.puzzles.tiles.additive.table_sets import additive_rungs
+from fewest.puzzles.tiles.goals import can_reach
 from fewest.puzzles.tiles.shape import Shape, neighbours
 
 REMAINDER_BUDGET = 10**8
@@ -45,7 +45,7 @@ class Routes(NamedTuple):
 
 class Finisher:
     def __init__(
-        self, shape: Shape, goal: Position, tables: PatternTables, source: TableSource, threads: int
+        self, shape: Shape, goal: Position, tables: FringeCornerDatabases, source: TableSource, threads: int
     ) -> None:
         self._shape, self._tables, self._views = shape, tables, views(shape, goal)[:2]
         self._others = np.array(
@@ -142,10 +142,10 @@ def _solve_remainders(
     np.put_along_axis(boards, placings, labels[None], axis=1)
     goal = tuple(range(shape.cells))
     wanted = np.flatnonzero(can_reach(shape, goal, boards) & (is_square | (boards[:, 0] == 0)))
-    kernel = additive_rungs(shape, goal, REMAINDER_BUDGET)[0].load(source, threads)
+    kernel = additive_table_sets(shape, goal, REMAINDER_BUDGET)[0].load(source, threads)
     parts = []
     for start in range(0, len(wanted), 200):
-        parts.append(kernel.screen(boards[wanted[start : start + 200]], cap=1 << 60).paths)
+        parts.append(kernel.batch_pass(boards[wanted[start : start + 200]], cap=1 << 60).paths)
         report(start / len(wanted))
     found = join_paths(parts)
     paths = np.full((len(boards), found.shape[1]), END, np.uint8)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fewest.model.arrays import Position
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.kernel import Kernel
-from fewest.model.puzzle import Subgoals, TableSource
+from fewest.model.puzzle import SuboptimalSolver, TableSource
 from fewest.puzzles.tiles.classic.fringe_corner.patterns import FullPattern, check_applies
 from fewest.puzzles.tiles.shape import Shape
 from fewest.tables.memory import check_fits
@@ -22,7 +22,7 @@ ENTRIES_PER_NODE = 6
 
 
 @dataclass(frozen=True)
-class PatternRung:
+class FringeCornerTableSet:
     shape: Shape
     goal: Position
     kind: str
@@ -30,7 +30,7 @@ class PatternRung:
     switches: frozenset[str] = frozenset()
 
     @classmethod
-    def read(cls, shape: Shape, goal: Position, kind: str, options: list[str]) -> "PatternRung":
+    def read(cls, shape: Shape, goal: Position, kind: str, options: list[str]) -> "FringeCornerTableSet":
         check_applies(f"The heuristic {kind}", shape, goal)
         symmetries = 8
         for option in options:
@@ -80,18 +80,20 @@ class PatternRung:
         return len(self.costs) * part_bytes + part_bytes * self.shape.cells * 3 // 10
 
     def load(self, source: TableSource, threads: int) -> Kernel:
-        from fewest.puzzles.tiles.classic.fringe_corner.kernel import PatternKernel
+        from fewest.puzzles.tiles.classic.fringe_corner.kernel import FringeCornerKernel
 
-        return PatternKernel(self, source, threads)
+        return FringeCornerKernel(self, source, threads)
 
 
-def fringe_subgoals(shape: Shape, goal: Position, source: TableSource, budget: int, threads: int) -> Subgoals:
+def fringe_subgoals(
+    shape: Shape, goal: Position, source: TableSource, budget: int, threads: int
+) -> SuboptimalSolver:
     """The fringe with the blank left anywhere, and then the smaller square."""
     check_applies("The algorithm subgoals", shape, goal)
-    rung = PatternRung(shape, goal, "fringe", switches=frozenset(["blank-anywhere"]))
-    check_fits("subgoals", rung.peak_bytes, budget)
+    table_set = FringeCornerTableSet(shape, goal, "fringe", switches=frozenset(["blank-anywhere"]))
+    check_fits("subgoals", table_set.peak_bytes, budget)
 
-    from fewest.puzzles.tiles.classic.fringe_corner.databases import PatternTables
+    from fewest.puzzles.tiles.classic.fringe_corner.databases import FringeCornerDatabases
     from fewest.puzzles.tiles.classic.fringe_corner.solution_databases import Finisher
 
-    return Finisher(shape, goal, PatternTables(rung.parts, source, threads), source, threads)
+    return Finisher(shape, goal, FringeCornerDatabases(table_set.parts, source, threads), source, threads)

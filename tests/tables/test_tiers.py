@@ -6,9 +6,9 @@ import pytest
 
 from fewest import CacheWarning, OptionError
 from fewest.model.limits import parse_size
-from fewest.tables.tiers import Ladder
 from fewest.tables.memory import available_memory
 from fewest.tables.store import Store
+from fewest.tables.tiers import Tiers
 
 
 class Loaded(str):
@@ -16,7 +16,7 @@ class Loaded(str):
 
 
 @dataclass
-class Rung:
+class TableSet:
     name: str
     cost: int
     fits: bool = True
@@ -32,24 +32,28 @@ class Rung:
         return Loaded(self.name)
 
 
-def ladder(top_fits=True):
-    return Ladder(lambda: [Rung("free", 1), Rung("middle", 10**8), Rung("top", 10**10, top_fits)], Store(), 1)
+def tiers(top_fits=True):
+    return Tiers(
+        lambda: [TableSet("free", 1), TableSet("middle", 10**8), TableSet("top", 10**10, top_fits)],
+        Store(),
+        1,
+    )
 
 
 def test_it_climbs_when_search_has_cost_or_will_cost_what_building_would(empty_cache):
-    tables = ladder()
+    tables = tiers()
     assert tables.kernel(0, math.inf) == "free"
     tables.charge(10**8 - 1)
     assert tables.kernel(0, math.inf) == "free"
     assert tables.kernel(1, math.inf) == "middle"
     assert tables.kernel(10**11, seconds=1) == "middle"
     assert tables.kernel(10**11, math.inf) == "top"
-    assert ladder().kernel(0, seconds=0.001) == "top"
+    assert tiers().kernel(0, seconds=0.001) == "top"
 
 
 def test_it_steps_down_when_memory_runs_out(empty_cache):
     with pytest.warns(CacheWarning, match="smaller tables"):
-        assert ladder(top_fits=False).kernel(10**11, math.inf) == "middle"
+        assert tiers(top_fits=False).kernel(10**11, math.inf) == "middle"
 
 
 @pytest.mark.parametrize(
