@@ -5,7 +5,7 @@ import csv
 from common import boards, instance_options
 
 import fewest
-from fewest.model.limits import usable_cores
+from fewest.model.machine import usable_cores
 from fewest.puzzles.tiles.classic.fringe_corner.databases import FringeCornerDatabases
 from fewest.puzzles.tiles.classic.fringe_corner.solution_databases import Finisher
 from fewest.puzzles.tiles.classic.fringe_corner.table_set import FringeCornerTableSet

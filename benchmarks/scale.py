@@ -8,7 +8,7 @@ from pathlib import Path
 from common import FEWEST, as_line, boards, from_file, instance_options, timed
 
 import fewest
-from fewest.jobs.checkpoint import Checkpoint
+from fewest.jobs.results.checkpoint import Checkpoint
 from fewest.model.limits import Limits
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.solving.options import SearchOptions
@@ -91,7 +91,7 @@ def cluster(options) -> None:
 def checkpoint(options) -> None:
     limits = Limits.read(10, options.memory, None, options.device)
     puzzle, position = PuzzleChoice().read(HARD)
-    state, seconds = Searcher(puzzle, SearchOptions(), limits).find(position, limits), []
+    state, seconds = next(Searcher(puzzle, SearchOptions(), limits).search([position], limits)), []
     with tempfile.TemporaryDirectory() as folder:
         saved = Checkpoint(Path(folder, "checkpoint"))
         for _ in range(9):

@@ -51,7 +51,7 @@ def test_other_processes(method):
 def test_a_fork_while_another_thread_loads_tables():
     solver = fewest.Solver("3x3")
     solver.solve(HARDEST)
-    with solver._searcher.tiers._lock:
+    with solver._searcher.setup.tiers._lock:
         child = multiprocessing.get_context("fork").Process(
             target=lambda: os._exit(solver.solve(HARDEST).length)
         )

@@ -4,13 +4,14 @@ import contextlib
 import json
 import re
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import fewest
 from fewest.puzzles.catalog import PuzzleChoice
-from fewest.routes import load_map
+from fewest.routes import Graph, load_map
 
 ODD = [
     "",
@@ -47,6 +48,19 @@ KPUZZLE = {
 }
 
 
+def unless_refused(read, *arguments):
+    """Only the reading of odd text may be refused. What the tests then do with its result must work."""
+    with contextlib.suppress(fewest.InputError):
+        return read(*arguments)
+    return None
+
+
+def assert_reads_back(puzzle, position):
+    notation = puzzle.notation
+    assert notation.parse(notation.format(position)) == position
+    assert notation.parse(notation.export(np.array([position]))[0]) == position
+
+
 @st.composite
 def changed(draw, *samples):
     parts = re.findall(r"\w+|\W", draw(st.sampled_from(samples)))
@@ -65,10 +79,9 @@ def changed(draw, *samples):
 def test_definitions(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "definition"
     path.write_text(text)
-    with contextlib.suppress(fewest.InputError):
-        puzzle = PuzzleChoice(path).named()
-        assert puzzle.parse(puzzle.format(puzzle.goal)) == puzzle.goal
-        assert puzzle.pieces.group.order >= 1
+    if puzzle := unless_refused(PuzzleChoice(path).named):
+        assert_reads_back(puzzle, puzzle.rules.goal)
+        assert_reads_back(puzzle, tuple(puzzle.rules.random_rows(1, np.random.default_rng(0))[0].tolist()))
 
 
 @pytest.mark.parametrize("name", ["3x3x3", "2x2x2", "burnt-pancake:4", "topspin:4,3", "2x2", None])
@@ -84,21 +97,23 @@ def test_definitions(tmp_path_factory, text):
     )
 )
 def test_positions_goals_and_moves(name, text):
-    with contextlib.suppress(fewest.InputError):
-        puzzle, position = PuzzleChoice(name).read(text)
-        assert puzzle.parse(puzzle.format(position)) == position
+    if read := unless_refused(PuzzleChoice(name).read, text):
+        assert_reads_back(*read)
     for options in ({"goal": text}, {"moves": text}):
-        with contextlib.suppress(fewest.InputError):
-            assert PuzzleChoice(name, **options).named().goal
-    with contextlib.suppress(fewest.InputError):
-        puzzle = PuzzleChoice(name).named()
-        written = puzzle.read_moves(puzzle.goal, text, None)
-        assert len(written.words) == len(written.paths)
+        if puzzle := unless_refused(PuzzleChoice(name, **options).named):
+            assert_reads_back(puzzle, puzzle.rules.goal)
+    puzzle = PuzzleChoice(name or "3x3").named()
+    rules, notation = puzzle.rules, puzzle.notation
+    if written := unless_refused(notation.read_moves, rules.goal, text, None):
+        spelled = " ".join(notation.spell(rules.goal, written.path))
+        assert notation.read_moves(rules.goal, spelled, None).path == written.path
 
 
 @given(changed("type octile\nheight 2\nwidth 2\nmap\n..\n.@\n", "c roads\np sp 2 2\na 1 2 3\na 2 1 3\n"))
 def test_maps(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "map"
     path.write_text(text)
-    with contextlib.suppress(fewest.InputError):
-        assert hasattr(load_map(path), "route")
+    if chart := unless_refused(load_map, path):
+        place = 1 if isinstance(chart, Graph) else (0, 0)
+        route = unless_refused(chart.route, place, place)
+        assert route is None or (route.path, route.cost) == ([place], 0)

@@ -1,4 +1,4 @@
-"""What a release must keep: its public names, and the files that users stored.
+"""What a release must keep: its public names, what its seeds give, and the files that users stored.
 
 Nothing in `stored/` may be written again. A new version of a format adds a file beside the old ones.
 """
@@ -16,7 +16,9 @@ import fewest.search
 from fewest.tables.files import read_table
 
 STORED = Path(__file__).with_name("stored")
-OPTIONS = "goal metric moves face_order algorithm heuristic time_limit memory threads device scheduler"
+OPTIONS = (
+    "goal metric moves face_order algorithm heuristic time_limit memory threads device scheduler progress"
+)
 
 
 @pytest.mark.parametrize(
@@ -24,8 +26,9 @@ OPTIONS = "goal metric moves face_order algorithm heuristic time_limit memory th
     [
         (
             fewest,
-            "CacheWarning Check DefinitionError FileError InputError LostGround OptionError PositionError "
-            "Solution Solver Status define solve",
+            "CacheWarning Check CheckInterrupted Definition DefinitionError FileError Finished InputError "
+            "Interrupted LostGround OptionError PositionError Preparing Searching Solution Solver Status "
+            "define solve",
         ),
         (
             fewest.search,
@@ -45,6 +48,7 @@ def test_the_solver_s_methods_and_options():
     methods = [name for name in dir(fewest.Solver) if not name.startswith("_")]
     assert methods == [
         "best_moves",
+        "build_tables",
         "census",
         "check",
         "distances",
@@ -52,6 +56,7 @@ def test_the_solver_s_methods_and_options():
         "format",
         "generate",
         "solve",
+        "solve_many",
     ]
     options = {"puzzle", *OPTIONS.split()}
     assert set(inspect.signature(fewest.Solver).parameters) == options

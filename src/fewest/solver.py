@@ -1,36 +1,72 @@
-"""The one door: a position and options go in, and a `Solution` comes out."""
+"""The Python interface: a position and options go in, and a `Solution` comes out."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+import contextlib
+import itertools
+import reprlib
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from typing import Any, TypeVar
 
 import numpy as np
 
+from fewest.files.records import Record
+from fewest.jobs.batch import parse_record, solve_rows
 from fewest.jobs.census import Census
 from fewest.jobs.check import Check, best_moves, check_moves
-from fewest.jobs.generate import generate_rows
-from fewest.model.arrays import Array, as_rows
-from fewest.model.errors import OptionError, PositionError
+from fewest.jobs.generate import as_one_array, generate_rows
+from fewest.model.arrays import Array, Position
+from fewest.model.errors import InputError, OptionError, PositionError, excerpt
 from fewest.model.limits import Limits
+from fewest.model.moves import as_text
+from fewest.model.progress import Event, Finished, Listener, report, reporting_to
 from fewest.model.puzzle import Puzzle
+from fewest.model.query import EVERY_SOLUTION, ONE_SOLUTION
 from fewest.model.solution import Solution
 from fewest.puzzles.catalog import PuzzleChoice, PuzzleName
+from fewest.puzzles.rows import parse_rows
+from fewest.render.progress import ProgressBar
 from fewest.solving.cache import SearcherCache
 from fewest.solving.options import HeuristicChoice, SearchOptions
 from fewest.solving.searcher import Searcher
+
+Progress = bool | Callable[[Event], object] | None
+Read = TypeVar("Read")
 
 _recent = SearcherCache()
 
 
 class Solver:
-    """Solves positions of one puzzle. It loads its tables once, and threads may share it.
+    """Solves positions of one puzzle.
 
-    `time_limit` is in seconds of search for each position. `memory` is bytes, or text such as `"2GB"`.
-    `heuristic` is a name, or your own function of a flat tuple. Results of the latter are `bounded`, unless
-    you vouch for it by setting its attribute `admissible` to True. `device` is `"cpu"` or `"gpu"`. `scheduler` is the
-    address of a Dask scheduler, or a `distributed.Client`.
+    It loads its tables once, and threads may share it. Sent to another process, it loads them there.
 
-    >>> Solver("3x3").solve("1 2 3/4 0 6/7 5 8").moves
-    ['5', '8']
+    A position may be text, nested lists or an array. For a twisty puzzle it may also be a scramble, as text or
+    as a list of moves.
+
+    Args:
+        puzzle: A board's shape such as `"4x4"`, `"3x3x3"` for Rubik's Cube, another built-in name such as
+            `"pancake:10"`, the path of a definition file, or what `define` returned.
+        goal: A position. For a board it may also be `"blank-last"` (the default), `"blank-first"` or `"snail"`.
+        metric: What counts as one move on a twisty puzzle: `"half-turn"` (the default) or `"quarter-turn"`.
+        moves: The only moves that a solution may use, each with its powers, as in `"R,U"` or `["R", "U"]`.
+        face_order: The order of the cube's faces, if not `"URFDLB"`, in the stickers that are read and given out.
+        algorithm: The name of a search, if not the default `"idastar"`.
+        heuristic: The name of a heuristic, or your own function of a flat tuple. Your function's results are
+            `bounded`, unless you vouch for it by setting its attribute `admissible` to True.
+        time_limit: Seconds of search for each position. By default only boards above 25 cells have one, of 10.
+        memory: Bytes for the whole process, or text such as `"2GB"`. The default is half of what is available.
+        threads: How many threads search and build tables. The default is one for each core.
+        device: `"cpu"` (the default) or `"gpu"`.
+        scheduler: The address of a Dask scheduler, or a `distributed.Client`, to search on a cluster.
+        progress: True shows a bar on standard error. A function is given each `Preparing`, `Searching` and
+            `Finished` event, and may stop the work by raising `KeyboardInterrupt`.
+
+    Raises:
+        OptionError: An option cannot be used, or does not suit the puzzle.
+        DefinitionError: The definition file holds no usable puzzle.
+        FileError: The definition file cannot be opened.
+
+    >>> Solver("3x3", goal="snail", time_limit=5)
+    Solver('3x3', goal='snail', time_limit=5)
     """
 
     def __init__(
@@ -48,104 +84,306 @@ class Solver:
         threads: int | None = None,
         device: str | None = None,
         scheduler: Any = None,
+        progress: Progress = None,
     ) -> None:
-        self._limits = Limits.read(time_limit, memory, threads, device, scheduler)
-        chosen = PuzzleChoice(puzzle, goal, metric, moves, face_order).named()
-        self._recipe = (chosen, SearchOptions.read(algorithm, heuristic), self._limits)
-        self._searcher = Searcher(*self._recipe)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Another process gets the options alone, and keeps the tables that it loads for them."""
-        return _unpickle, self._recipe
-
-    def solve(self, position: object, *, all_solutions: bool = False) -> Solution:
-        """A shortest solution, and with `all_solutions` every one. Give text, nested lists or an array."""
-        (solution,) = self._searcher.solve(
-            [self._searcher.puzzle.parse(position)], self._limits, all_solutions
+        given = {name: value for name, value in locals().items() if name not in ("self", "puzzle")}
+        self._limits, self._progress = (
+            Limits.read(time_limit, memory, threads, device, scheduler),
+            _checked(progress),
         )
-        return solution
+        self._puzzle = _or_as_text(
+            lambda each: PuzzleChoice(puzzle, each, metric, moves, face_order).named(), goal
+        )
+        self._options = SearchOptions.read(algorithm, heuristic)
+        self._searcher = Searcher(self._puzzle, self._options, self._limits)
+        shown = [f"{name}={_briefly(value)}" for name, value in given.items() if value is not None]
+        self._repr = f"Solver({', '.join([_briefly(puzzle), *shown])})"
 
-    def best_moves(self, position: object) -> list[str] | None:
-        """Every move that starts a shortest solution, or None if the time limit leaves that open.
+    def __repr__(self) -> str:
+        return self._repr
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_searcher"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A process pool sends the solver with every task, so the process keeps the tables that it loads."""
+        vars(self).update(state)
+        self._searcher = _recent.get(self._puzzle, self._options, self._limits)
+
+    def solve(
+        self,
+        position: object,
+        *,
+        all_solutions: bool = False,
+        time_limit: float | None = None,
+        threads: int | None = None,
+    ) -> Solution:
+        """Find a shortest solution of one position.
+
+        Args:
+            position: The position to solve.
+            all_solutions: Whether to list every shortest solution in `Solution.solutions`.
+            time_limit: Seconds of search for this call, in place of the solver's own limit.
+            threads: Likewise, the threads that search.
+
+        Returns:
+            What is known. Its `status` says whether the moves are proven shortest.
+
+        Raises:
+            PositionError: The position cannot be read. One that merely has no solution is `unsolvable`.
+            OptionError: A limit cannot be used, or the algorithm cannot list all solutions.
+            Interrupted: Ctrl-C came. The exception holds the best solution so far.
+
+        >>> Solver("3x3").solve("1 2 3/4 0 6/7 5 8", time_limit=2).moves
+        ['5', '8']
+        """
+        limits, parsed = self._limits.changed(time_limit, threads), self._parse(position)
+        return _solve_one(self._searcher, parsed, limits, all_solutions, self._progress)
+
+    def solve_many(
+        self,
+        positions: Iterable[object],
+        *,
+        all_solutions: bool = False,
+        time_limit: float | None = None,
+        threads: int | None = None,
+    ) -> Iterator[Solution]:
+        """Solve many positions, far more quickly than one call of `solve` for each.
+
+        Args:
+            positions: Any iterable of positions, even an endless one. It is read only somewhat ahead.
+            all_solutions: As for `solve`.
+            time_limit: Seconds of search for each position, in place of the solver's own limit.
+            threads: As for `solve`.
+
+        Returns:
+            An iterator of the solutions, in order. A position that cannot be read gives an `invalid` one.
+
+        Raises:
+            PositionError: `positions` is not an iterable of positions.
+            OptionError: As for `solve`.
+            Interrupted: Ctrl-C came. The exception holds what is known of the next position.
+
+        >>> [each.length for each in Solver("2x2").solve_many(["1 2/0 3", "0 2/1 3", "1 1/1 1"])]
+        [1, 2, None]
+        """
+        _check_many(positions)
+        limits, query = (
+            self._limits.changed(time_limit, threads),
+            EVERY_SOLUTION if all_solutions else ONE_SOLUTION,
+        )
+        rows = (
+            parse_record(Record("", given), "", lambda each: (self._puzzle, self._parse(each)))
+            for given in positions
+        )
+        solved = solve_rows(rows, lambda _: self._searcher, limits, query, strict=True, at_first=1)
+        total = len(positions) if isinstance(positions, Sized) else None
+        return _counted((solution for _, solution in solved), total, self._progress)
+
+    def distances(
+        self, positions: Any, *, time_limit: float | None = None, threads: int | None = None
+    ) -> Array:
+        """Find the proven distance of each position from the goal. This is the quickest way to label many.
+
+        Args:
+            positions: A list or an array with one position in each row.
+            time_limit: Seconds of search for each position, in place of the solver's own limit.
+            threads: As for `solve`.
+
+        Returns:
+            An array of integers, with -1 for an unsolvable position and -2 where a limit came first.
+
+        Raises:
+            PositionError: A position cannot be read. The message gives its number.
+            OptionError: The algorithm or the heuristic proves nothing.
+
+        >>> Solver("2x2").distances([[1, 2, 0, 3], [2, 1, 3, 0]]).tolist()
+        [1, -1]
+        """
+        _check_many(positions)
+        given = (
+            np.array(positions, ndmin=1, copy=None) if hasattr(positions, "__array__") else list(positions)
+        )
+        limits, rows = self._limits.changed(time_limit, threads), parse_rows(self._puzzle, given, self._parse)
+        with _showing(self._progress):
+            return self._searcher.distances(
+                rows, limits, on_progress=lambda done: report(Finished(done, len(rows)))
+            )
+
+    def best_moves(
+        self, position: object, *, time_limit: float | None = None, threads: int | None = None
+    ) -> list[str] | None:
+        """Find every move that starts a shortest solution, for a hint or to train a policy.
+
+        Args:
+            position: The position to move from.
+            time_limit: Seconds for each search, of the position and of each of its successors.
+            threads: As for `solve`.
+
+        Returns:
+            The moves, which are none at the goal; or None if the time limit came first.
+
+        Raises:
+            PositionError: The position cannot be read, or is unsolvable.
+            OptionError: The algorithm or the heuristic proves nothing.
 
         >>> Solver("3x3").best_moves("1 2 3/4 0 6/7 5 8")
         ['5']
         """
-        return best_moves(self._searcher, self._searcher.puzzle.parse(position), self._limits)
+        with _showing(self._progress):
+            return best_moves(
+                self._searcher, self._parse(position), self._limits.changed(time_limit, threads)
+            )
 
     def check(
-        self, position: object, moves: str | Iterable[object], *, directions: str | None = None
+        self,
+        position: object,
+        moves: str | Iterable[object],
+        *,
+        directions: str | None = None,
+        time_limit: float | None = None,
+        threads: int | None = None,
     ) -> Check:
-        """Whether the moves solve the position, and where they lost ground.
+        """Tell whether moves solve a position, and where they lost ground.
 
-        `directions` says whose motion U, L, R and D name on a board: `"tile"` or `"blank"`.
+        Args:
+            position: The position that the moves start from.
+            moves: Text, or a list of moves. On a board they are the tiles that slide, or directions.
+            directions: Whose motion U, L, R and D name on a board: `"tile"` or `"blank"`. By default, whichever
+                solves the board.
+            time_limit: Seconds to find the optimum, and as many again to judge the moves.
+            threads: As for `solve`.
+
+        Returns:
+            The verdict.
+
+        Raises:
+            PositionError: The position or the moves cannot be read.
+            CheckInterrupted: Ctrl-C came. The exception holds the verdict so far.
 
         >>> Solver("3x3").check("1 2 3/4 0 6/7 5 8", "2 2 5 8").lost_ground
         [LostGround(number=1, move='2', lost=2)]
         """
-        text = (
-            " ".join(map(str, moves))
-            if isinstance(moves, Iterable) and not isinstance(moves, str)
-            else str(moves)
-        )
-        return check_moves(
-            self._searcher, self._searcher.puzzle.parse(position), text, directions, self._limits
-        )
+        limits = self._limits.changed(time_limit, threads)
+        with _showing(self._progress):
+            return check_moves(self._searcher, self._parse(position), as_text(moves), directions, limits)
 
-    def generate(self, count: int = 1, *, distance: int | None = None, seed: int | None = None) -> Array:
-        """Rows of uniformly random solvable positions, or of distinct ones at exactly `distance`.
+    def generate(
+        self,
+        count: int = 1,
+        *,
+        distance: int | None = None,
+        seed: "int | np.random.Generator | None" = None,
+        time_limit: float | None = None,
+        threads: int | None = None,
+    ) -> Array:
+        """Make random solvable positions.
 
-        Raises `TimeoutError` if finding one more takes longer than the time limit, or else a minute.
+        Args:
+            count: How many.
+            distance: If given, the positions are distinct and exactly this far from the goal. Otherwise every
+                solvable position is equally likely.
+            seed: A whole number, which always gives the same positions, or a NumPy `Generator` to draw from.
+            time_limit: Seconds to find each further position at the distance. The default is the solver's own
+                limit, or else 60.
+            threads: As for `solve`.
+
+        Returns:
+            An array with one position in each row.
+
+        Raises:
+            OptionError: It is known that there are not so many positions at that distance.
+            TimeoutError: The time limit came before the next position.
 
         >>> solver = Solver("3x3")
         >>> solver.distances(solver.generate(3, distance=20, seed=1)).tolist()
         [20, 20, 20]
         """
-        parts = generate_rows(self._searcher, count, distance, seed, self._limits)
-        return np.concatenate([as_rows([self._searcher.puzzle.goal])[:0], *parts])
-
-    def format(self, position: object) -> str:
-        """A position as the commands print it."""
-        return self._searcher.puzzle.format(self._searcher.puzzle.parse(position))
+        parts, done = [], 0
+        with _showing(self._progress):
+            for rows in generate_rows(
+                self._searcher, count, distance, seed, self._limits.changed(time_limit, threads)
+            ):
+                parts.append(rows)
+                report(Finished(done := done + len(rows), int(count)))
+        return as_one_array(self._puzzle, parts)
 
     def census(self, max_depth: int | None = None) -> list[int]:
-        """How many positions lie at each distance from the goal.
+        """Count the positions at each distance from the goal.
+
+        Args:
+            max_depth: The last distance to count. By default all are counted.
+
+        Returns:
+            The counts, from distance 0.
+
+        Raises:
+            OptionError: The positions do not fit in the memory allowed.
 
         >>> Solver("pancake:4").census()
         [1, 3, 6, 11, 3]
         """
-        census = Census(self._searcher.puzzle, max_depth, self._limits)
-        counts = list(census)
+        with _showing(self._progress):
+            census = Census(self._puzzle, max_depth, self._limits)
+            counts = list(census)
         if census.ran_out_of_memory:
             raise OptionError(
-                f"Depth {len(counts)} does not fit in the memory allowed. Give more, or a lower max_depth."
+                f"Depth {len(counts)} does not fit in the memory allowed. Raise memory, or lower max_depth."
             )
         return counts
 
     def estimate(self, position: object) -> float:
-        """The heuristic's value. Tables hold none for an unsolvable position, and give infinity.
+        """Give the heuristic's value.
+
+        Args:
+            position: The position to judge.
+
+        Returns:
+            The estimate of the moves that remain. Tables give infinity for an unsolvable position.
+
+        Raises:
+            PositionError: The position cannot be read.
 
         >>> Solver("3x3", heuristic="manhattan").estimate("8 6 7/2 5 4/3 0 1")
         21
         """
-        return self._searcher.estimate(self._searcher.puzzle.parse(position))
+        with _showing(self._progress):
+            return self._searcher.estimate(self._parse(position))
 
-    def distances(self, positions: Any) -> Array:
-        """The proven distance of each row: -1 where it is unsolvable, -2 where the time limit came first."""
-        if isinstance(positions, str | bytes) or not isinstance(positions, Iterable):
-            raise PositionError("Give a list or an array of positions, one in each row.")
-        rows = np.array(positions, ndmin=1, copy=None) if hasattr(positions, "__array__") else list(positions)
-        return self._searcher.distances(self._searcher.puzzle.parse_rows(rows), self._limits)
+    def format(self, position: object) -> str:
+        """Write a position as text.
 
+        Args:
+            position: The position, in any form.
 
-def _unpickle(puzzle: Puzzle, method: SearchOptions, limits: Limits) -> Solver:
-    solver = Solver.__new__(Solver)
-    solver._recipe, solver._limits, solver._searcher = (
-        (puzzle, method, limits),
-        limits,
-        _recent.get(puzzle, method, limits),
-    )
-    return solver
+        Returns:
+            The text that the commands print, which reads back as the same position.
+
+        Raises:
+            PositionError: The position cannot be read.
+
+        >>> Solver("2x2").format([1, 2, 0, 3])
+        '1 2/0 3'
+        """
+        return self._puzzle.notation.format(self._parse(position))
+
+    def build_tables(self) -> list[str]:
+        """Build the strongest tables that fit in memory now, so that no later call has to wait for them.
+
+        Returns:
+            The names of the tables that this solver has built or loaded.
+
+        Raises:
+            OptionError: Tables that were asked for by name do not fit in the memory allowed.
+
+        >>> all(name.startswith("tiles-3x3") for name in Solver("3x3").build_tables())
+        True
+        """
+        with _showing(self._progress):
+            return self._searcher.build_tables()
+
+    def _parse(self, position: object) -> Position:
+        return _or_as_text(self._puzzle.notation.parse, position)
 
 
 def solve(
@@ -164,16 +402,98 @@ def solve(
     threads: int | None = None,
     device: str | None = None,
     scheduler: Any = None,
+    progress: Progress = None,
 ) -> Solution:
-    """A shortest solution of one position. The options are those of `Solver`.
+    """Find a shortest solution of one position. Its tables stay loaded for the next call.
 
-    Without `puzzle`, it is read off the position. Tables stay loaded for the next call.
+    Args:
+        position: Text, nested lists or an array; or a scramble, as text or as a list of moves.
+        puzzle: As for `Solver`. If it is left out, a board or a 3x3x3 is told from the position.
+        all_solutions: Whether to list every shortest solution in `Solution.solutions`.
+        goal, metric, moves, face_order, algorithm, heuristic: As for `Solver`.
+        time_limit, memory, threads, device, scheduler, progress: As for `Solver`.
+
+    Returns:
+        What is known. Its `status` says whether the moves are proven shortest.
+
+    Raises:
+        InputError: The position or an option cannot be used.
+        Interrupted: Ctrl-C came. The exception holds the best solution so far.
 
     >>> solve("8 6 7/2 5 4/3 0 1").length
     31
+    >>> solve(["R", "U'"]).moves
+    ['U', "R'"]
     """
+
+    def read(goal: object) -> tuple[Puzzle, Position]:
+        return _or_as_text(PuzzleChoice(puzzle, goal, metric, moves, face_order).read, position)
+
     limits = Limits.read(time_limit, memory, threads, device, scheduler)
-    chosen, parsed = PuzzleChoice(puzzle, goal, metric, moves, face_order).read(position)
-    method = SearchOptions.read(algorithm, heuristic)
-    (solution,) = _recent.get(chosen, method, limits).solve([parsed], limits, all_solutions)
+    chosen, parsed = _or_as_text(read, goal)
+    searcher = _recent.get(chosen, SearchOptions.read(algorithm, heuristic), limits)
+    return _solve_one(searcher, parsed, limits, all_solutions, _checked(progress))
+
+
+def _solve_one(
+    searcher: Searcher, position: Position, limits: Limits, every: bool, progress: Progress
+) -> Solution:
+    with _showing(progress):
+        (solution,) = searcher.solve([position], limits, EVERY_SOLUTION if every else ONE_SOLUTION)
     return solution
+
+
+def _or_as_text(read: Callable[[object], Read], given: object) -> Read:
+    """A list of words that is no position in itself may be a list of moves."""
+    try:
+        return read(given)
+    except InputError:
+        words = given.tolist() if isinstance(given, np.ndarray) else given
+        if not (isinstance(words, list | tuple) and words and all(isinstance(each, str) for each in words)):
+            raise
+    return read(as_text(given))
+
+
+def _check_many(positions: object) -> None:
+    if isinstance(positions, str | bytes) or not isinstance(positions, Iterable):
+        raise PositionError("Give a list or an array of positions, one in each row.")
+
+
+def _briefly(value: object) -> str:
+    """A function by its name, and anything else on one short line."""
+    shortener = reprlib.Repr()
+    shortener.maxstring = shortener.maxother = shortener.maxlist = 100
+    with contextlib.suppress(ValueError):  # Python refuses to print a huge integer.
+        return getattr(value, "__name__", None) or " ".join(shortener.repr(value).split())
+    return "..."
+
+
+def _checked(progress: Progress) -> Progress:
+    if not (progress is None or isinstance(progress, bool) or callable(progress)):
+        raise OptionError(f"progress must be True, False or a function, not {excerpt(progress)}.")
+    return progress
+
+
+def _listener(progress: Progress) -> contextlib.AbstractContextManager[Listener | None]:
+    return (
+        ProgressBar()
+        if progress is True
+        else contextlib.nullcontext(progress if callable(progress) else None)
+    )
+
+
+@contextlib.contextmanager
+def _showing(progress: Progress) -> Iterator[None]:
+    with _listener(progress) as listener, reporting_to(listener):
+        yield
+
+
+def _counted(solutions: Iterator[Solution], total: int | None, progress: Progress) -> Iterator[Solution]:
+    """The caller's own code runs between two solutions, and its events are not this listener's."""
+    with _listener(progress) as listener:
+        for done in itertools.count(1):
+            with reporting_to(listener):
+                if (solution := next(solutions, None)) is None:
+                    return
+                report(Finished(done, total))
+            yield solution

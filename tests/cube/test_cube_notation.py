@@ -13,7 +13,7 @@ FACES = {face: CUBE[9 * number :][:9] for number, face in enumerate("URFDLB")}
 
 def read(text, **options):
     puzzle, position = PuzzleChoice(**options).read(text)
-    return puzzle.format(position)
+    return puzzle.notation.format(position)
 
 
 def net():

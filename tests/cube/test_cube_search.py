@@ -9,7 +9,7 @@ from command import run_json
 
 import fewest
 from fewest.puzzles.cube.cosets.builder import build_table
-from fewest.puzzles.cube.cosets.table_sets import LAYOUTS
+from fewest.puzzles.cube.cosets.layouts import LAYOUTS
 from fewest.puzzles.cube.facelets import symmetries
 from fewest.puzzles.cube.moveset import MoveSet
 from fewest.puzzles.cube.state_text import by_centres, read_cube, write_cube

@@ -131,7 +131,7 @@ def test_an_undecided_position_says_so_and_keeps_to_the_limit(monkeypatch):
 
 @pytest.mark.parametrize(("puzzle", "count"), [("2x2x2", 6), ("pyraminx", 24), ("topspin:12,4", 2)])
 def test_symmetries_are_found(puzzle, count):
-    assert len(find_symmetries(PuzzleChoice(puzzle).named().pieces.permutations)) == count
+    assert len(find_symmetries(PuzzleChoice(puzzle).named().rules.pieces.permutations)) == count
 
 
 @pytest.mark.parametrize(

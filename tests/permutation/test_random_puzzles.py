@@ -11,8 +11,7 @@ from fewest.groups.membership import Group
 from fewest.jobs import census
 from fewest.model.limits import Limits
 from fewest.puzzles.catalog import PuzzleChoice
-from fewest.puzzles.permutation.patterns import selection
-from fewest.puzzles.permutation.patterns import table_sets as table_sets
+from fewest.puzzles.permutation.patterns import selection, table_sets
 
 pytestmark = pytest.mark.kernels
 

@@ -8,7 +8,9 @@ import functools
 import shutil
 import subprocess
 import tempfile
+from collections import namedtuple
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import plain
@@ -17,11 +19,11 @@ import pytest
 from command import HARD_5X5, run
 
 import fewest
-from fewest.engine.backends.gpu import backend as kernel
-from fewest.engine.backends.gpu import device, driver
+from fewest.engine.backends.gpu import backend, device, driver, runners
 from fewest.model.arrays import join_paths
 from fewest.model.kernel import WorkUnit
 from fewest.puzzles.catalog import PuzzleChoice
+from fewest.solving.options import SearchOptions
 from fewest.tables.store import Store
 
 
@@ -79,8 +81,9 @@ def host(monkeypatch):
     if not shutil.which("c++"):
         pytest.skip("there is no C++ compiler")
     chosen = Host()
-    monkeypatch.setattr(kernel, "open_device", lambda: chosen)
-    monkeypatch.setattr(kernel, "SPEED_UP", 1)
+    monkeypatch.setattr(backend, "open_device", lambda: chosen)
+    monkeypatch.setattr(backend, "SPEED_UP", 1)
+    monkeypatch.setattr(runners, "SPEED_UP", 1)
     monkeypatch.setattr(driver, "LARGEST_BLOCK", 512)
     monkeypatch.setattr(device, "MOST_WORKING_BYTES", 100_000_000)
     return chosen
@@ -131,9 +134,9 @@ def test_all_solutions(puzzle, position, card):
 @pytest.mark.parametrize(("budget", "estimated"), [(10**9, True), (3000, True), (3000, False)])
 def test_units_cover_the_same_tree(budget, estimated, card, monkeypatch):
     puzzle = PuzzleChoice("4x4").named()
-    board = np.array(plain.scramble((4, 4), puzzle.goal, 300, 1), np.uint8)
-    cpu = puzzle.table_sets(10**8)[0].load(Store(), 1).exhaustive()
-    gpu, bound = kernel.GpuKernel(cpu, card, 1), fewest.solve(board).length
+    board = np.array(plain.scramble((4, 4), puzzle.rules.goal, 300, 1), np.uint8)
+    cpu = SearchOptions().table_sets(puzzle, 10**8)[0].load(Store(), 1).exhaustive()
+    gpu, bound = runners.GpuUnitRunner(cpu, card), fewest.solve(board).length
     if not estimated:
         monkeypatch.setattr(gpu, "tree_size", lambda *_: 0)
 
@@ -165,7 +168,7 @@ def test_a_full_stack_narrows_the_blocks(host, monkeypatch):
     assert len(blocks) > len(dict(blocks))
 
 
-def test_a_hard_board_is_tuned_probed_and_limited(card):
+def test_a_hard_board_is_planned_and_limited(card):
     board = plain.scramble((5, 5), plain.goal_with_blank_at(25, 24), 90, 2)
     cpu, gpu = (fewest.Solver("5x5", memory="400MB", device=each).solve(board) for each in ("cpu", "gpu"))
     assert (gpu.status, gpu.length) == ("optimal", cpu.length)
@@ -175,7 +178,7 @@ def test_a_hard_board_is_tuned_probed_and_limited(card):
 
 
 def test_other_puzzles_are_refused(host):
-    with pytest.raises(fewest.OptionError, match="Leave out --device gpu"):
+    with pytest.raises(fewest.OptionError, match="Leave out device='gpu'"):
         fewest.Solver("pancake:4", device="gpu").solve("2 1 3 4")
 
 
@@ -213,5 +216,36 @@ def test_a_table_is_sent_once_and_freed_with_its_original(card):
 
 def test_a_table_that_does_not_fit_on_the_card(host):
     host.free = 2_000_000
-    with pytest.raises(fewest.OptionError, match="smaller --memory"):
+    with pytest.raises(fewest.OptionError, match="smaller memory"):
         host.copy_of(np.zeros(2_000_000, np.uint8))
+
+
+@pytest.mark.parametrize(("limit", "free"), [(0, 900), (500, 200), (5000, 900), (100, 0)])
+def test_the_limit_of_the_pool_counts(limit, free):
+    pool = SimpleNamespace(free_all_blocks=lambda: None, get_limit=lambda: limit, total_bytes=lambda: 300)
+    cuda = SimpleNamespace(Device=lambda: SimpleNamespace(mem_info=(900, 2000)))
+    assert (
+        device.Device(SimpleNamespace(get_default_memory_pool=lambda: pool, cuda=cuda)).free_bytes() == free
+    )
+
+
+@pytest.mark.parametrize(
+    "error",
+    [MemoryError(), RuntimeError("cudaErrorMemoryAllocation: out of memory")],
+    ids=["pool", "runtime"],
+)
+@pytest.mark.parametrize("step", ["send", "working_words", "prepare"])
+def test_running_out_of_memory_on_the_card_is_explained(step, error, host, monkeypatch):
+    def fail(*_arguments):
+        raise error
+
+    monkeypatch.setattr(host, step, fail)
+    with pytest.raises(fewest.OptionError, match="GPU's memory"):
+        fewest.Solver("3x3", device="gpu").solve("1 2 3/4 0 6/7 5 8")
+
+
+def test_two_fields_of_one_name_are_an_error():
+    inner, outer = namedtuple("Inner", "table"), namedtuple("Outer", "inner width table")
+    assert device.fields_of(namedtuple("Sound", "inner width")(inner(1), 2)) == {"table": 1, "width": 2}
+    with pytest.raises(TypeError, match="named table"):
+        device.fields_of(outer(inner(1), 2, 3))

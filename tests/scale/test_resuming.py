@@ -10,7 +10,7 @@ from command import FEWEST, rows_of, run, run_json
 
 import fewest
 from fewest.cli.terminal import Terminal
-from fewest.jobs import checkpoint
+from fewest.jobs.results import checkpoint
 from fewest.model.progress import Searching
 
 BOARDS = "id,position\n=1+1,1 2 3/4 0 6/7 5 8\nb,1 1/2 3\nc,8 6 7/2 5 4/3 0 1\nd,2 1/3 0\n"

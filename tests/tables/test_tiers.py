@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 from fewest import CacheWarning, OptionError
+from fewest.model.kernel import Pace
 from fewest.model.limits import parse_size
-from fewest.tables.memory import available_memory
 from fewest.tables.store import Store
 from fewest.tables.tiers import Tiers
 
 
 class Loaded(str):
-    unit_nodes = 500_000
+    pace = Pace(500_000)
 
 
 @dataclass
@@ -40,7 +40,7 @@ def tiers(top_fits=True):
     )
 
 
-def test_it_climbs_when_search_has_cost_or_will_cost_what_building_would(empty_cache):
+def test_stronger_tables_come_when_search_has_cost_or_will_cost_what_building_would(empty_cache):
     tables = tiers()
     assert tables.kernel(0, math.inf) == "free"
     tables.charge(10**8 - 1)
@@ -54,17 +54,6 @@ def test_it_climbs_when_search_has_cost_or_will_cost_what_building_would(empty_c
 def test_it_steps_down_when_memory_runs_out(empty_cache):
     with pytest.warns(CacheWarning, match="smaller tables"):
         assert tiers(top_fits=False).kernel(10**11, math.inf) == "middle"
-
-
-@pytest.mark.parametrize(
-    ("line", "file"), [("0::/job/step", "job/memory.max"), ("4:memory:/job", "memory/memory.limit_in_bytes")]
-)
-def test_a_control_group_limits_memory(line, file, tmp_path):
-    (tmp_path / "own").write_text(f"3:cpu:/\n{line}\n")
-    (tmp_path / file).parent.mkdir()
-    (tmp_path / file).write_text("123456\n")
-    (tmp_path / "memory.max").write_text("max\n")
-    assert available_memory(tmp_path, tmp_path / "own") == 123456
 
 
 def test_sizes():

@@ -7,7 +7,6 @@ import pytest
 import fewest
 from fewest.puzzles.tiles.additive.partitions import ranked_partitions
 from fewest.puzzles.tiles.additive.table_sets import AdditiveTableSet
-from fewest.puzzles.tiles.puzzle import TilePuzzle
 from fewest.puzzles.tiles.shape import Shape
 
 pytestmark = pytest.mark.kernels
@@ -17,11 +16,11 @@ THIN = [((1, 2), 0), ((1, 5), 2), ((6, 1), 5), ((2, 2), 1), ((2, 3), 4), ((4, 2)
 
 
 def force(monkeypatch, groups, pruned, partitions=1):
-    def table_sets(puzzle, _budget):
-        ranked = ranked_partitions(puzzle.shape, puzzle.goal.index(0), groups)
-        return [AdditiveTableSet(puzzle.shape, puzzle.goal, tuple(ranked[:partitions]), pruned)]
+    def table_sets(shape, goal, _budget):
+        ranked = ranked_partitions(shape, goal.index(0), groups)
+        return [AdditiveTableSet(shape, goal, tuple(ranked[:partitions]), pruned)]
 
-    monkeypatch.setattr(TilePuzzle, "table_sets", table_sets)
+    monkeypatch.setattr("fewest.puzzles.tiles.heuristics.additive_table_sets", table_sets)
 
 
 @pytest.mark.parametrize(("shape", "home"), KINDS_OF_CELL + THIN)

@@ -27,9 +27,12 @@ def play(shape, board, moves):
 def test_lines_solve_every_small_board_for_every_home_of_the_blank(shape):
     for home in range(shape[0] * shape[1]):
         goal = plain.goal_with_blank_at(shape[0] * shape[1], home)
-        puzzle = tiles.TilePuzzle(Shape(*shape), goal)
+        puzzle = tiles.tile_puzzle(Shape(*shape), goal)
         for board in plain.distances(shape, goal):
-            assert play(shape, board, puzzle.spell(board, Peeler(puzzle.shape, goal, board).solve())) == goal
+            assert (
+                play(shape, board, puzzle.notation.spell(board, Peeler(Shape(*shape), goal, board).solve()))
+                == goal
+            )
 
 
 @pytest.mark.parametrize("shape", [*itertools.product(range(2, 8), repeat=2), (2, 40), (20, 17)], ids=str)
@@ -37,8 +40,11 @@ def test_lines_solve_random_boards_for_random_goals(shape):
     for seed in range(20 if shape[0] * shape[1] < 50 else 2):
         goal = tuple(random.Random(seed).sample(range(shape[0] * shape[1]), shape[0] * shape[1]))
         solver = fewest.Solver("{}x{}".format(*shape), goal=goal)
-        board, puzzle = tuple(solver.generate(seed=seed)[0].tolist()), tiles.TilePuzzle(Shape(*shape), goal)
-        assert play(shape, board, puzzle.spell(board, Peeler(puzzle.shape, goal, board).solve())) == goal
+        board, puzzle = tuple(solver.generate(seed=seed)[0].tolist()), tiles.tile_puzzle(Shape(*shape), goal)
+        assert (
+            play(shape, board, puzzle.notation.spell(board, Peeler(Shape(*shape), goal, board).solve()))
+            == goal
+        )
 
 
 @pytest.mark.parametrize("shape", [(5, 5), (6, 6), (7, 7), (20, 20)], ids=str)
@@ -68,7 +74,7 @@ def test_a_short_solution_of_a_large_board_is_proven(shape):
 
 
 def test_the_default_limit_is_told(monkeypatch):
-    monkeypatch.setattr(tiles, "DEFAULT_SECONDS", 0.2)
+    monkeypatch.setattr("fewest.puzzles.tiles.solvers.DEFAULT_SECONDS", 0.2)
     code, (row,) = run_json("solve", *fewest.Solver("6x6").generate(seed=0)[0], "--memory", "400MB")
     assert (code, row["status"], "default time limit of 0.2 s" in row["message"]) == (0, "bounded", True)
 

@@ -7,10 +7,11 @@ import pytest
 
 import fewest
 from fewest.engine.ida import textbook
+from fewest.model.puzzle import Resources
 from fewest.puzzles.tiles.classic.formulas import Formulas
 from fewest.puzzles.tiles.classic.fringe_corner import kernel as pattern_kernel
 from fewest.puzzles.tiles.classic.fringe_corner.table_set import FringeCornerTableSet
-from fewest.puzzles.tiles.puzzle import TilePuzzle
+from fewest.puzzles.tiles.puzzle import tile_puzzle
 from fewest.puzzles.tiles.shape import Shape
 from fewest.tables.store import Store
 
@@ -28,7 +29,7 @@ PATTERNS = [
 
 
 def load(name, shape=(3, 3), goal=LAST):
-    heuristic = TilePuzzle.of(Shape(*shape), goal).heuristic(name, tuned=False)
+    heuristic = tile_puzzle(Shape(*shape), goal).solvers.heuristic(name, tuned=False)
     return heuristic, heuristic.table_sets(10**9)[-1].load(Store(), 2)
 
 
@@ -242,9 +243,10 @@ def test_tables_that_do_not_fit_are_refused_with_the_size_that_would_do():
 
 @pytest.mark.slow
 def test_the_15_puzzle_never_needs_more_than_92_moves():
-    puzzle = TilePuzzle.of(Shape(4, 4))
-    assert puzzle.subgoals(Store(), 10**9, 2).worst_cases() == {"fringe": (61, 31)}
+    puzzle = tile_puzzle(Shape(4, 4))
+    assert puzzle.solvers.suboptimal(Resources(Store(), 10**9, 2)).worst_cases() == {"fringe": (61, 31)}
     solver = fewest.Solver("4x4", algorithm="subgoals", memory="2GB")
     assert (
-        max(solver.solve(plain.scramble((4, 4), puzzle.goal, 500, seed)).length for seed in range(100)) <= 92
+        max(solver.solve(plain.scramble((4, 4), puzzle.rules.goal, 500, seed)).length for seed in range(100))
+        <= 92
     )

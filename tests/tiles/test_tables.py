@@ -12,7 +12,8 @@ from fewest.puzzles.tiles.additive.partitions import pattern_of, ranked_partitio
 from fewest.puzzles.tiles.additive.pruning import learn_pruning, pack_steps
 from fewest.puzzles.tiles.additive.search import AdditiveKernel
 from fewest.puzzles.tiles.additive.sizes import table_words
-from fewest.puzzles.tiles.puzzle import TilePuzzle
+from fewest.puzzles.tiles.additive.table_sets import additive_table_sets
+from fewest.puzzles.tiles.puzzle import tile_puzzle
 from fewest.puzzles.tiles.shape import Shape, cells_of, neighbours
 from fewest.tables.store import Store
 
@@ -80,9 +81,9 @@ def test_the_seven_tile_table_has_its_known_size_and_depth_on_any_number_of_thre
 def test_every_shape_gets_partitions_that_cover_each_tile_once_within_the_budget(rows):
     for columns in range(max(rows, 2), 36 // rows + 1):
         shape, home = Shape(rows, columns), (rows * columns * 7 + 3) // 11
-        puzzle = TilePuzzle.of(shape, plain.goal_with_blank_at(shape.cells, home))
+        goal = plain.goal_with_blank_at(shape.cells, home)
         for budget in (30_000_000, 2_000_000_000):
-            table_sets = puzzle.table_sets(budget)
+            table_sets = additive_table_sets(shape, goal, budget)
             assert table_sets
             assert all(table_set.peak_bytes <= budget for table_set in table_sets)
             for partition in (partition for table_set in table_sets for partition in table_set.partitions):
@@ -92,7 +93,10 @@ def test_every_shape_gets_partitions_that_cover_each_tile_once_within_the_budget
 
 def test_mirrored_goals_share_their_tables():
     goals = ("blank-first", "blank-last")
-    first, last = (TilePuzzle.of(Shape(4, 4), goal).table_sets(10**9)[-1] for goal in goals)
+    first, last = (
+        additive_table_sets(Shape(4, 4), tile_puzzle(Shape(4, 4), goal).rules.goal, 10**9)[-1]
+        for goal in goals
+    )
     assert first.costs == last.costs
     assert sorted(pattern.size for pattern in first.patterns) == [7, 8]
 
@@ -108,7 +112,7 @@ def test_chosen_partitions_shrink_the_tree_and_do_not_depend_on_threads():
         AdditiveKernel(AdditiveDatabases(shape, goal, partitions, Store(), n), [0], steps) for n in (1, 3)
     ]
     bound = kernels[0].estimate(board) + 10
-    one, three = (kernel.tuned(board, bound, 10**9) for kernel in kernels)
+    one, three = (kernel.suited_to(board, bound, 10**9) for kernel in kernels)
     assert one.data.slots.start.tolist() == three.data.slots.start.tolist()
     assert one.data.slot_of.tolist() == three.data.slot_of.tolist()
     assert one.tree_size(board, bound) < kernels[0].tree_size(board, bound) / 2

@@ -31,7 +31,7 @@ def census(
     if plot is not None:
         check_picture(plot)
     with Terminal() as terminal:
-        counter = Census(chosen, max_depth, Limits.read(None, memory, threads), terminal.report)
+        counter = Census(chosen, max_depth, Limits.read(None, memory, threads))
         for depth, count in enumerate(counter):
             if json:
                 terminal.write_json({"depth": depth, "count": count})

@@ -43,7 +43,7 @@ def check(
         try:
             limits = Limits.read(time_limit, memory, threads)
             chosen, parsed = PuzzleChoice(puzzle, goal, metric, moves, face_order).read(position)
-            searcher = Searcher(chosen, SearchOptions(), limits, terminal.report)
+            searcher = Searcher(chosen, SearchOptions(), limits)
             result = check_moves(searcher, parsed, _text_of(played), directions, limits)
             code = int(not result.solves)
         except CheckInterrupted as interrupt:
@@ -58,7 +58,7 @@ def check(
         if json:
             terminal.write_json(asdict(result))
         else:
-            terminal.write(*_describe(result))
+            terminal.write(*_describe(result, was_interrupted=code == INTERRUPTED))
     raise typer.Exit(code)
 
 
@@ -69,7 +69,7 @@ def _text_of(words: list[str]) -> str:
         return "\n".join(line.text for line in read_lines(file))
 
 
-def _describe(result: Check) -> list[str]:
+def _describe(result: Check, was_interrupted: bool) -> list[str]:
     verdict = (
         f"Solves it in {result.length} move{'s' * (result.length != 1)}."
         if result.solves
@@ -87,7 +87,8 @@ def _describe(result: Check) -> list[str]:
     lines = [verdict, *filter(None, [result.message])]
     lines += [f"Move {each.number} ({each.move}) lost {each.lost}." for each in result.lost_ground]
     if result.judged_from > 1 and result.lower_bound is not None:
-        lines.append(f"Moves 1 to {result.judged_from - 1} could not be judged in time. Raise --time-limit.")
+        cause = "before Ctrl-C." if was_interrupted else "in time. Raise --time-limit."
+        lines.append(f"Moves 1 to {result.judged_from - 1} could not be judged {cause}")
     if result.shorter:
         lines.append(
             f"{'Shorter' if result.solves else 'A solution'}, in {len(result.shorter)}: {' '.join(result.shorter)}"

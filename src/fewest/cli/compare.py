@@ -61,7 +61,7 @@ def compare(
         width = max(len(f"{each.algorithm.name}, {each.heuristic or 'unsolved-cubies'}") for each in methods)
         rows = []
         with Terminal() as terminal:
-            for comparison in compare_methods(chosen, positions, methods, limits, terminal.report):
+            for comparison in compare_methods(chosen, positions, methods, limits):
                 rows.append(comparison)
                 terminal.count(len(rows))
                 if json:

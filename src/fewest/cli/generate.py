@@ -14,10 +14,11 @@ import typer
 from fewest.cli import options
 from fewest.cli.terminal import EXIT_CODES, INTERRUPTED, Terminal, tell
 from fewest.files.writing import replacing, spreadsheet_safe
-from fewest.jobs.generate import TimeRanOutError, generate_rows
-from fewest.jobs.results import holds_results
-from fewest.model.arrays import Array, as_rows
-from fewest.model.errors import FileError, OptionError, excerpt
+from fewest.jobs.climbers import TimeRanOutError
+from fewest.jobs.generate import as_one_array, generate_rows
+from fewest.jobs.results.lines import sparing_results
+from fewest.model.arrays import Array
+from fewest.model.errors import OptionError, excerpt
 from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle
 from fewest.model.solution import Status
@@ -63,10 +64,6 @@ def generate(
         Limits.read(time_limit, memory, threads, device, scheduler),
     )
     form = _read_form(form, output, json)
-    if output is not None and holds_results(output):
-        raise FileError(
-            f"{excerpt(output, 200)} holds results of solve. Choose another --output, or delete it."
-        )
     code = done = 0
 
     def until_stopped(parts: Iterable[Array]) -> Iterator[Array]:
@@ -84,13 +81,13 @@ def generate(
             code = INTERRUPTED
 
     with Terminal() as terminal:
-        searcher = Searcher(chosen, SearchOptions(), limits, terminal.report)
-        parts = until_stopped(generate_rows(searcher, count, distance, seed, limits))
-        with replacing(output) if output is not None else contextlib.nullcontext() as file:
+        searcher = Searcher(chosen, SearchOptions(), limits)
+        with replacing(output, sparing_results) if output is not None else contextlib.nullcontext() as file:
+            parts = until_stopped(generate_rows(searcher, count, distance, seed, limits))
             if file and form == "npz":
-                rows = np.concatenate([as_rows([chosen.goal])[:0], *parts])
+                rows = as_one_array(chosen, parts)
                 lengths = {} if distance is None else {"lengths": np.full(len(rows), distance)}
-                np.savez_compressed(file, positions=rows, puzzle=chosen.name, **lengths)  # type: ignore[arg-type]
+                np.savez_compressed(file, positions=rows, puzzle=chosen.rules.name, **lengths)  # type: ignore[arg-type]
             for lines in _lines(chosen, parts, distance, form):
                 if file:
                     file.write("".join(line + "\n" for line in lines).encode())
@@ -118,7 +115,7 @@ def _lines(puzzle: Puzzle, parts: Iterable[Array], distance: int | None, form: s
     if form == "csv":
         yield [",".join(["position", *length])]
     for rows in parts:
-        positions = [puzzle.format(tuple(row)) for row in rows.tolist()]
+        positions = [puzzle.notation.format(tuple(row)) for row in rows.tolist()]
         if form == "jsonl":
             positions = [json_module.dumps({"position": position, **length}) for position in positions]
         elif form == "csv":

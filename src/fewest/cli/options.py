@@ -1,27 +1,8 @@
 """Options that mean the same in every command that has them."""
 
-import re
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
-from typer.core import TyperCommand
-
-
-class TakesNegativeNumbers(TyperCommand):
-    """A position may start with a dash, for a burnt pancake or a blank, and is then no option."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        def is_position(word: str, before: str) -> bool:
-            return bool(re.match(r"-[0-9 ,]", word)) and before not in (
-                "--time-limit",
-                "--threads",
-                "--memory",
-            )
-
-        return super().parse_args(
-            ctx, [" " * is_position(*pair) + pair[0] for pair in zip(args, ["", *args], strict=False)]
-        )
-
 
 Position = Annotated[
     list[str] | None,
@@ -82,7 +63,7 @@ Heuristic = Annotated[
     Option(
         "--heuristic",
         metavar="H",
-        help="For tiles: additive (the default), additive:SPLIT, misplaced, manhattan, linear-conflict, one-tile, "
+        help="For tiles: additive (the default), additive:PARTITION, misplaced, manhattan, linear-conflict, one-tile, "
         "reversed-pairs, weighted:A,B,C, fringe, corner, fringe-corner or checkerboard. "
         "For the cube: cosets (the default), cosets:SIZE, misplaced-cubies, unsolved-cubies, "
         "misplaced-stickers, one-side or korf. "

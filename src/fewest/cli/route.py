@@ -1,18 +1,17 @@
 """`fewest route`."""
 
+import warnings
 from typing import Annotated, Any
 
 import typer
 
 from fewest.cli import options
 from fewest.cli.terminal import EXIT_CODES, Terminal
-from fewest.model.errors import FileError, OptionError, PositionError
+from fewest.model.errors import FileError, OptionError, PositionError, excerpt
 from fewest.model.solution import Status
 from fewest.render.plots import check_picture
-from fewest.routes.formats import load_map, read_scenario
+from fewest.routes.formats import Trip, load_map, names_another_map, read_scenario
 from fewest.routes.route import Route, read_algorithm
-
-COST_TOLERANCE = 1e-4
 
 
 def route(
@@ -42,7 +41,7 @@ def route(
         check_picture(picture)
     read_algorithm(algorithm)
     chart = load_map(file, coordinates)
-    codes = []
+    codes, warned = [], set[str]()
     with Terminal() as terminal:
 
         def show(row: dict[str, Any]) -> None:
@@ -62,18 +61,25 @@ def route(
             show(_row(found))
             if picture is not None:
                 found.save_picture(picture)
-        for query in read_scenario(scenario, chart) if scenario is not None else ():
+        for trip in read_scenario(scenario, chart) if scenario is not None else ():
+            if trip.map_name not in warned and names_another_map(trip, file):
+                warned.add(trip.map_name)
+                warnings.warn(
+                    f"Line {trip.line} of the scenario is for the map {excerpt(trip.map_name, 200)}, not "
+                    f"{excerpt(file, 200)}. Check that the two files belong together.",
+                    stacklevel=1,
+                )
             try:
-                if query.fault:
-                    raise PositionError(query.fault)
-                show(_row(chart.route(query.start, query.goal, algorithm), query.listed_cost))
+                if trip.fault:
+                    raise PositionError(trip.fault)
+                show(_row(chart.route(trip.start, trip.goal, algorithm), trip))
             except PositionError as error:
                 show(
                     {
                         "status": Status.INVALID,
                         "cost": None,
                         "path": None,
-                        "message": f"Line {query.line}: {error}",
+                        "message": f"Line {trip.line}: {error}",
                     }
                 )
     if not codes:
@@ -81,7 +87,7 @@ def route(
     raise typer.Exit(max(codes))
 
 
-def _row(found: Route, listed_cost: float | None = None) -> dict[str, Any]:
+def _row(found: Route, trip: Trip | None = None) -> dict[str, Any]:
     row = {
         "from": found.start,
         "to": found.goal,
@@ -92,8 +98,8 @@ def _row(found: Route, listed_cost: float | None = None) -> dict[str, Any]:
     row |= {"expanded": found.expanded, "seconds": round(found.seconds, 6)}
     if found.cost is None:
         row["message"] = f"No route leads from {_spell(found.start)} to {_spell(found.goal)}."
-    elif listed_cost is not None and abs(found.cost - listed_cost) > COST_TOLERANCE:
-        row["message"] = f"The scenario lists {listed_cost:.10g}."
+    elif trip and trip.listed_cost is not None and abs(found.cost - trip.listed_cost) > trip.tolerance:
+        row["message"] = f"The scenario lists {trip.listed_cost:.10g}."
     return row
 
 

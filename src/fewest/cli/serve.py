@@ -10,6 +10,7 @@ from fewest.cli.terminal import tell
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.extras import require
 from fewest.model.limits import Limits
+from fewest.model.option_names import naming_flags
 
 
 def serve(
@@ -25,7 +26,8 @@ def serve(
     threads: options.Threads = None,
 ) -> None:
     """Play, solve and compare in a browser."""
-    limits = Limits.read(time_limit, memory, threads)
+    with naming_flags():
+        limits = Limits.read(time_limit, memory, threads)
     require("web", "fastapi", "uvicorn")
     import uvicorn
 

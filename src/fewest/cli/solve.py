@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -10,14 +11,16 @@ from fewest.cli import options
 from fewest.cli.inputs import given_records
 from fewest.cli.terminal import EXIT_CODES, Terminal, tell
 from fewest.files.writing import replacing
-from fewest.jobs.batch import Row, invalid_row, parse_records, solve_rows
-from fewest.jobs.results import Results
+from fewest.jobs.batch import Row, RowInterrupted, invalid_row, parse_records, solve_rows
+from fewest.jobs.results.file import Results
 from fewest.model.errors import InputError, OptionError
 from fewest.model.limits import Limits
+from fewest.model.query import EVERY_SOLUTION, ONE_SOLUTION
 from fewest.model.solution import Solution, Status
 from fewest.puzzles.catalog import PuzzleChoice
+from fewest.solving.cache import SearcherCache
+from fewest.solving.hardware import check_hardware
 from fewest.solving.options import SearchOptions
-from fewest.solving.searcher import check_hardware
 
 
 def solve(
@@ -53,42 +56,56 @@ def solve(
     choice = PuzzleChoice(puzzle, goal, metric, moves, face_order)
     try:
         limits = Limits.read(time_limit, memory, threads, device, scheduler)
-        method = SearchOptions.read(algorithm, heuristic)
+        search = SearchOptions.read(algorithm, heuristic)
         choice.check()
         check_hardware(limits)
         rows = parse_records(given_records(position, file, column, choice), choice, strict=output is not None)
     except InputError as error:
         if output is not None:
             raise
-        limits, method, rows = Limits(), SearchOptions(), iter([invalid_row("1", "", str(error))])
+        limits, search, rows = Limits(), SearchOptions(), iter([invalid_row("1", "", str(error))])
     first = list(itertools.islice(rows, 2))
     if picture is not None and (len(first) > 1 or not picture.lower().endswith(".svg")):
         raise OptionError(
             "--picture draws one position, as SVG. Give one position, and a name that ends in .svg."
         )
-    rows, statuses = itertools.chain(first, rows), set[Status]()
+    rows, statuses, query = (
+        itertools.chain(first, rows),
+        set[Status](),
+        EVERY_SOLUTION if every else ONE_SOLUTION,
+    )
+    searcher_for = partial(SearcherCache().get, options=search, limits=limits)
     with (
         Terminal() as terminal,
-        contextlib.nullcontext() if output is None else Results(output, method, limits, every) as results,
+        contextlib.nullcontext()
+        if output is None
+        else Results(output, choice, search, limits, query) as results,
     ):
         if results:
             rows, statuses = results.unfinished(rows), results.statuses
-        for done, (row, solution) in enumerate(
-            solve_rows(rows, method, limits, every, terminal.report, results),
-            results.kept + 1 if results else 1,
-        ):
-            statuses.add(solution.status)
-            terminal.count(done)
-            if not results or results.count < done:
-                _show(terminal, row, solution, json, is_alone=len(first) == 1)
-            if picture is not None and row.puzzle:
-                with replacing(picture) as svg:
-                    svg.write(solution.to_svg().encode())
+        solved = solve_rows(rows, searcher_for, limits, query, strict=bool(results), recorder=results)
+        try:
+            for done, (row, solution) in enumerate(solved, results.kept + 1 if results else 1):
+                statuses.add(solution.status)
+                terminal.count(done)
+                if not results:
+                    _show(terminal, row, solution, json, is_alone=len(first) == 1)
+                _draw(row, solution, picture)
+        except RowInterrupted as interrupt:
+            _show(terminal, interrupt.row, interrupt.solution, json, is_alone=len(first) == 1)
+            _draw(interrupt.row, interrupt.solution, picture)
+            raise
     if results:
         tell(
             f"{output} has {results.count:,} row{'s' * (results.count != 1)}, {results.kept:,} of them from before."
         )
     raise typer.Exit(max(EXIT_CODES[status] for status in statuses))
+
+
+def _draw(row: Row, solution: Solution, picture: str | None) -> None:
+    if picture is not None and row.puzzle:
+        with replacing(picture) as svg:
+            svg.write(solution.to_svg().encode())
 
 
 def _show(terminal: Terminal, row: Row, solution: Solution, json: bool, is_alone: bool) -> None:
@@ -99,7 +116,7 @@ def _show(terminal: Terminal, row: Row, solution: Solution, json: bool, is_alone
     elif solution.status == Status.INVALID:
         tell(f"Error: {solution.message}")
     elif row.puzzle:
-        terminal.draw(row.puzzle.drawing(row.position))
+        terminal.draw(row.puzzle.notation.drawing(row.position))
         terminal.write(*_in_full(row, solution))
 
 
@@ -127,7 +144,8 @@ def _in_full(row: Row, solution: Solution) -> list[str]:
         if moves and row.puzzle:
             lines += [f"Solution {number} of {len(listed)}"] * bool(solution.solutions)
             lines += [
-                f"{label}: {text}" for label, text in row.puzzle.describe_moves(row.position, moves).items()
+                f"{label}: {text}"
+                for label, text in row.puzzle.notation.describe_moves(row.position, moves).items()
             ]
     if solution.generated:
         used = f" with {solution.heuristic}" if solution.heuristic else ""

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from fewest.cli import options
+from fewest.cli import options, parsing
 from fewest.cli.terminal import Terminal, tell
 from fewest.jobs.tables import TableRow, build_tables, list_tables, remove_tables, verify_tables
 from fewest.model.errors import OptionError
@@ -14,8 +14,11 @@ from fewest.model.folders import cache_folder
 from fewest.model.limits import Limits, format_size
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.solving.options import SearchOptions
+from fewest.solving.searcher import Searcher
 
-app = typer.Typer(help="Look after the stored tables. FEWEST_CACHE_DIR moves them.", no_args_is_help=True)
+app = typer.Typer(
+    cls=parsing.Group, help="Look after the stored tables. FEWEST_CACHE_DIR moves them.", no_args_is_help=True
+)
 
 Names = Annotated[
     list[str] | None,
@@ -23,14 +26,14 @@ Names = Annotated[
 ]
 
 
-@app.command("list")
+@app.command("list", cls=parsing.Command)
 def list_(names: Names = None, json: options.Json = False) -> None:
     """Show the stored tables."""
     with Terminal() as terminal:
         _show(list_tables(names or []), json, terminal)
 
 
-@app.command()
+@app.command(cls=parsing.Command)
 def build(
     puzzle: options.Puzzle = None,
     goal: options.Goal = None,
@@ -44,19 +47,17 @@ def build(
     """Build ahead the best tables that solve would use with the same options."""
     chosen, limits = PuzzleChoice(puzzle, goal, metric, moves).named(), Limits.read(None, memory, threads)
     with Terminal() as terminal:
-        _show(
-            build_tables(chosen, SearchOptions(heuristic=heuristic), limits, terminal.report), json, terminal
-        )
+        _show(build_tables(Searcher(chosen, SearchOptions(heuristic=heuristic), limits)), json, terminal)
 
 
-@app.command()
+@app.command(cls=parsing.Command)
 def verify(names: Names = None, json: options.Json = False) -> None:
     """Check the stored tables against their checksums. Exits with 1 if one is damaged."""
     with Terminal() as terminal:
         _show(verify_tables(names or []), json, terminal)
 
 
-@app.command()
+@app.command(cls=parsing.Command)
 def remove(
     names: Names = None,
     every: Annotated[bool, typer.Option("--all", help="Remove every table.")] = False,
@@ -68,7 +69,7 @@ def remove(
             "Name the tables to remove, or else give --all. `fewest tables list` shows the names."
         )
     with Terminal() as terminal:
-        _show(remove_tables(names or [], terminal.report), json, terminal)
+        _show(remove_tables(names or []), json, terminal)
 
 
 def _show(rows: Iterable[TableRow], json: bool, terminal: Terminal) -> None:

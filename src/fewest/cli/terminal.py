@@ -1,20 +1,17 @@
 """Results on standard output, and progress and messages on standard error."""
 
+import contextlib
 import json
 import os
 import sys
-import time
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from fewest.model.drawing import INK, Drawing
-from fewest.model.progress import Preparing, Searching
+from fewest.model.progress import Event, Finished, reporting_to
 from fewest.model.solution import Status
+from fewest.render.progress import ProgressBar
 
-if TYPE_CHECKING:
-    from rich.live import Live
-
-QUIET_SECONDS = 0.3
 INTERRUPTED, CLOSED_PIPE = 130, 141
 EXIT_CODES = {
     Status.OPTIMAL: 0,
@@ -40,39 +37,27 @@ class Terminal:
     """Shows one line of progress while standard error is a terminal, and keeps it out of the results' way."""
 
     def __init__(self) -> None:
-        self._live: Live | None = None
-        self._event: Preparing | Searching | None = None
-        self._counted = ""
-        self._started = time.monotonic()
+        self._bar, self._stack = ProgressBar(owns_stderr=True), contextlib.ExitStack()
 
     def __enter__(self) -> Self:
         if sys.stderr.isatty():
-            from rich.console import Console
-            from rich.live import Live
-
-            console = Console(stderr=True, markup=False, highlight=False, emoji=False)
-            self._live = Live(
-                console=console, get_renderable=self._line, transient=True, redirect_stdout=False
-            )
-            self._live.start()
+            self._stack.enter_context(self._bar)
+        self._stack.enter_context(reporting_to(self.report))
         return self
 
     def __exit__(self, *_exception: object) -> None:
-        if self._live:
-            self._live.stop()
+        self._stack.close()
 
-    def report(self, event: Preparing | Searching) -> None:
-        if isinstance(event, Preparing) and getattr(self._event, "task", None) != event.task:
-            self._started = time.monotonic()
-        self._event = event
+    def report(self, event: Event) -> None:
+        self._bar(event)
 
     def count(self, done: int) -> None:
-        self._event, self._counted = None, f"{done:,} done. "
+        self._bar(Finished(done))
 
     def write(self, *lines: str) -> None:
         text = "\n".join(map(printable, lines))
-        if self._live and sys.stdout.isatty():
-            self._live.console.print(text, soft_wrap=True)
+        if self._bar.live and sys.stdout.isatty():
+            self._bar.live.console.print(text, soft_wrap=True)
         else:
             try:
                 print(text, flush=True)
@@ -87,7 +72,7 @@ class Terminal:
         from rich.console import Console
         from rich.text import Text
 
-        console = self._live.console if self._live else Console()
+        console = self._bar.live.console if self._bar.live else Console()
         width = max(len(patch.text) for patch in drawing.patches) + 2
         if console.color_system and not console.no_color and drawing.columns * width <= console.width:
             grid = [[Text(" " * width)] * drawing.columns for _ in range(drawing.rows)]
@@ -99,29 +84,3 @@ class Terminal:
 
     def write_json(self, fields: Mapping[str, object]) -> None:
         self.write(json.dumps(fields))
-
-    def _line(self) -> str:
-        return self._counted + describe(self._event, time.monotonic() - self._started)
-
-
-def describe(event: Preparing | Searching | None, seconds_at_task: float) -> str:
-    if isinstance(event, Searching):
-        rate = event.generated / max(event.seconds, 1e-9) / 1e6
-        most = f" and at most {event.upper_bound}" * (event.upper_bound is not None)
-        line = f"At least {event.lower_bound}{most} moves. {event.generated:,} nodes, {rate:.0f} M a second"
-        if event.seconds_left is not None:
-            line += f", about {_duration(event.seconds_left)} left at this bound"
-        return line
-    if event is None or seconds_at_task < QUIET_SECONDS:
-        return ""
-    if not event.fraction:
-        return event.task
-    left = f", about {_duration(seconds_at_task * (1 / event.fraction - 1))} left" * (event.fraction > 0.2)
-    return f"{event.task}: {event.fraction:.0%}{left}"
-
-
-def _duration(seconds: float) -> str:
-    for unit, size in (("days", 86400), ("hours", 3600), ("min", 60)):
-        if seconds >= 2 * size:
-            return f"{seconds / size:.0f} {unit}"
-    return f"{max(seconds, 1):.0f} s"

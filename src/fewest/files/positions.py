@@ -44,7 +44,7 @@ def _read_text(rest: Iterator[Line], column: str | None, knows: Recogniser) -> I
             return read_value(parse_json(text), column, knows)
         except ValueError as error:
             if re.search(r'"\s*:', text):
-                raise FileError(f"The file is not valid JSON: {error}. Mend it there.") from None
+                raise FileError(f"The file is not valid JSON: {error}. Fix it there.") from None
             lines = iter(whole)  # NumPy's printed form, for one, is not JSON.
     if header := find_header(start, column) or (column is None and find_numbered_header(start, knows)):
         return read_delimited(lines, header)

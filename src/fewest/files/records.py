@@ -39,8 +39,8 @@ def find_column(names: list[str], column: str | None) -> int | None:
     places = [place for place, name in enumerate(names) if plain_name(name) in wanted]
     if len(places) > 1:
         one, other = (excerpt(names[place]) for place in places[:2])
-        mend = "Rename one" if plain_name(one) == plain_name(other) else "Choose one with --column"
-        raise FileError(f"The columns {one} and {other} could both hold the positions. {mend}.")
+        fix = "Rename one" if plain_name(one) == plain_name(other) else "Choose one with --column"
+        raise FileError(f"The columns {one} and {other} could both hold the positions. {fix}.")
     return places[0] if places else None
 
 

@@ -69,9 +69,9 @@ def read_npy(file: io.BufferedReader, column: str | None, knows: Recogniser) -> 
             "or name one in an archive with --column."
         ) from None
     if _is_many(array[:200].tolist(), knows):
-        yield from (Record(f"Row {number}", row.tolist()) for number, row in enumerate(array, 1))
+        yield from (Record(f"Row {number}", np.asarray(row)) for number, row in enumerate(array, 1))
     else:
-        yield Record("The array", array.tolist())
+        yield Record("The array", np.asarray(array))
 
 
 def _from_archive(archive: Any, column: str | None) -> Any:

@@ -1,17 +1,33 @@
-"""Writing a user's file so that a failure leaves what was there."""
+"""Writing a user's file so that a failure, or a second run, leaves a whole file there."""
 
 import contextlib
+import errno
 import os
-from collections.abc import Iterator
+import secrets
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import BinaryIO
 
-from fewest.model.errors import FileError, excerpt
+import xxhash
+from filelock import FileLock, Timeout
+
+from fewest.model.errors import FileError, WriteError, excerpt
+
+LOCKING_SECONDS = 1.0
+_FAILED_WRITES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 @contextlib.contextmanager
-def replacing(path: str | Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once it is whole."""
+def replacing(
+    path: str | os.PathLike[str],
+    guard: Callable[[Path], AbstractContextManager[object]] = contextlib.nullcontext,
+) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path`, and its permissions, once it is whole.
+
+    `guard` may refuse. It is asked before the work, and again around the renaming.
+    """
     try:
         target = Path(path).expanduser()
         if target.exists() and not target.is_file():  # Such as /dev/stdout.
@@ -19,23 +35,66 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
                 yield file
             return
         target = target.resolve()
-        partial = target.with_name(f".{target.name}.partial")
+        partial = _beside(target, f"{secrets.token_hex(4)}.partial")
         try:
-            with partial.open("wb") as file:
+            with partial.open("xb") as file:
+                with guard(target):
+                    _copy_permissions(target, partial)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            partial.replace(target)
+            with guard(target):
+                partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise cannot_write(path, error) from None
 
 
-def cannot_write(path: str | Path, error: OSError) -> FileError:
-    return FileError(
-        f"Cannot write {excerpt(path, 200)}: {error.strerror}. Make room, or choose another place."
-    )
+@contextlib.contextmanager
+def sole_writer(path: Path) -> Iterator[None]:
+    """Keep other runs off a file. Where the folder or the disk allows no lock, the work goes on without one."""
+    lock = FileLock(_beside(path.resolve(), "lock"))
+    try:
+        if Path(lock.lock_file).parent.is_dir():  # The lock would make the folder.
+            lock.acquire(timeout=LOCKING_SECONDS)
+    except Timeout:
+        raise FileError(
+            f"Another run is writing {excerpt(path, 200)}. Wait for it, or choose another name."
+        ) from None
+    except (OSError, NotImplementedError):
+        pass
+    try:
+        yield
+    finally:
+        if lock.is_locked:
+            with contextlib.suppress(OSError):  # Windows refuses, and there the release removes it.
+                Path(lock.lock_file).unlink()
+            lock.release()
+
+
+def cannot_write(path: str | os.PathLike[str], error: OSError) -> FileError:
+    cause = f"Cannot write {excerpt(path, 200)}: {error.strerror or error}."
+    if error.errno in _FAILED_WRITES:
+        return WriteError(f"{cause} Make room, or choose another place.")
+    return FileError(f"{cause} Choose another place.")
+
+
+def _beside(path: Path, ending: str) -> Path:
+    """A hidden file whose name fits wherever the path's own does."""
+    return path.with_name(f".{path.name[:50]}.{xxhash.xxh32_hexdigest(os.fsencode(path.name))}.{ending}")
+
+
+def _copy_permissions(source: Path, target: Path) -> None:
+    """There may be no source yet. Only root may give a file away, though anyone may pass it to a group of theirs."""
+    with contextlib.suppress(OSError):
+        shutil.copymode(source, target)
+    if hasattr(os, "chown"):
+        with contextlib.suppress(OSError):
+            os.chown(target, -1, source.stat().st_gid)
+            os.chown(target, source.stat().st_uid, -1)
 
 
 def spreadsheet_safe(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Permutations as arrays that permutation: `row[permutation]` is the row after it."""
+"""Permutations as arrays of indices: `row[permutation]` is the row after it."""
 
 import math
 
@@ -24,6 +24,15 @@ def orbits_of(permutations: Array) -> Array:
 
 def cycle_lengths(permutation: Array) -> tuple[int, ...]:
     return tuple(sorted(np.unique(orbits_of(permutation[None]), return_counts=True)[1].tolist()))
+
+
+def is_odd(permutation: list[int]) -> bool:
+    """Sorts a copy by swaps, and counts them."""
+    places, odd = list(permutation), False
+    for place in range(len(places)):
+        while (home := places[place]) != place:
+            places[place], places[home], odd = places[home], home, not odd
+    return odd
 
 
 def order_of(permutation: Array) -> int:

@@ -7,11 +7,14 @@ import numpy as np
 
 from fewest.groups.projection import Projection, working_bytes
 from fewest.model.arrays import Array
-from fewest.model.errors import OptionError, excerpt
-from fewest.model.limits import Limits, format_size
-from fewest.model.progress import Preparing, Report, ignore
+from fewest.model.errors import OptionError
+from fewest.model.limits import Limits, memory_option, whole_number
+from fewest.model.option_names import option
+from fewest.model.progress import Preparing, report
 from fewest.model.puzzle import Puzzle
+from fewest.model.rules import Rules
 from fewest.model.space import Space
+from fewest.model.traits import Trait, check_traits
 from fewest.render.plots import new_figure, save_figure
 from fewest.tables.memory import PROCESS_BYTES, allocate, table_budget
 
@@ -22,30 +25,28 @@ FEW_POSITIONS = 500_000
 class Census:
     """Iterate over it for the counts. If it ends `complete`, `hardest` holds some of the farthest positions."""
 
-    def __init__(
-        self, puzzle: Puzzle, max_depth: int | None, limits: Limits, report: Report = ignore
-    ) -> None:
+    def __init__(self, puzzle: Puzzle, max_depth: int | None, limits: Limits) -> None:
         from fewest.tables.layers import bytes_per_row
 
-        if max_depth is not None and not (isinstance(max_depth, int | np.integer) and max_depth >= 0):
-            raise OptionError(f"The greatest depth must be a whole number from 0, not {excerpt(max_depth)}.")
+        check_countable(puzzle.rules)
+        max_depth = None if max_depth is None else whole_number("max_depth", max_depth)
         self.counts: list[int] = []
         self.complete = self.ran_out_of_memory = False
         self.hardest: list[str] = []
-        self._puzzle, self._max_depth, self._threads, self._report = puzzle, max_depth, limits.threads, report
-        self._space, self._budget = puzzle.space(), table_budget(limits.memory)
+        self._puzzle, self._max_depth, self._threads = puzzle, max_depth, limits.threads
+        self._space, self._budget = puzzle.rules.space(), table_budget(limits.memory)
         self._projection = Projection(self._space.kinds)
         self._positions = min(self._space.positions, self._projection.size)
         as_numbers = self._projection.size + working_bytes(self._projection.size)
         as_rows = 2 * self._positions * bytes_per_row(self._space)
         self._is_numbered = as_numbers <= min(self._budget, as_rows) and self._positions > FEW_POSITIONS
         if max_depth is None and not self._is_numbered and as_rows > self._budget:
-            needed = min(as_numbers, as_rows) * 21 // 20 + PROCESS_BYTES
-            mend = f", or --memory {format_size(needed).replace(' ', '')}" if needed < 10**12 else ""
+            needed = min(as_numbers, as_rows) + PROCESS_BYTES
+            or_more = f", or {memory_option(needed)}" if needed < 10**12 else ""
             count = f"{self._positions:,}" if self._positions < 10**30 else f"10^{len(str(self._positions))}"
             raise OptionError(
-                f"{puzzle.name} has up to {count} positions, too many to count them all. "
-                f"Give --max-depth for the first layers{mend}."
+                f"{puzzle.rules.name} has up to {count} positions, too many to count them all. "
+                f"Give {option('max_depth')} for the first layers{or_more}."
             )
 
     def __iter__(self) -> Iterator[int]:
@@ -56,7 +57,7 @@ class Census:
             if len(self.counts) - 1 == self._max_depth and done < self._positions:
                 return
             fraction = done / self._positions if self._max_depth is None else None
-            self._report(Preparing("Counting positions", fraction))
+            report(Preparing("Counting positions", fraction))
 
     def _by_number(self) -> Iterator[int]:
         from fewest.tables.breadth_first import BreadthFirst
@@ -86,17 +87,24 @@ class Census:
 
     def _finish(self, rows: Array) -> None:
         self.complete = True
-        self.hardest = [self._puzzle.format(tuple(row.tolist())) for row in itertools.islice(rows, EXAMPLES)]
+        self.hardest = [
+            self._puzzle.notation.format(tuple(row.tolist())) for row in itertools.islice(rows, EXAMPLES)
+        ]
 
     def plot(self, path: str) -> None:
         figure = new_figure(8, 4)
         axes = figure.subplots()
         axes.bar(range(len(self.counts)), self.counts, log=True, color="#2a6fb0")
-        axes.set_title(f"{self._puzzle.name}, {self._puzzle.metric}", parse_math=False)
+        axes.set_title(f"{self._puzzle.rules.name}, {self._puzzle.rules.metric}", parse_math=False)
         axes.set(xlabel="Moves from the goal", ylabel="Positions", ylim=(0.5, None))
         axes.xaxis.get_major_locator().set_params(integer=True)
         axes.spines[["top", "right"]].set_visible(False)
         save_figure(figure, path)
+
+
+def check_countable(rules: Rules) -> None:
+    """Layers are listed outward from the goal, and only the last two are remembered."""
+    check_traits("Listing positions by distance", Trait.INVERSES, rules.traits)
 
 
 def rows_at(space: Space, routes: Iterable[list[tuple[int, int]]]) -> Array:

@@ -2,14 +2,14 @@
 
 import itertools
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from fewest.model.arrays import Path, Position, as_rows, pad_paths
+from fewest.model.arrays import Path, Position, as_rows
 from fewest.model.errors import PositionError
 from fewest.model.kernel import NO_SOLUTION
 from fewest.model.limits import Limits
 from fewest.model.moves import WrittenMoves
-from fewest.model.puzzle import children_of
+from fewest.model.rules import children_of, is_solvable, position_after, solves
 from fewest.model.search_state import CTRL_C
 from fewest.solving.searcher import CUT_SHORT, Searcher
 
@@ -18,7 +18,13 @@ JUDGING_SECONDS = 10.0
 
 @dataclass(frozen=True)
 class LostGround:
-    """Move `number`, counted from 1, made the solution `lost` moves longer than it could still have been."""
+    """A move that made a solution longer than it could still have been.
+
+    Attributes:
+        number: Its place among the moves, counted from 1.
+        move: The move as it was written.
+        lost: By how many moves it lengthened the best solution that was still possible.
+    """
 
     number: int
     move: str
@@ -27,7 +33,24 @@ class LostGround:
 
 @dataclass(frozen=True, kw_only=True)
 class Check:
-    """Lengths are in the puzzle's metric. Moves before number `judged_from` were too far from the goal to judge."""
+    """The verdict of `Solver.check` on a sequence of moves. Lengths are in the puzzle's metric.
+
+    Attributes:
+        solves: Whether all the moves are legal and reach the goal.
+        length: The length of the legal moves.
+        optimal_length: The length of a shortest solution, or None unless that is proven.
+        lower_bound: It is proven that no solution is shorter. None for an unsolvable position.
+        illegal_move: The number of the first illegal move, counted from 1, or None.
+        lost_ground: Each move that made the solution longer than it could still have been.
+        judged_from: The moves before this number could not be judged in time.
+        shorter: A shorter solution if one was found, or any solution if the moves are none.
+        message: How the moves were read, or why a move or the position fails.
+
+    >>> import fewest
+    >>> check = fewest.Solver("3x3").check("1 2 3/4 0 6/7 5 8", [2, 2, 5, 8])
+    >>> check.solves, check.length, check.shorter
+    (True, 4, ['5', '8'])
+    """
 
     solves: bool
     length: int
@@ -41,7 +64,11 @@ class Check:
 
 
 class CheckInterrupted(KeyboardInterrupt):
-    """Ctrl-C, with what was known by then."""
+    """Ctrl-C came during `Solver.check`.
+
+    Attributes:
+        check: The verdict, as far as it was known by then.
+    """
 
     def __init__(self, check: Check) -> None:
         super().__init__()
@@ -52,22 +79,22 @@ def check_moves(
     searcher: Searcher, position: Position, text: str, directions: str | None, limits: Limits
 ) -> Check:
     puzzle = searcher.puzzle
-    written = puzzle.read_moves(position, text, directions)
+    written = puzzle.notation.read_moves(position, text, directions)
     judge = _Judge(searcher, position, written)
-    solves = written.illegal is None and judge.after(len(written.paths)) == puzzle.goal
+    is_solved = written.illegal is None and solves(puzzle.rules, position, judge.path)
     number = len(written.words) + 1
     notes = [
         written.reading,
         written.illegal and f"Move {number} ({written.illegal[:20]}) is illegal. {written.reason}",
     ]
-    state = next(searcher.investigate([position], limits, every=False))
+    state = next(searcher.search([position], limits))
     is_interrupted = state.stopped_by == CTRL_C
     if state.lower_bound >= NO_SOLUTION:
         optimal = lower_bound = None
-        notes.append(puzzle.why_unsolvable(position))
+        notes.append(puzzle.rules.why_unsolvable(position))
     else:
-        lower_bound = max(state.lower_bound, puzzle.lower_bound(position))
-        optimal = lower_bound if state.solutions or (solves and len(judge.path) == lower_bound) else None
+        lower_bound = max(state.lower_bound, puzzle.solvers.lower_bound(position))
+        optimal = lower_bound if state.solutions or (is_solved and len(judge.path) == lower_bound) else None
         judge.distances |= {} if optimal is None else {0: optimal}
         try:
             if not is_interrupted:
@@ -76,15 +103,15 @@ def check_moves(
             is_interrupted = True
     best = min([*state.solutions, *filter(None, [state.unproven, judge.best])], key=len, default=None)
     check = Check(
-        solves=solves,
+        solves=is_solved,
         length=len(judge.path),
         optimal_length=optimal,
         lower_bound=lower_bound,
         illegal_move=number if written.illegal else None,
         lost_ground=judge.losses(),
         judged_from=judge.first + 1,
-        shorter=puzzle.spell(position, best)
-        if best is not None and (not solves or len(best) < len(judge.path))
+        shorter=puzzle.notation.spell(position, best)
+        if best is not None and (not is_solved or len(best) < len(judge.path))
         else None,
         message=" ".join(filter(None, notes)) or None,
     )
@@ -98,17 +125,11 @@ class _Judge:
 
     def __init__(self, searcher: Searcher, position: Position, written: WrittenMoves) -> None:
         self._searcher, self._position, self._written = searcher, position, written
-        self.path = tuple(itertools.chain.from_iterable(written.paths))
+        self.path = written.path
         self._made = [0, *itertools.accumulate(map(len, written.paths))]
         self.distances: dict[int, int] = {}
         self.first = len(written.paths)
         self.best: Path | None = None
-
-    def after(self, words: int) -> Position:
-        row = self._searcher.puzzle.play(
-            as_rows([self._position]), pad_paths([self.path[: self._made[words]]])
-        )[0]
-        return tuple(row[0].tolist())
 
     def work_backward(self, limits: Limits) -> None:
         deadline = time.monotonic() + limits.seconds
@@ -122,13 +143,16 @@ class _Judge:
             elif words not in self.distances:
                 if (left := deadline - time.monotonic()) <= 0:
                     return
-                state = self._searcher.find(self.after(words), replace(limits, seconds=left, is_timed=True))
+                reached = position_after(
+                    self._searcher.puzzle.rules, self._position, self.path[: self._made[words]]
+                )
+                state = next(self._searcher.search([reached], limits.changed(left, None)))
+                if state.stopped_by == CTRL_C:
+                    raise KeyboardInterrupt
                 if not state.solutions:
                     return
-                self.distances[words], self.best = (
-                    state.lower_bound,
-                    self.path[: self._made[words]] + state.solutions[0],
-                )
+                self.distances[words] = state.lower_bound
+                self.best = self.path[: self._made[words]] + state.solutions[0]
             self.first = words
 
     def losses(self) -> list[LostGround]:
@@ -146,16 +170,17 @@ class _Judge:
 def best_moves(searcher: Searcher, position: Position, limits: Limits) -> list[str] | None:
     """Every move that starts a shortest solution, or None if the limit leaves that open."""
     puzzle, row = searcher.puzzle, as_rows([position])
-    if not puzzle.solvable(row)[0]:
-        raise PositionError(puzzle.why_unsolvable(position))
+    if not is_solvable(puzzle.rules, position):
+        raise PositionError(puzzle.rules.why_unsolvable(position))
     distance = searcher.distances(row, limits)[0]
     if distance <= 0:
         return None if distance == CUT_SHORT else []
-    children, legal = (each[0] for each in children_of(puzzle, row))
-    moves = list(itertools.compress(puzzle.move_numbers, legal))
-    nearer = searcher.are_within(children[legal], distance - 1, limits)
-    return (
-        None
-        if None in nearer
-        else [puzzle.spell(position, (move,))[0] for move in itertools.compress(moves, nearer)]
-    )
+    children, legal = (each[0] for each in children_of(puzzle.rules, row))
+    moves = list(itertools.compress(puzzle.rules.move_numbers, legal))
+    after = searcher.distances(children[legal], limits, longest=distance - 1)
+    if CUT_SHORT in after:
+        return None
+    return [
+        puzzle.notation.spell(position, (move,))[0]
+        for move in itertools.compress(moves, after == distance - 1)
+    ]

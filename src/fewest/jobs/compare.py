@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from fewest.jobs.batch import Row
-from fewest.model.arrays import Position, as_rows
+from fewest.model.arrays import Position
 from fewest.model.limits import Limits
-from fewest.model.progress import Report
 from fewest.model.puzzle import Puzzle
+from fewest.model.query import ONE_SOLUTION
+from fewest.model.rules import is_solvable
 from fewest.model.solution import Status
 from fewest.render.plots import new_figure, save_figure
 from fewest.solving.options import SearchOptions
@@ -51,14 +52,14 @@ def usable_rows(
     for row in rows:
         if row.puzzle is None:
             left_out.append((row, Status.INVALID, row.invalid.message if row.invalid else None))
-        elif not row.puzzle.solvable(as_rows([row.position]))[0]:
-            left_out.append((row, Status.UNSOLVABLE, row.puzzle.why_unsolvable(row.position)))
+        elif not is_solvable(row.puzzle.rules, row.position):
+            left_out.append((row, Status.UNSOLVABLE, row.puzzle.rules.why_unsolvable(row.position)))
         elif puzzle and row.puzzle != puzzle:
             left_out.append(
                 (
                     row,
                     Status.INVALID,
-                    f"It is {row.puzzle.name}, unlike the first. Compare one puzzle at a time.",
+                    f"It is {row.puzzle.rules.name}, unlike the first. Compare one puzzle at a time.",
                 )
             )
         else:
@@ -80,19 +81,19 @@ def compare_methods(
     positions: Sequence[Position],
     methods: Sequence[SearchOptions],
     limits: Limits,
-    report: Report,
 ) -> Iterator[Comparison]:
     """The positions must be solvable. Each method's tables are freed before the next one's are loaded."""
-    searchers = [Searcher(puzzle, method, limits, report) for method in methods]
+    searchers = [Searcher(puzzle, method, limits) for method in methods]
     for searcher in searchers:
-        searcher.check(every=False)
+        searcher.check(ONE_SOLUTION)
     while searchers:
         searcher = searchers.pop(0)
-        solutions = list(searcher.solve(positions, limits, every=False))
+        heuristic = searcher.setup.heuristic
+        solutions = list(searcher.solve(positions, limits))
         lengths = [solution.length for solution in solutions if solution.length is not None]
         yield Comparison(
-            algorithm=searcher.algorithm.name,
-            heuristic=searcher.heuristic.name if searcher.heuristic else None,
+            algorithm=searcher.setup.options.algorithm.name,
+            heuristic=heuristic.name if heuristic else None,
             status=max((solution.status for solution in solutions), key=FROM_BEST_TO_WORST.index),
             positions=len(solutions),
             solved=len(lengths),
@@ -100,9 +101,7 @@ def compare_methods(
             expanded=sum(solution.expanded for solution in solutions),
             generated=sum(solution.generated for solution in solutions),
             seconds=round(sum(solution.seconds for solution in solutions), 6),
-            mean_heuristic=statistics.fmean(map(searcher.estimate, positions))
-            if searcher.heuristic
-            else None,
+            mean_heuristic=statistics.fmean(map(searcher.estimate, positions)) if heuristic else None,
             message=next((solution.message for solution in solutions if solution.message), None),
         )
 

@@ -5,10 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from fewest.model.errors import FileError, OptionError, excerpt
-from fewest.model.limits import Limits
-from fewest.model.progress import Report
-from fewest.model.puzzle import Puzzle
-from fewest.solving.options import SearchOptions
 from fewest.solving.searcher import Searcher
 from fewest.tables.store import Store
 
@@ -27,17 +23,11 @@ def list_tables(patterns: Sequence[str]) -> list[TableRow]:
     return [_describe(store, name, "stored") for name in _matching(store, patterns)]
 
 
-def build_tables(puzzle: Puzzle, method: SearchOptions, limits: Limits, report: Report) -> list[TableRow]:
-    """Build the strongest set that solving would use under the same limits."""
-    searcher = Searcher(puzzle, method, limits, report)
-    store = searcher.store
-    searcher.load_strongest()
-    return [
-        _describe(
-            store, name, "unsaved" if name in store.unsaved else "built" if name in store.built else "stored"
-        )
-        for name in store.obtained
-    ]
+def build_tables(searcher: Searcher) -> list[TableRow]:
+    """Build the strongest table set that the searcher would use."""
+    names, store = searcher.build_tables(), searcher.setup.store
+    statuses = dict.fromkeys(store.built, "built") | dict.fromkeys(store.unsaved, "unsaved")
+    return [_describe(store, name, statuses.get(name, "stored")) for name in names]
 
 
 def verify_tables(patterns: Sequence[str]) -> Iterator[TableRow]:
@@ -49,8 +39,8 @@ def verify_tables(patterns: Sequence[str]) -> Iterator[TableRow]:
             yield _describe(store, name, "ok")
 
 
-def remove_tables(patterns: Sequence[str], report: Report) -> Iterator[TableRow]:
-    store = Store(report)
+def remove_tables(patterns: Sequence[str]) -> Iterator[TableRow]:
+    store = Store()
     for name in _matching(store, patterns):
         row = _describe(store, name, "removed")
         try:

@@ -15,13 +15,14 @@ Path = tuple[int, ...]
 """Moves by their numbers. Many paths are the rows of a byte array, padded with `END`."""
 
 END = 255
+LONG_PATH = 1000
 
 
 def pad_paths(paths: Sequence[Path]) -> Array:
     """Stack paths as the rows of one array."""
     rows = np.full((len(paths), max(map(len, paths), default=0)), END, np.uint8)
     for row, path in zip(rows, paths, strict=True):
-        row[: len(path)] = path
+        row[: len(path)] = np.frombuffer(bytes(path), np.uint8)
     return rows
 
 
@@ -52,6 +53,12 @@ def permute_along(rows: Array, moves: Array, paths: Array) -> Array:
     """Each row after its path, where a move is a permutation of the places. Other numbers do nothing."""
     permutations = np.tile(np.arange(rows.shape[1]), (END + 1, 1))
     permutations[: len(moves)] = moves
+    if len(rows) == 1 and rows.dtype == np.uint8 and paths.shape[1] > LONG_PATH:
+        # For one long path, bytes are many times quicker than NumPy.
+        row, steps = rows.tobytes(), [bytes(each) for each in permutations.tolist()]
+        for move in paths[0].tolist():
+            row = steps[move].translate(row.ljust(256))
+        return np.frombuffer(bytearray(row), np.uint8)[None]
     for column in paths.T:
         rows = np.take_along_axis(rows, permutations[column], axis=1)
     return rows

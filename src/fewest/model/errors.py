@@ -1,20 +1,36 @@
 """What can go wrong, as the user sees it."""
 
+import sys
+
 
 class InputError(ValueError):
-    """Something given cannot be used. The message names the cause and the mend."""
+    """Something given cannot be used. The message names the cause and how to fix it.
+
+    Catch this class to catch every kind of bad input.
+
+    >>> import fewest
+    >>> try:
+    ...     fewest.solve("1 1/2 3")
+    ... except fewest.InputError as error:
+    ...     print(type(error).__name__)
+    PositionError
+    """
 
 
 class PositionError(InputError):
-    """A position cannot be read."""
+    """A position, or a sequence of moves, cannot be read."""
 
 
 class OptionError(InputError):
-    """An option has a value that cannot be used."""
+    """An option has a value that cannot be used, or does not go with another option."""
 
 
 class FileError(InputError):
-    """A file cannot be opened, or is not in a form that can be read."""
+    """A file cannot be opened or written, or is not in a form that can be read."""
+
+
+class WriteError(FileError):
+    """The file's name was fine, but writing failed, as on a full disk."""
 
 
 class DefinitionError(InputError):
@@ -22,10 +38,13 @@ class DefinitionError(InputError):
 
 
 class CacheWarning(UserWarning):
-    """Tables could not be stored or had to be rebuilt. Answers are not affected."""
+    """Tables could not be stored or had to be built again. Answers are not affected."""
 
 
 def excerpt(text: object, length: int = 40) -> str:
     """Quote a user's text in a message: short, and with control characters spelled out."""
-    whole = str(text)
+    try:
+        whole = str(text)
+    except ValueError:  # Python refuses to print a huge integer.
+        return f"a number of over {sys.get_int_max_str_digits()} digits"
     return repr(whole if len(whole) <= length else whole[:length] + "...")

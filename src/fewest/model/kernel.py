@@ -1,9 +1,13 @@
-"""The one unit of work, and what a puzzle supplies so that the engine can run it."""
+"""The work unit, and what the engine asks of a puzzle's compiled search.
+
+There is one small protocol for each caller. A `Kernel` serves them all on the processor. A GPU or a cluster
+replaces only the parts that run there. Any number of threads may call any of them at once.
+"""
 
 import math
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -11,24 +15,30 @@ from fewest.model.arrays import Array, Path
 
 UNIT_SECONDS = 0.05
 NO_SOLUTION = 1 << 32
-"""The estimate of a position that the tables prove unsolvable."""
+"""The estimate of a position that is proven unsolvable."""
+
+NO_BOUND = 1 << 40
+"""The next bound of a search that pruned nothing."""
+
+ROOT = np.zeros((1, 0), np.uint8)
+"""The one empty prefix, below which lies a whole iteration."""
 
 
 @dataclass(frozen=True)
 class WorkUnit:
-    """Search below these move prefixes, the last first, under this bound, for about this many nodes."""
+    """Search below these move prefixes, the last first, under this bound, for about `budget` nodes."""
 
     position: Array
     prefixes: Array
     bound: int
     budget: int
     every_solution: bool = False
-    seconds: float = math.inf  # For a kernel whose nodes tell its time too poorly.
+    seconds: float = math.inf  # For a runner whose nodes tell its time too poorly.
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a unit found. Searching below `remaining` finishes its work."""
+    """What a work unit found. Searching below `remaining` finishes its work."""
 
     solutions: list[Path]
     next_bound: int
@@ -49,73 +59,107 @@ class BatchResults:
     expanded: Array
     generated: Array
     seconds: Array
-    heuristic: str
+    heuristic: str | None
+
+    @classmethod
+    def untried(cls, count: int, heuristic: str | None = None, seconds: float = 0.0) -> "BatchResults":
+        zeros, no_paths = np.zeros(count, np.int64), np.zeros((count, 0), np.uint8)
+        return cls(zeros, zeros > 0, no_paths, zeros, zeros, np.full(count, seconds), heuristic)
 
 
-class Kernel(ABC):
-    """A puzzle's search with its tables loaded. Any number of threads may call it at once."""
-
-    heuristic: str
-    """The name of the tables."""
-
-    unit_seconds = UNIT_SECONDS
-    prefixes_per_unit = 512
-    most_screened = 4096
+@dataclass(frozen=True)
+class Pace:
+    """How work is cut up for a runner."""
 
     unit_nodes: int
-    """The nodes that take about `unit_seconds`. It is fixed, not timed, so that runs repeat."""
+    """The nodes that take about `unit_seconds`. The number is fixed and not timed, so that runs repeat."""
 
-    growth = 6.0
-    """How many times more nodes an iteration usually takes than the one before."""
+    unit_seconds: float = UNIT_SECONDS
+    prefixes_per_unit: int = 512
+    rows_per_batch: int = 4096
+    sequential: bool = False
+    """Its node counts are meant for comparison, so one thread must search in move order."""
 
-    probe_share = 0.1
-    """No further probe starts once they have cost this share of what the iteration is expected to."""
 
-    sequential = False
-    """Whether its counts are meant for comparison, so that one thread must search in move order."""
+class UnitRunner(Protocol):
+    """For the workers that share out an iteration."""
 
-    deepest: float = math.inf
-    """No search with a higher bound is tried."""
+    @property
+    def pace(self) -> Pace: ...
 
-    widest_beam = 0
-
-    @abstractmethod
-    def warm_up(self, position: Array, deep: bool) -> None:
-        """Compile what `screen` needs, or with `deep` all else, so that it is not timed as search."""
-
-    @abstractmethod
-    def estimate(self, position: Array) -> int:
-        """The first bound."""
-
-    @abstractmethod
     def search(self, unit: WorkUnit) -> Outcome: ...
+
+
+class BatchRunner(Protocol):
+    """For the batch pass, which finishes easy positions many at a time."""
+
+    @property
+    def heuristic(self) -> str:
+        """The name of the tables."""
+
+    @property
+    def pace(self) -> Pace: ...
+
+    def warm_up_batch(self, position: Array) -> None:
+        """Compile `batch_pass`, so that compiling is not timed as search."""
 
     def batch_pass(self, positions: Array, cap: int) -> BatchResults:
         """Try at least one position, each for at most `cap` nodes, until about `cap` are spent in all."""
-        zeros = np.zeros(len(positions), np.int64)
-        return BatchResults(
-            zeros, zeros > 0, np.zeros((len(zeros), 0), np.uint8), zeros, zeros, zeros, self.heuristic
-        )
 
-    def tuned(self, position: Array, bound: int, expected_nodes: int) -> "Kernel":
-        """The kernel best suited to one iteration, where choosing is worth its cost."""
-        return self
 
-    def tree_size(self, position: Array, bound: int) -> int | None:
-        """About how many nodes an iteration expands, if the kernel can tell cheaply."""
-        return None
+class Beams(Protocol):
+    """For the upper bounds."""
 
-    def probes(self, position: Array, bound: int) -> Iterable["Kernel"]:
-        """Kernels that search only the likeliest part of an iteration, each a few times more than the last.
-
-        They prove nothing by failing. But all shorter lengths are ruled out, so what they find is optimal.
-        """
-        return ()
+    @property
+    def widest_beam(self) -> int: ...
 
     def beam(self, position: Array, breadth: int, longest: int) -> Iterator[Path | None]:
         """Follow only the most promising nodes of each depth. Yield None now and then, and any solution last."""
-        return iter(())
 
-    def exhaustive(self) -> "Kernel":
-        """The kernel without the pruning that keeps one shortest solution but may drop others."""
-        return self
+
+@dataclass(frozen=True)
+class Plan:
+    """How to search one iteration of one position."""
+
+    runner: UnitRunner
+    tree_size: Callable[[], int | None] = lambda: None
+    """About how many nodes the iteration expands, if that can be told cheaply."""
+
+    weighted_passes: Callable[[], Iterable[UnitRunner]] = tuple
+    """Searches of only the likeliest part of the iteration, each a few times larger than the last.
+
+    They prove nothing by failing. But all shorter lengths are ruled out, so what they find is optimal.
+    """
+
+    weighted_share: float = 0.1
+    """No further weighted pass starts once they have cost this share of what the iteration is expected to."""
+
+    beams: Beams | None = None
+
+
+class Planner(Protocol):
+    """For iterative deepening."""
+
+    @property
+    def heuristic(self) -> str: ...
+
+    @property
+    def growth(self) -> float:
+        """How many times more nodes an iteration usually takes than the one before."""
+
+    @property
+    def deepest(self) -> float:
+        """No iteration with a higher bound is tried."""
+
+    def warm_up(self, position: Array) -> None:
+        """Compile all that a plan may run, so that compiling is not timed as search."""
+
+    def estimate(self, position: Array) -> int:
+        """The heuristic's value, which is the first bound."""
+
+    def plan(self, position: Array, bound: int, expected_nodes: int, every_solution: bool) -> Plan:
+        """The more nodes are expected, the more time may go to planning."""
+
+
+class Kernel(Planner, BatchRunner, Protocol):
+    """A puzzle's compiled search, with its tables loaded."""

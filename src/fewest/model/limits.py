@@ -2,12 +2,14 @@
 
 import math
 import numbers
-import os
 import re
+import sys
 from dataclasses import dataclass, replace
 from typing import Any
 
 from fewest.model.errors import OptionError, excerpt
+from fewest.model.machine import usable_cores
+from fewest.model.option_names import option
 
 MOST_THREADS = 1024
 _SIZE = re.compile(r"(\d{1,18}(?:\.\d{1,18})?)\s*(?:([kmgt])(i?))?(b?)")
@@ -16,7 +18,7 @@ _SIZE = re.compile(r"(\d{1,18}(?:\.\d{1,18})?)\s*(?:([kmgt])(i?))?(b?)")
 @dataclass(frozen=True)
 class Limits:
     seconds: float = math.inf
-    is_timed: bool = True  # Otherwise each puzzle has its own default.
+    is_timed: bool = False  # Whether the user chose `seconds`. Otherwise a default may take its place.
     memory: int | None = None
     threads: int = 1
     on_gpu: bool = False
@@ -32,49 +34,68 @@ class Limits:
         scheduler: Any = None,
     ) -> "Limits":
         """Check the options as a user gives them, and fill in the defaults."""
-        if time_limit is not None and not (isinstance(time_limit, numbers.Real) and float(time_limit) > 0):
-            raise OptionError(
-                f"The time limit must be a number of seconds above 0, not {excerpt(time_limit)}."
-            )
-        if threads is not None and not (
-            isinstance(threads, numbers.Integral) and 1 <= threads <= MOST_THREADS
-        ):
-            raise OptionError(
-                f"Threads must be a whole number from 1 to {MOST_THREADS}, not {excerpt(threads)}."
-            )
         kind = "cpu" if device is None else str(device).lower()
         if kind not in ("cpu", "gpu"):
             raise OptionError(f"Unknown device {excerpt(device)}. Choose cpu or gpu.")
         if kind == "gpu" and scheduler is not None:
             raise OptionError(
-                "A cluster's workers search on their processors. Give --device gpu or --scheduler, not both."
+                "A cluster's workers search on their processors. "
+                f"Give {option('device', 'gpu')} or {option('scheduler')}, not both."
             )
-        return cls(
-            on_gpu=kind == "gpu",
-            scheduler=scheduler,
-            seconds=math.inf if time_limit is None else float(time_limit),
-            is_timed=time_limit is not None,
-            memory=None if memory is None else parse_size(memory),
-            threads=usable_cores() if threads is None else int(threads),
-        )
+        size = None if memory is None else parse_size(memory)
+        defaults = cls(memory=size, threads=usable_cores(), on_gpu=kind == "gpu", scheduler=scheduler)
+        return defaults.changed(time_limit, threads)
+
+    def changed(self, time_limit: float | None, threads: int | None) -> "Limits":
+        """These limits with the user's choices. None keeps a limit as it is."""
+        limits = self
+        if time_limit is not None:
+            if not (isinstance(time_limit, numbers.Real) and as_float(time_limit) > 0):
+                raise OptionError(
+                    f"{option('time_limit')} must be a number of seconds above 0, not {excerpt(time_limit)}."
+                )
+            limits = replace(limits, seconds=as_float(time_limit), is_timed=True)
+        if threads is not None:
+            limits = replace(limits, threads=whole_number("threads", threads, 1, MOST_THREADS))
+        return limits
 
     def or_else(self, seconds: float) -> "Limits":
+        """These limits, with this default for the time."""
         return self if self.is_timed else replace(self, seconds=seconds)
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def as_float(number: Any) -> float:
+    """Infinite where it is so large that `float`, or the arithmetic on a limit, would overflow."""
+    huge = math.sqrt(sys.float_info.max)
+    try:
+        value = float(number)
+    except OverflowError:
+        value = math.inf if number > 0 else -math.inf
+    return math.inf if value > huge else value
+
+
+def whole_number(keyword: str, value: Any, least: int = 0, most: float = math.inf) -> int:
+    """A Python integer, since arithmetic on one of NumPy's small integers would wrap around."""
+    if not (isinstance(value, numbers.Integral) and least <= int(value) <= most):
+        span = f"from {least}" + (f" to {most:,}" if most < math.inf else "")
+        raise OptionError(f"{option(keyword)} must be a whole number {span}, not {excerpt(value)}.")
+    return int(value)
 
 
 def parse_size(size: int | str) -> int:
     """Bytes from `2GB` (powers of 1000), `512MiB` (powers of 1024) or a plain count."""
-    match = _SIZE.fullmatch(str(size).strip().lower())
+    is_huge = isinstance(size, int) and size.bit_length() > 64
+    match = None if is_huge else _SIZE.fullmatch(str(size).strip().lower())
     if not match:
-        raise OptionError(f"Cannot read {excerpt(size)} as an amount of memory. Write it like 2GB or 500MB.")
+        raise OptionError(
+            f"Cannot read {excerpt(size)} as an amount of memory. Write it like {option('memory', '2GB')}."
+        )
     number, prefix, binary, _ = match.groups()
     count = int(float(number) * (1024 if binary else 1000) ** " kmgt".index(prefix or " "))
     if count < 1_000_000:
-        raise OptionError(f"{excerpt(size)} is under a megabyte of memory. Give a unit, as in 2GB or 500MB.")
+        raise OptionError(
+            f"{excerpt(size)} is under a megabyte of memory. Give a unit, as in {option('memory', '2GB')}."
+        )
     return count
 
 
@@ -83,3 +104,8 @@ def format_size(count: int) -> str:
         if count >= size:
             return f"{count / size:.1f} {unit}"
     return f"{count} B"
+
+
+def memory_option(count: int) -> str:
+    """The option that allows this many bytes, with a little to spare for rounding."""
+    return option("memory", format_size(count * 21 // 20).replace(" ", ""))

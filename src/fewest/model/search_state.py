@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from fewest.model.arrays import Array, Path, unpad_path
-from fewest.model.kernel import NO_SOLUTION, BatchResults
+from fewest.model.kernel import BatchResults
 
-TIME_LIMIT, CTRL_C = "The time limit", "Ctrl-C"
+TIME_LIMIT, MEMORY_LIMIT, CTRL_C = "The time limit", "The memory limit", "Ctrl-C"
 
 
 class Pending(NamedTuple):
-    """What is left of an iteration: any solution as short as its bound that is not known lies below these."""
+    """What is left of an iteration. Any solution within its bound that is not yet known lies below a prefix."""
 
     prefixes: list[Array]
     next_bound: int
@@ -20,7 +20,7 @@ class Pending(NamedTuple):
 class SearchState:
     """Sound at every moment, so that an interrupt loses nothing.
 
-    `solutions` are as long as `lower_bound`. `unproven` is the shortest other solution that is known.
+    The shortest of `solutions` is as long as `lower_bound`. `unproven` is the shortest other solution known.
     """
 
     lower_bound: int = 0
@@ -33,19 +33,18 @@ class SearchState:
     seconds: float = 0.0
     heuristic: str | None = None
     pending: Pending | None = None  # Of the iteration at `lower_bound`; None for all of it.
-    ceiling: int = NO_SOLUTION - 1  # The search ends once it has shown that no solution is this short.
 
     @classmethod
-    def after(cls, screening: BatchResults, row: int) -> "SearchState":
-        solved = bool(screening.solved[row])
+    def after(cls, batch: BatchResults, row: int) -> "SearchState":
+        solved = bool(batch.solved[row])
         return cls(
-            lower_bound=int(screening.bounds[row]),
-            solutions=[unpad_path(screening.paths[row])] if solved else [],
+            lower_bound=int(batch.bounds[row]),
+            solutions=[unpad_path(batch.paths[row])] if solved else [],
             finished=solved,
-            expanded=int(screening.expanded[row]),
-            generated=int(screening.generated[row]),
-            seconds=float(screening.seconds[row]),
-            heuristic=screening.heuristic,
+            expanded=int(batch.expanded[row]),
+            generated=int(batch.generated[row]),
+            seconds=float(batch.seconds[row]),
+            heuristic=batch.heuristic,
         )
 
     @property

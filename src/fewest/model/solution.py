@@ -11,7 +11,18 @@ from fewest.model.errors import OptionError
 
 
 class Status(StrEnum):
-    """How much is proven. Each member equals its text, as in `solution.status == "optimal"`."""
+    """How much is proven about a position. Each member equals its own name in lower case.
+
+    Attributes:
+        OPTIMAL: The solution is proven shortest.
+        BOUNDED: There is a solution, but it is not proven shortest.
+        UNKNOWN: A limit came before any solution was found.
+        UNSOLVABLE: It is proven that there is no solution.
+        INVALID: The position could not be read. Only a batch gives this; elsewhere an error is raised.
+
+    >>> Status.OPTIMAL == "optimal"
+    True
+    """
 
     OPTIMAL = "optimal"
     UNSOLVABLE = "unsolvable"
@@ -22,7 +33,26 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Solution:
-    """What is known of a position. `moves` and `length` are None unless a solution was found."""
+    """What is known of one position.
+
+    Attributes:
+        position: The position as text.
+        status: How much is proven.
+        lower_bound: It is proven that no solution is shorter.
+        moves: The best solution, or None if none was found.
+        metric: What counts as one move.
+        expanded: The nodes whose successors were made, over all iterations.
+        generated: Those successors.
+        seconds: The time of the search alone, without compiling, building or loading.
+        heuristic: The name of the heuristic or the tables that were used last.
+        solutions: Every shortest solution, if `all_solutions` was asked for.
+        message: Why there is no proof or no solution.
+
+    >>> import fewest
+    >>> solution = fewest.solve("1 2/0 3")
+    >>> solution.status == "optimal", solution.moves
+    (True, ['3'])
+    """
 
     position: str
     status: Status
@@ -38,10 +68,22 @@ class Solution:
 
     @property
     def length(self) -> int | None:
+        """The number of `moves`, or None if no solution was found."""
         return None if self.moves is None else len(self.moves)
 
     def to_svg(self) -> str:
-        """The position as a picture, which plays the moves if there are any."""
+        """Draw the position as a picture that plays the moves, if there are any.
+
+        Returns:
+            The text of an SVG file.
+
+        Raises:
+            OptionError: The position is invalid, or the picture would be too large.
+
+        >>> import fewest
+        >>> fewest.solve("1 2/0 3").to_svg()[:4]
+        '<svg'
+        """
         if "_draw" not in vars(self):
             raise OptionError("There is no position to draw.")
         return vars(self)["_draw"]()
@@ -58,7 +100,15 @@ class Solution:
         return None
 
     def to_dict(self) -> dict[str, Any]:
-        """The fields that `fewest solve --json` prints, less `id`."""
+        """Give the solution as plain data.
+
+        Returns:
+            The JSON row that the command prints, without its `id`.
+
+        >>> import fewest
+        >>> fewest.solve("1 2/0 3").to_dict()["length"]
+        1
+        """
         optional = {"solutions": self.solutions, "message": self.message}
         return {
             "position": self.position,
@@ -76,7 +126,20 @@ class Solution:
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a search. `solution` holds what was known by then."""
+    """Ctrl-C came during a search.
+
+    Attributes:
+        solution: What was known by then, often a solution and a proven lower bound.
+
+    >>> import fewest
+    >>> def stop(event):
+    ...     raise KeyboardInterrupt
+    >>> try:
+    ...     fewest.solve("8 6 7/2 5 4/3 0 1", progress=stop)
+    ... except fewest.Interrupted as interrupt:
+    ...     print(interrupt.solution.status)
+    bounded
+    """
 
     def __init__(self, solution: Solution) -> None:
         super().__init__()

@@ -1,23 +1,27 @@
-"""Where units of work run."""
+"""Threads for one piece of work."""
 
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from typing import Any, Protocol, Self, TypeVar
+from collections.abc import Callable, Collection, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from typing import Any, Self, TypeVar
 
-from fewest.model.kernel import Kernel
+from fewest.model.arrays import Array
 
 Result = TypeVar("Result")
 
+PATIENCE_SECONDS = 0.5
+
 
 class Workers:
-    """Threads that last for one piece of work, so that none is left to a forked child.
+    """The threads end with the work, so that none is left to a forked child.
 
     A single worker is the calling thread itself.
     """
 
-    def __init__(self, count: int, pool: Executor | None = None) -> None:
-        self.count, self._is_borrowed = count, pool is not None
-        self._pool = pool or (ThreadPoolExecutor(count, thread_name_prefix="fewest") if count > 1 else None)
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self._pool: Executor | None = None
+        if count > 1:
+            self._pool = ThreadPoolExecutor(count, thread_name_prefix="fewest")
 
     def submit(self, work: Callable[..., Result], *arguments: Any) -> Future[Result]:
         if self._pool:
@@ -29,27 +33,22 @@ class Workers:
     def map(self, work: Callable[[Any], Result], items: Iterable[Any]) -> Iterator[Result]:
         return self._pool.map(work, items) if self._pool else map(work, items)
 
+    def finished(self, futures: Collection[Future[Result]], seconds_left: float) -> set[Future[Result]]:
+        """Those that are done, as soon as one is. After a moment it returns none, so that limits are kept."""
+        return wait(futures, PATIENCE_SECONDS, FIRST_COMPLETED).done
+
+    def result(self, future: Future[Result], seconds_left: float) -> Result:
+        while not future.done():
+            self.finished([future], seconds_left)
+        return future.result()
+
+    def warm_up(self, work: Callable[[Array], None], position: Array, seconds_left: float) -> None:
+        """Do this in each process that the workers run in."""
+        work(position)
+
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_exception: object) -> None:
-        if self._pool and self._is_borrowed:
-            self._pool.shutdown(wait=False)
-        elif self._pool:
+        if self._pool:
             self._pool.shutdown(cancel_futures=True)
-
-
-class KernelSupply(Protocol):
-    """Where the engine gets its kernel, which grows stronger as the work proves hard."""
-
-    @property
-    def building_seconds(self) -> float:
-        """How long it has spent on building tables that the search called for."""
-
-    def charge(self, nodes: int) -> None:
-        """Count nodes that were expanded."""
-
-    def kernel(self, expected_nodes: int, seconds: float) -> Kernel:
-        """The kernel for work of about this size, which may take this long."""
-
-    def workers(self, threads: int, for_batch: bool = False) -> Workers: ...

@@ -9,17 +9,20 @@ from functools import cached_property
 
 from fewest.model.arrays import Position
 from fewest.model.errors import OptionError, PositionError, excerpt
+from fewest.model.option_names import option
 from fewest.model.puzzle import Puzzle
-from fewest.puzzles.cube.moveset import MoveSet
-from fewest.puzzles.cube.puzzle import CubePuzzle
-from fewest.puzzles.cube.state_text import read_cube, read_face_order, written_state
+from fewest.puzzles.cube.puzzle import cube_puzzle
+from fewest.puzzles.cube.rules import CubeRules
+from fewest.puzzles.cube.state_text import read_cube, written_state
 from fewest.puzzles.permutation.builtin import NAMES, builtin
 from fewest.puzzles.permutation.definition import Definition
 from fewest.puzzles.permutation.formats.loading import load_definition
-from fewest.puzzles.permutation.puzzle import PermutationPuzzle
+from fewest.puzzles.permutation.puzzle import permutation_puzzle
+from fewest.puzzles.permutation.state_text import StateReader
 from fewest.puzzles.sequences import without_comments
 from fewest.puzzles.tiles.board_text import ShapeUnknownError, read_board
-from fewest.puzzles.tiles.puzzle import TilePuzzle
+from fewest.puzzles.tiles.puzzle import tile_puzzle
+from fewest.puzzles.tiles.rules import TileRules
 from fewest.puzzles.tiles.shape import Shape
 
 _BOARD_WORDS = re.compile(r"(?i)array|tensor|dtype|np\.|none|null")
@@ -41,14 +44,14 @@ class PuzzleChoice:
 
     def named(self) -> Puzzle:
         if self.name is None:
-            raise OptionError("Say which puzzle is meant, as in --puzzle 4x4.")
+            raise OptionError(f"Say which puzzle is meant, as in {option('puzzle', '4x4')}.")
         return self._defined or (self._tiles(self._shape) if self._shape else self._cube)
 
     def read(self, position: object) -> tuple[Puzzle, Position]:
         if self._defined:
-            return self._defined, self._defined.parse(position)
+            return self._defined, self._defined.notation.parse(position)
         if self._is_cube(position):
-            return self._cube, self._cube.parse(position)
+            return self._cube, self._cube.notation.parse(position)
         try:
             shape, tiles = self._read_board(position)
         except PositionError:
@@ -75,7 +78,7 @@ class PuzzleChoice:
         """Likewise, but not for a scramble: several of those run together make one, and so does part of one."""
         if self._defined:
             with contextlib.suppress(PositionError):
-                return not self._defined.reader.is_scramble(position) and bool(self.read(position))
+                return not self._reader.is_scramble(position) and bool(self.read(position))
             return False
         if self._is_cube(position):
             return written_state(position) is not None
@@ -101,8 +104,9 @@ class PuzzleChoice:
         return re.sub(r"\s", "", str(self.name)).lower().replace("\u00d7", "x").replace("_", "-")
 
     @cached_property
-    def _defined(self) -> PermutationPuzzle | None:
-        if self.name is None or self._shape or self._plain_name == CubePuzzle.name:
+    def definition(self) -> Definition | None:
+        """None for a board, for the cube, and where no puzzle is named."""
+        if self.name is None or self._shape or self._plain_name == CubeRules.name:
             return None
         definition = self.name if isinstance(self.name, Definition) else builtin(self._plain_name)
         path = str(self.name).replace("\0", "")
@@ -113,27 +117,34 @@ class PuzzleChoice:
                 f"3x3x3 for Rubik's Cube; one of {', '.join(NAMES)}{'; or a definition file' * self.opens_files}."
             )
         if self.face_order is not None:
-            raise OptionError("--face-order is for the 3x3x3. Leave it out.")
-        return PermutationPuzzle.of(
-            definition or load_definition(str(self.name)), self.goal, self.metric, self.moves
-        )
+            raise OptionError(f"{option('face_order')} is for the 3x3x3. Leave it out.")
+        return definition or load_definition(str(self.name))
 
     @cached_property
-    def _cube(self) -> CubePuzzle:
-        return CubePuzzle.of(
-            self.goal, MoveSet.read(self.metric, self.moves), read_face_order(self.face_order)
-        )
+    def _defined(self) -> Puzzle | None:
+        definition = self.definition
+        return permutation_puzzle(definition, self.goal, self.metric, self.moves) if definition else None
 
-    def _tiles(self, shape: Shape) -> TilePuzzle:
+    @cached_property
+    def _reader(self) -> StateReader:
+        assert self.definition
+        return StateReader(self.definition)
+
+    @cached_property
+    def _cube(self) -> Puzzle:
+        return cube_puzzle(self.goal, self.metric, self.moves, self.face_order)
+
+    def _tiles(self, shape: Shape) -> Puzzle:
         if (
-            self.metric not in (None, TilePuzzle.metric)
+            self.metric not in (None, TileRules.metric)
             or self.moves is not None
             or self.face_order is not None
         ):
             raise OptionError(
-                "--metric, --moves and --face-order are for twisty puzzles. Leave them out for a board."
+                f"The options {option('metric')}, {option('moves')} and {option('face_order')} are for twisty "
+                "puzzles. Leave them out for a board."
             )
-        return TilePuzzle.of(shape, self.goal)
+        return tile_puzzle(shape, self.goal)
 
     def _is_cube(self, position: object) -> bool:
         if self.name is not None:
@@ -166,5 +177,6 @@ class PuzzleChoice:
             and unnamed.is_position(position)
         ):
             raise PositionError(
-                f"This is a cube, but {shape} names a board of sliding tiles. Give --puzzle {shape}x{shape.rows}."
+                f"This is a cube, but {shape} names a board of sliding tiles. "
+                f"Give {option('puzzle', f'{shape}x{shape.rows}')}."
             ) from None

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
 
-from fewest.groups.permutations import power
 from fewest.model.arrays import Array
 from fewest.model.errors import PositionError, excerpt
 
@@ -16,10 +16,11 @@ LONGEST_TEXT = 1_000_000
 MOST_LISTED = 1_000_000
 PRIMES = str.maketrans(dict.fromkeys("\u2019\u2018\u02bc\u00b4\u2032`", "'"))
 
+_UNMOVED = bytes(range(256))
 _REPEAT = re.compile(r"(?:\s*[*\u00d7](?=\s*[0-9])\s*)?([0-9]{0,18})('?)")
 _REPEAT_OR_ROTATION = re.compile(r"x[0-9]+| +x(?:[3-9]|[0-9]{2})[0-9]*")
-_GAP = re.compile(r"[\s.\ufeff]*")
-_LIST_GAP = re.compile(r"[\s.,;\ufeff]*")
+_GAP = re.compile(r"[\s.\ufeff]*+")
+_LIST_GAP = re.compile(r"[\s.,;\ufeff]*+")
 
 Meaning = TypeVar("Meaning")
 Turn = tuple[str, int]
@@ -35,9 +36,27 @@ class MoveSyntax:
     move: re.Pattern[str]  # Its groups are the name, the amount and the prime.
     advice: str
 
+    @cached_property
+    def after_a_gap(self) -> list[re.Pattern[str]]:
+        """A move with what may part it from the last: outside square brackets, and inside."""
+        return [re.compile(gap.pattern + self.move.pattern) for gap in (_LIST_GAP, _GAP)]
+
     def product(self, text: str, turn: Callable[[str, int], Array], points: int) -> Array:
         """The permutation that the moves make. It is worked out as they are read, so a repeat costs nothing."""
-        return _Reader[Array](self, text, turn, lambda: np.arange(points), np.take, power).whole()
+
+        # As tables for `bytes.translate`, permutations multiply several times more quickly than in NumPy.
+        @cache
+        def as_table(name: str, times: int) -> bytes:
+            return bytes(turn(name, times).tolist()) + _UNMOVED[points:]
+
+        def repeat(table: bytes, times: int) -> bytes:
+            result, square = _UNMOVED, table if times > 0 else bytes.maketrans(table, _UNMOVED)
+            for bit in reversed(f"{abs(times):b}"):
+                result, square = square.translate(result) if bit == "1" else result, square.translate(square)
+            return result
+
+        reader = _Reader[bytes](self, text, as_table, lambda: _UNMOVED, lambda a, b: b.translate(a), repeat)
+        return np.array(list(reader.whole()[:points]))
 
     def turns(self, text: str) -> list[Turn]:
         return _Reader[list[Turn]](self, text, lambda *turn: [turn], list, _extend, _repeat).whole()
@@ -83,12 +102,14 @@ class _Reader(Generic[Meaning]):
     def _sequence(self, depth: int, in_square_brackets: bool) -> Meaning:
         if depth > DEEPEST_NESTING:
             raise PositionError(f"Brackets are nested over {DEEPEST_NESTING} deep. Write some of them out.")
-        result = self.nothing()
+        result, next_move = self.nothing(), self.syntax.after_a_gap[in_square_brackets].match
         while True:
+            while move := next_move(self.text, self.at):
+                name, amount, prime = move.groups()
+                result = self.join(result, self.turn(name, int(amount or 1) * (-1 if prime else 1)))
+                self.at = move.end()
             self._take(_GAP if in_square_brackets else _LIST_GAP)
-            if move := self._take(self.syntax.move):
-                result = self.join(result, self.turn(move[1], int(move[2] or 1) * (-1 if move[3] else 1)))
-            elif opening := self._mark("(["):
+            if opening := self._mark("(["):
                 group = self._bracketed(opening, depth + 1)
                 if doubtful := self._take(_REPEAT_OR_ROTATION):
                     raise PositionError(

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from html import escape
 
-from fewest.model.arrays import Path, Position, as_rows, pad_paths
+from fewest.model.arrays import Path, Position
 from fewest.model.drawing import BACKGROUND, INK, Patch
 from fewest.model.errors import OptionError
 from fewest.model.puzzle import Puzzle
+from fewest.model.rules import position_after
 
 MOST_PATCH_FRAMES = 500_000
 SIDE, GAP, CAPTION = 40, 3, 26
@@ -17,21 +18,21 @@ Frames = Sequence[Patch | None]
 
 
 def animate(puzzle: Puzzle, position: Position, path: Path) -> str:
-    first = puzzle.drawing(position)
+    first = puzzle.notation.drawing(position)
     if len(first.patches) * len(path) > MOST_PATCH_FRAMES:
         raise OptionError(
-            f"A picture of {len(path):,} moves on {puzzle.name} would be too large. Leave it out."
+            f"A picture of {len(path):,} moves on {puzzle.rules.name} would be too large. Leave it out."
         )
-    frames, row = [first], as_rows([position])
+    frames, reached = [first], position
     for move in path:
-        row = puzzle.play(row, pad_paths([(move,)]))[0]
-        frames.append(puzzle.drawing(tuple(row[0].tolist())))
+        reached = position_after(puzzle.rules, reached, (move,))
+        frames.append(puzzle.notation.drawing(reached))
     tracks: dict[str, list[Patch | None]] = {}
     for number, frame in enumerate(frames):
         for patch in frame.patches:
             tracks.setdefault(patch.key, [None] * len(frames))[number] = patch
 
-    timeline, moves = _Timeline(len(frames)), puzzle.spell(position, path)
+    timeline, moves = _Timeline(len(frames)), puzzle.notation.spell(position, path)
     width, height = first.columns * SIDE + GAP, first.rows * SIDE + GAP
     captions = ["start", *(f"{number}/{len(moves)}: {move}" for number, move in enumerate(moves, 1))] * bool(
         moves
@@ -39,7 +40,7 @@ def animate(puzzle: Puzzle, position: Position, path: Path) -> str:
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height + CAPTION * bool(moves)}" '
         f'width="{min(width * 3 // 2, WIDEST)}" font-family="sans-serif" text-anchor="middle" role="img">',
-        f"<title>{escape(puzzle.name)}: {escape(' '.join(moves))}</title>",
+        f"<title>{escape(puzzle.rules.name)}: {escape(' '.join(moves))}</title>",
         f'<rect width="100%" height="100%" rx="6" fill="{BACKGROUND}"/>',
         *(_square(track, timeline) for track in tracks.values()),
         *(

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from fewest.files.writing import replacing
 from fewest.model.errors import FileError, OptionError, excerpt
 from fewest.model.extras import require
 
@@ -28,9 +29,5 @@ def new_figure(width: float, height: float) -> Any:
 
 
 def save_figure(figure: Any, path: str | os.PathLike[str]) -> None:
-    try:
-        figure.savefig(path)
-    except OSError as error:
-        raise FileError(
-            f"Cannot write {excerpt(path, 200)}: {error.strerror}. Choose another place."
-        ) from None
+    with replacing(path) as file:
+        figure.savefig(file, format=Path(path).suffix[1:].lower())

@@ -6,11 +6,12 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from decimal import Decimal
+from pathlib import Path, PureWindowsPath
 
 import numpy as np
 
-from fewest.files.text import Line, open_bytes, read_lines
+from fewest.files.text import STANDARD_INPUT, Line, open_bytes, read_lines
 from fewest.model.arrays import Array
 from fewest.model.errors import FileError, InputError, OptionError, excerpt
 from fewest.routes.graph import Graph
@@ -19,22 +20,46 @@ from fewest.routes.grid import Grid
 SPARE_NODES = 1_000_000
 """A graph may state this many nodes beyond those that its arcs could touch."""
 
+ROUGH_DIAGONALS = 1e-4
+"""Some scenarios were made with a rounded square root of 2."""
+
 Place = tuple[int, int] | int
 
 
 @dataclass(frozen=True)
-class Query:
+class Trip:
     """One row of a scenario, or the `fault` that kept it from being read."""
 
     line: int
     start: Place | None = None
     goal: Place | None = None
     listed_cost: float | None = None
+    tolerance: float = 0.0  # By how much rounding may have changed the listed cost.
+    map_name: str = ""
     fault: str | None = None
 
 
 def load_map(path: str | os.PathLike[str], coordinates: str | os.PathLike[str] | None = None) -> Grid | Graph:
-    """Read a Moving AI map or a DIMACS graph. The latter's coordinates are by default the `.co` beside it."""
+    """Read a map from a file.
+
+    Args:
+        path: A Moving AI `.map`, or a DIMACS `.gr`.
+        coordinates: The graph's `.co` file. The default is the one beside it, if there is one.
+
+    Returns:
+        A `Grid` or a `Graph`, whichever the file holds.
+
+    Raises:
+        FileError: A file cannot be opened, or holds no map.
+        OptionError: Coordinates are given for a grid.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "roads.gr")
+    ...     _ = path.write_text("p sp 2 1\\na 1 2 7")
+    ...     load_map(path).route(1, 2).cost
+    7.0
+    """
     lines = _written_lines(path)
     start = list(itertools.islice(lines, 200))
     if any(re.match(r"p[\s,;]+sp\b", text, re.IGNORECASE) for _, text in start):
@@ -51,7 +76,7 @@ def load_map(path: str | os.PathLike[str], coordinates: str | os.PathLike[str] |
     return _read_grid(itertools.chain(start, lines))
 
 
-def read_scenario(path: str, chart: Grid | Graph) -> Iterator[Query]:
+def read_scenario(path: str, chart: Grid | Graph) -> Iterator[Trip]:
     """Rows of a `.scen` for a grid, or of a `.p2p` for a graph. Titles above the first row are passed over."""
     rows = itertools.dropwhile(lambda line: not re.match(r"(?i)q\b|\d", line.text), _written_lines(path))
     for number, text in rows:
@@ -60,28 +85,46 @@ def read_scenario(path: str, chart: Grid | Graph) -> Iterator[Query]:
         try:
             yield (_read_trip(number, words, chart) if isinstance(chart, Grid) else _read_pair(number, words))
         except InputError as error:
-            yield Query(number, fault=str(error))
+            yield Trip(number, fault=str(error))
         except (ValueError, IndexError):
             form = (
                 "bucket, map, width, height, start x, y, goal x, y, cost"
                 if isinstance(chart, Grid)
                 else "q FROM TO"
             )
-            yield Query(number, fault=f"Cannot read {excerpt(text)}. A row is: {form}.")
+            yield Trip(number, fault=f"Cannot read {excerpt(text)}. A row is: {form}.")
 
 
-def _read_pair(number: int, words: list[str]) -> Query:
+def _read_pair(number: int, words: list[str]) -> Trip:
     start, goal = map(int, _after("q", words, 2))
-    return Query(number, start, goal)
+    return Trip(number, start, goal)
 
 
-def _read_trip(number: int, words: list[str], grid: Grid) -> Query:
+def _read_trip(number: int, words: list[str], grid: Grid) -> Trip:
     width, height, x, y, goal_x, goal_y = map(int, words[2:][-7:-1])
     if (width, height) != (grid.width, grid.height):
         raise FileError(
             f"The row is for a map of {width} by {height}, not {grid.width} by {grid.height}. Give its own map."
         )
-    return Query(number, (x, y), (goal_x, goal_y), float(words[-1]))
+    cost = float(words[-1])
+    return Trip(number, (x, y), (goal_x, goal_y), cost, _rounding_of(words[-1]), " ".join(words[1:-7]))
+
+
+def _rounding_of(cost: str) -> float:
+    """Half a unit of the last digit. Writers drop zeros at the end, so at least six digits are taken as given."""
+    number = Decimal(cost)
+    if not number.is_finite():
+        raise ValueError
+    last = min(int(number.as_tuple().exponent), number.adjusted() - 5)
+    return 10.0 ** min(last, 300) / 2 + ROUGH_DIAGONALS
+
+
+def names_another_map(trip: Trip, path: str) -> bool:
+    """A scenario may give the name with a folder, on any system, and a copy may have another ending."""
+    named, opened = (
+        PureWindowsPath(" ".join(_words(each))).name.casefold() for each in (trip.map_name, path)
+    )
+    return bool(named) and path != STANDARD_INPUT and named.split(".")[0] != opened.split(".")[0]
 
 
 def _written_lines(path: str | os.PathLike[str]) -> Iterator[Line]:
@@ -115,7 +158,7 @@ def _read_grid(lines: Iterator[Line]) -> Grid:
     for name, found in (("height", grid.height), ("width", grid.width)):
         if header.get(name, str(found)) != str(found):
             raise FileError(
-                f"The header gives a {name} of {excerpt(header[name])}, but the map's is {found}. Mend one of them."
+                f"The header gives a {name} of {excerpt(header[name])}, but the map's is {found}. Fix one of them."
             )
     return grid
 
@@ -132,7 +175,7 @@ def _read_graph(lines: Iterator[Line], coordinates: str | os.PathLike[str] | Non
             f"The header gives {stated:,} arcs, but the file has {len(arcs):,}. Get the whole file."
         )
     if not 0 < size <= 2 * stated + SPARE_NODES:
-        raise FileError(f"The header gives {size:,} nodes for {stated:,} arcs. Mend the number of nodes.")
+        raise FileError(f"The header gives {size:,} nodes for {stated:,} arcs. Fix the number of nodes.")
     points = None
     if coordinates is not None:
         below = itertools.dropwhile(

@@ -100,10 +100,10 @@ class Graph(Map):
             if self._numbers is not None:
                 return self._numbers[place]
             return self._nodes.index(int(str(place)))
-        mend = (
+        fix = (
             "Use one that an edge names" if self._numbers is not None else f"Nodes run from 1 to {self._size}"
         )
-        raise PositionError(f"There is no node {excerpt(place)}. {mend}.")
+        raise PositionError(f"There is no node {excerpt(place)}. {fix}.")
 
     def _places(self, numbers: Array) -> list[Any]:
         return [self._nodes[number] for number in numbers.tolist()]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypedDict, TypeVar
 
 from fewest.model.errors import InputError, OptionError, excerpt
+from fewest.model.limits import as_float
 
 State = TypeVar("State", bound=Hashable)
 Successors = Callable[[State], Iterable[tuple[State, float]]]
@@ -92,9 +93,9 @@ class Run(Generic[State]):
 
 
 def read_limit(name: str, limit: float | None) -> float:
-    if limit is not None and not (isinstance(limit, numbers.Real) and float(limit) >= 0):
+    if limit is not None and not (isinstance(limit, numbers.Real) and as_float(limit) >= 0):
         raise OptionError(f"{name} must be a number of 0 or more, or None, not {excerpt(limit)}.")
-    return math.inf if limit is None else limit
+    return math.inf if limit is None else as_float(limit)
 
 
 def checked(heuristic: Heuristic[State] | None) -> Heuristic[State]:

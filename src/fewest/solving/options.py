@@ -1,39 +1,43 @@
-"""An algorithm with its heuristic, checked against a puzzle."""
+"""The options that say how to search."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from fewest.model.algorithms import Algorithm
 from fewest.model.arrays import Position
 from fewest.model.errors import OptionError, excerpt
-from fewest.model.puzzle import Heuristic, Puzzle
+from fewest.model.puzzle import Puzzle
+from fewest.model.table_sets import Heuristic, TableSet
+from fewest.model.traits import check_traits
 
 HeuristicChoice = str | Callable[[Position], float] | None
 
 
 @dataclass(frozen=True)
 class SearchOptions:
-    """The options as a user gives them."""
-
     algorithm: Algorithm = Algorithm()
     heuristic: HeuristicChoice = None
 
     @classmethod
     def read(cls, algorithm: str | None, heuristic: HeuristicChoice) -> "SearchOptions":
-        choice = cls(Algorithm.read(algorithm), heuristic)
+        options = cls(Algorithm.read(algorithm), heuristic)
         if not (heuristic is None or isinstance(heuristic, str) or callable(heuristic)):
             raise OptionError(f"A heuristic is a name or a function, not {excerpt(heuristic)}.")
-        return choice
+        return options
 
     def heuristic_for(self, puzzle: Puzzle) -> Heuristic | None:
         """None for a blind algorithm. A name is checked even then."""
         given = self.heuristic
         if given is None or isinstance(given, str):
-            heuristic = puzzle.heuristic(given, tuned=self.algorithm.kind == "idastar")
+            heuristic = puzzle.solvers.heuristic(given, tuned=self.algorithm.kind == "idastar")
         else:
-            name, admissible = (
-                getattr(given, "__name__", "custom"),
-                getattr(given, "admissible", False) is True,
-            )
-            heuristic = Heuristic(name, admissible, function=lambda state: given(tuple(state)))
-        return heuristic if self.algorithm.informed else None
+            name, admissible = getattr(given, "__name__", "custom"), getattr(given, "admissible", False)
+            heuristic = Heuristic(name, admissible is True, function=lambda state: given(tuple(state)))
+        if not self.algorithm.informed:
+            return None
+        check_traits(f"The heuristic {heuristic.name}", heuristic.assumes, puzzle.rules.traits)
+        return heuristic
+
+    def table_sets(self, puzzle: Puzzle, budget: int) -> Sequence[TableSet]:
+        heuristic = self.heuristic_for(puzzle)
+        return heuristic.table_sets(budget) if heuristic and heuristic.table_sets else []

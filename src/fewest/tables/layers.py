@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fewest.compiled.hashing import hash_words
 from fewest.compiled.intrinsics import prefetch, raw
 from fewest.compiled.policy import entry, inline
-from fewest.engine.ida.nodes import hash_words
 from fewest.model.arrays import Array
 from fewest.model.space import Space
 

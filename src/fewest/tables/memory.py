@@ -1,16 +1,15 @@
-"""Memory for tables: how much there is, and getting it in huge pages."""
+"""Memory for tables: how much they may take, and getting it in huge pages."""
 
 import contextlib
 import mmap
-from pathlib import Path
 
 import numpy as np
-import psutil
 from numpy.typing import DTypeLike
 
 from fewest.model.arrays import Array
 from fewest.model.errors import OptionError
-from fewest.model.limits import format_size
+from fewest.model.limits import memory_option
+from fewest.model.machine import available_memory
 
 HUGE_PAGE = 2 << 20
 PROCESS_BYTES = 300_000_000
@@ -41,25 +40,5 @@ def table_budget(memory: int | None) -> int:
 
 def check_fits(name: str, needed: int, budget: int) -> None:
     if needed > budget:
-        memory = format_size(min(needed + PROCESS_BYTES, 4 * needed) * 21 // 20)
-        raise OptionError(
-            f"The tables of {name} do not fit in the memory allowed. Give --memory {memory.replace(' ', '')}."
-        )
-
-
-def available_memory(cgroups: Path = Path("/sys/fs/cgroup"), own: Path = Path("/proc/self/cgroup")) -> int:
-    """Free memory, or the tightest limit of this process's control groups if that is less."""
-    limits = [psutil.virtual_memory().available]
-    with contextlib.suppress(OSError):
-        for line in own.read_text().splitlines():
-            _, controllers, group = line.split(":", 2)
-            if controllers and "memory" not in controllers.split(","):
-                continue
-            top, name = (
-                (cgroups / "memory", "memory.limit_in_bytes") if controllers else (cgroups, "memory.max")
-            )
-            below = Path(group.lstrip("/"))
-            for folder in (below, *below.parents):
-                with contextlib.suppress(OSError, ValueError):  # No limit is written "max".
-                    limits.append(int((top / folder / name).read_text()))
-    return min(limits)
+        wanted = memory_option(min(needed + PROCESS_BYTES, 4 * needed))
+        raise OptionError(f"The tables of {name} do not fit in the memory allowed. Give {wanted}.")

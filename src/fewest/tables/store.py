@@ -10,17 +10,16 @@ from filelock import FileLock, Timeout
 from fewest.model.arrays import Array
 from fewest.model.errors import CacheWarning
 from fewest.model.folders import cache_folder
-from fewest.model.progress import Preparing, Report, ignore
-from fewest.model.puzzle import Build, BuildParts
+from fewest.model.progress import Preparing, report
+from fewest.model.table_sets import Build, BuildParts
 from fewest.tables.files import DamagedTableError, read_table, verify_table, write_table
 
 SUFFIX = ".table"
 
 
 class Store:
-    def __init__(self, report: Report = ignore) -> None:
+    def __init__(self) -> None:
         self.folder = cache_folder() / "tables"
-        self.report = report
         self.obtained: dict[str, None] = {}
         self.built: set[str] = set()
         self.unsaved: set[str] = set()
@@ -52,8 +51,8 @@ class Store:
             }
             if len(found) == len(parts):
                 return list(found.values())
-            self.report(Preparing(f"Building {title}", 0.0))
-            tables = build(lambda fraction: self.report(Preparing(f"Building {title}", fraction)))
+            report(Preparing(f"Building {title}", 0.0))
+            tables = build(lambda fraction: report(Preparing(f"Building {title}", fraction)))
             for name, table in zip(parts, tables, strict=True):
                 if name not in found:
                     self._write(name, table)
@@ -97,15 +96,15 @@ class Store:
 
     @contextlib.contextmanager
     def _lock(self, name: str) -> Iterator[None]:
-        """Keep other processes off one table. Where no lock can be made, go on: nothing can be written."""
+        """Keep other processes off one table. Where no lock can be made, the work goes on without one."""
         lock = FileLock(self.folder / "locks" / name)
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError, NotImplementedError):  # The latter where the disk has no locks.
             (self.folder / "locks").mkdir(parents=True, exist_ok=True)
             while not lock.is_locked:
                 try:
                     lock.acquire(timeout=0.2)
                 except Timeout:
-                    self.report(Preparing(f"Waiting for another process to build {name}"))
+                    report(Preparing(f"Waiting for another process to build {name}"))
         try:
             yield
         finally:

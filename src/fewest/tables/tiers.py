@@ -1,4 +1,4 @@
-"""Choosing when a stronger set of tables is worth building."""
+"""Decides when a stronger table set is worth building."""
 
 import contextlib
 import time
@@ -9,26 +9,26 @@ from functools import cached_property
 from fewest.model.errors import CacheWarning, OptionError
 from fewest.model.kernel import UNIT_SECONDS, Kernel
 from fewest.model.locks import Lock
-from fewest.model.progress import Preparing
-from fewest.model.puzzle import TableSet
-from fewest.model.workers import Workers
+from fewest.model.progress import Preparing, report
+from fewest.model.table_sets import TableSet
 from fewest.tables.memory import check_fits
 from fewest.tables.store import Store
 
 FREE_UNITS = 4
-"""Tables that cost no more than this many units of search are built without waiting for a reason."""
+"""Tables that cost no more than this many work units are built without waiting for a reason."""
 
 
 def only_table_set(name: str, table_set: TableSet, budget: int) -> list[TableSet]:
-    """The tiers for tables that were asked for by name."""
+    """The one tier of tables that were asked for by name."""
     check_fits(name, table_set.peak_bytes, budget)
     return [table_set]
 
 
 class Tiers:
-    """Climbs once search has cost, or is expected to cost, what building would: rent, then buy.
+    """Table sets from the cheapest to the strongest, of which one is loaded at a time.
 
-    Tables on disk cost nothing. All is counted in nodes, so that runs repeat. Threads may share a tiers.
+    A stronger set is built once search has cost, or is expected to cost, as much as building it would. Tables
+    on disk cost nothing. Costs are counted in nodes, so that runs repeat. Threads may share the tiers.
     """
 
     def __init__(self, plan: Callable[[], Sequence[TableSet]], store: Store, threads: int) -> None:
@@ -41,15 +41,14 @@ class Tiers:
 
     @cached_property
     def _table_sets(self) -> list[TableSet]:
-        """Planned when first needed: an unsolvable position needs no tables."""
+        """Planned when first needed, since an unsolvable position needs no tables."""
         return list(self._plan())
 
     @cached_property
     def _costs(self) -> list[int]:
         stored = set(self._store.names())
         return [
-            sum(cost for name, cost in table_set.costs.items() if name not in stored)
-            for table_set in self._table_sets
+            sum(cost for name, cost in each.costs.items() if name not in stored) for each in self._table_sets
         ]
 
     @cached_property
@@ -64,39 +63,38 @@ class Tiers:
         """The table sets. Raises `OptionError` if tables that were asked for by name do not fit."""
         return self._table_sets
 
-    def workers(self, threads: int, for_batch: bool = False) -> Workers:
-        return Workers(threads)
-
     def charge(self, nodes: int) -> None:
+        """Count nodes that were expanded."""
         with self._lock:
             self._spent += nodes
 
     def kernel(self, expected_nodes: int, seconds: float) -> Kernel:
         """The kernel for the work ahead. No table is built that would take over half of `seconds`.
 
-        Drop the last kernel before asking, so that two sets of tables are never held at once.
+        Drop the last kernel before asking, so that two table sets are never held at once.
         """
         with self._lock:
-            unit = (self._kernel or self._climb(self._highest_within(0))).unit_nodes
+            unit = (self._kernel or self._load(self._highest_within(0))).pace.unit_nodes
             affordable = seconds / 2 * unit / UNIT_SECONDS * self._threads
             worth = max(FREE_UNITS * unit, min(self._spent + expected_nodes, affordable))
             level, started = max(self._highest_within(worth), self._level), time.perf_counter()
-            is_dear = self._costs[level] > FREE_UNITS * unit and level > self._level
-            kernel = self._climb(level)
-            self.building_seconds += (time.perf_counter() - started) * is_dear
+            is_costly = self._costs[level] > FREE_UNITS * unit and level > self._level
+            kernel = self._load(level)
+            self.building_seconds += (time.perf_counter() - started) * is_costly
             return kernel
+
+    def load_strongest(self) -> None:
+        with self._lock:
+            if self._table_sets:
+                self._load(len(self._table_sets) - 1)
 
     def _highest_within(self, nodes: float) -> int:
         return max((level for level, cost in enumerate(self._costs) if cost <= nodes), default=0)
 
-    def climb_to_top(self) -> Kernel:
-        with self._lock:
-            return self._climb(len(self._table_sets) - 1)
-
-    def _climb(self, level: int) -> Kernel:
+    def _load(self, level: int) -> Kernel:
         while self._kernel is None or level != self._level:
             self._kernel = None
-            self._store.report(Preparing("Loading tables"))
+            report(Preparing("Loading tables"))
             with contextlib.suppress(MemoryError):
                 self._kernel = self._table_sets[level].load(self._store, self._threads)
             if self._kernel is None:
@@ -109,5 +107,5 @@ class Tiers:
                 level -= 1
             self._level = level
             vars(self).pop("_costs", None)
-            self._store.report(Preparing("Starting the search (the very first run compiles it)"))
+            report(Preparing("Starting the search (the very first run compiles it)"))
         return self._kernel

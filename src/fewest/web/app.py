@@ -1,5 +1,6 @@
 """The routes."""
 
+import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -12,10 +13,11 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, ConfigDict, Field
 
 from fewest.jobs.generate import generate_rows
-from fewest.model.arrays import Position, as_rows, pad_paths
+from fewest.model.arrays import Position, as_rows
 from fewest.model.errors import InputError, OptionError, PositionError
 from fewest.model.limits import Limits
-from fewest.model.puzzle import Puzzle, children_of
+from fewest.model.puzzle import Puzzle
+from fewest.model.rules import children_of, is_solvable, position_after, solves
 from fewest.model.solution import Interrupted
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.solving.cache import SearcherCache
@@ -41,7 +43,9 @@ class Asked(BaseModel):
         """Without a position, the goal."""
         choice = PuzzleChoice(self.puzzle, self.goal, self.metric, opens_files=False)
         puzzle, position = (
-            (choice.named(), choice.named().goal) if self.position is None else choice.read(self.position)
+            (choice.named(), choice.named().rules.goal)
+            if self.position is None
+            else choice.read(self.position)
         )
         if len(position) > MOST_PLACES:
             raise OptionError(
@@ -72,10 +76,10 @@ def make_app(limits: Limits, host: str) -> FastAPI:
     )
     app.exception_handler(RequestValidationError)(_explain)
     searches = Searches()
-    searchers = SearcherCache(searches.report)
+    searchers = SearcherCache()
 
     def within(asked: Asked, usual: float) -> Limits:
-        return replace(limits, seconds=min(asked.time_limit or usual, limits.seconds))
+        return limits.changed(min(asked.time_limit or usual, limits.seconds), None)
 
     def streamed(work: Callable[[], Iterator[Line]]) -> StreamingResponse:
         return StreamingResponse(searches.stream(searches.start(work)), media_type="application/x-ndjson")
@@ -84,9 +88,7 @@ def make_app(limits: Limits, host: str) -> FastAPI:
         puzzle, position = asked.read()
         searcher = searchers.get(puzzle, SearchOptions(heuristic=heuristic), limits)
         try:
-            yield {
-                "solution": next(searcher.solve([position], within(asked, seconds), every=False)).to_dict()
-            }
+            yield {"solution": next(searcher.solve([position], within(asked, seconds))).to_dict()}
         except Interrupted as interrupt:
             message = interrupt.solution.message and interrupt.solution.message.replace(
                 "Ctrl-C", "Cancelling"
@@ -97,11 +99,10 @@ def make_app(limits: Limits, host: str) -> FastAPI:
     @app.post("/api/position")
     def position(asked: Played) -> dict[str, Any]:
         puzzle, start = asked.read()
-        written = puzzle.read_moves(start, asked.moves, None)
+        written = puzzle.notation.read_moves(start, asked.moves, None)
         if written.illegal or sum(map(len, written.paths)) > MOST_PLAYED:
             raise PositionError(written.reason or f"That makes over {MOST_PLAYED:,} moves. Give fewer.")
-        path = tuple(move for part in written.paths for move in part)
-        return _describe(puzzle, tuple(puzzle.play(as_rows([start]), pad_paths([path]))[0][0].tolist()))
+        return _describe(puzzle, position_after(puzzle.rules, start, written.path))
 
     @app.post("/api/solve")
     async def solve(asked: Asked) -> StreamingResponse:
@@ -114,7 +115,7 @@ def make_app(limits: Limits, host: str) -> FastAPI:
     @app.post("/api/race")
     async def race(asked: Asked) -> StreamingResponse:
         def work() -> Iterator[Line]:
-            heuristics = asked.read()[0].quick_heuristics
+            heuristics = asked.read()[0].solvers.quick_heuristics
             share = asked.model_copy(
                 update={"time_limit": min(asked.time_limit or RACE_SECONDS, limits.seconds / len(heuristics))}
             )
@@ -146,19 +147,16 @@ def make_app(limits: Limits, host: str) -> FastAPI:
 
 
 def _describe(puzzle: Puzzle, position: Position) -> dict[str, Any]:
-    row, drawing = as_rows([position]), puzzle.drawing(position)
-    solvable, legal = bool(puzzle.solvable(row)[0]), children_of(puzzle, row)[1][0]
+    rules, notation = puzzle.rules, puzzle.notation
+    drawing, solvable = notation.drawing(position), is_solvable(rules, position)
+    legal = itertools.compress(rules.move_numbers, children_of(rules, as_rows([position]))[1][0])
     return {
-        "puzzle": puzzle.name,
-        "position": puzzle.format(position),
-        "solved": position == puzzle.goal,
+        "puzzle": rules.name,
+        "position": notation.format(position),
+        "solved": solves(rules, position, ()),
         "solvable": solvable,
-        "message": None if solvable else puzzle.why_unsolvable(position),
-        "moves": [
-            puzzle.spell(position, (move,))[0]
-            for move, can in zip(puzzle.move_numbers, legal, strict=True)
-            if can
-        ],
+        "message": None if solvable else rules.why_unsolvable(position),
+        "moves": [notation.spell(position, (move,))[0] for move in legal],
         "drawing": drawing._asdict() | {"patches": [patch._asdict() for patch in drawing.patches]},
     }
 

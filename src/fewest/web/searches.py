@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from fewest.model.errors import InputError
-from fewest.model.progress import Preparing, Searching
+from fewest.model.progress import Event, reporting_to
 
 MOST_SEARCHES = 2
 PROGRESS_SECONDS = 0.1
@@ -25,22 +25,20 @@ class BusyError(Exception):
 @dataclass
 class Search:
     id: str = field(default_factory=lambda: secrets.token_hex(8))
-    progress: Preparing | Searching | None = None
+    progress: Event | None = None
     cancelled: bool = False
     lines: asyncio.Queue[Line | None] = field(default_factory=asyncio.Queue)
+
+    def hear(self, event: Event) -> None:
+        """Cancelling acts as Ctrl-C does, and so keeps what is known."""
+        self.progress = event
+        if self.cancelled:
+            raise KeyboardInterrupt
 
 
 class Searches:
     def __init__(self) -> None:
         self._running: dict[str, Search] = {}
-        self._own = threading.local()
-
-    def report(self, event: Preparing | Searching) -> None:
-        """For the searchers, which all requests share. Cancelling acts as Ctrl-C does, and so keeps what is known."""
-        search = self._own.search
-        search.progress = event
-        if search.cancelled:
-            raise KeyboardInterrupt
 
     def cancel(self, name: str) -> bool:
         if search := self._running.get(name):
@@ -59,10 +57,10 @@ class Searches:
                 loop.call_soon_threadsafe(search.lines.put_nowait, line)
 
         def run() -> None:
-            self._own.search = search
             try:
-                for line in work():
-                    send(line)
+                with reporting_to(search.hear):
+                    for line in work():
+                        send(line)
             except (InputError, TimeoutError) as error:
                 send({"error": str(error)})
             except KeyboardInterrupt:

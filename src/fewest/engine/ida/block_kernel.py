@@ -1,51 +1,62 @@
-"""The Python face of the compiled walk: it makes a `Kernel` of any puzzle's data."""
+"""Makes a `Kernel` of any puzzle's kernel data, by running the compiled walk on it."""
 
+import math
 import threading
 import time
-from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 
 from fewest.engine.ida import walk
 from fewest.engine.ida.nodes import DEPTH_SHIFT, FIELD, LARGEST_BLOCK, KernelData, node_width
-from fewest.engine.suboptimal.beam import beam_search
-from fewest.model.arrays import END, Array, Path, join_paths, unpad_path
-from fewest.model.kernel import NO_SOLUTION, BatchResults, Kernel, Outcome, WorkUnit
+from fewest.model.arrays import END, Array, join_paths, unpad_path
+from fewest.model.kernel import NO_SOLUTION, BatchResults, Beams, Outcome, Pace, Plan, WorkUnit
 
 STACK_BLOCKS = 32
 """The stack holds the children of this many blocks. When it fills, the unit ends early and loses nothing."""
 
 LONGEST_IN_BATCH = 128
-LONGEST_BEAM = 1000
 SIZING_BREADTH = 256
 CACHE_LINE_WORDS = 8
 
 _spare = threading.local()
 
 
-class BlockKernel(Kernel):
-    def __init__(self, data: KernelData, heuristic: str, unit_nodes: int) -> None:
-        self.data = data
-        self.heuristic = heuristic
-        self.unit_nodes = unit_nodes
+class BlockKernel:
+    """A subclass may change how positions are encoded, how paths become solutions, and how it plans."""
 
-    def warm_up(self, position: Array, deep: bool) -> None:
-        if deep:
-            self.search(
-                WorkUnit(position, np.zeros((0, 0), np.uint8), self.estimate(position) % NO_SOLUTION, 0)
-            )
-            self.sample(position, 1, 1, seed=0)
-            list(self.beam(position, 1, 1) if self.widest_beam else ())
-        else:
-            self.batch_pass(position[None], 0)
+    growth = 6.0
+    deepest = math.inf
+
+    def __init__(self, data: KernelData, heuristic: str, unit_nodes: int) -> None:
+        self.data, self.heuristic, self.pace = data, heuristic, Pace(unit_nodes)
+
+    def warm_up(self, position: Array) -> None:
+        self.search(WorkUnit(position, np.zeros((0, 0), np.uint8), self.estimate(position) % NO_SOLUTION, 0))
+        self.sample(position, 1, 1, seed=0)
+        if beams := self.beams():
+            list(beams.beam(position, 1, 1))
+
+    def warm_up_batch(self, position: Array) -> None:
+        self.batch_pass(position[None], 0)
+
+    def plan(self, position: Array, bound: int, expected_nodes: int, every_solution: bool) -> Plan:
+        kernel = self.exhaustive() if every_solution else self
+        return Plan(kernel, partial(kernel.tree_size, position, bound), beams=kernel.beams())
+
+    def exhaustive(self) -> "BlockKernel":
+        """The kernel without the pruning that keeps one shortest solution but may drop others."""
+        return self
+
+    def beams(self) -> Beams | None:
+        return None
 
     def estimate(self, position: Array) -> int:
-        return walk.estimate(self.data, self._workspace(0), self.encode(position[None])[0])
+        return walk.estimate(self.data, self.workspace(0), self.encode(position[None])[0])
 
     def batch_pass(self, positions: Array, cap: int) -> BatchResults:
-        positions = self.encode(positions[: self.most_screened])
-        work = self._workspace(LONGEST_IN_BATCH)
+        positions = self.encode(positions[: self.pace.rows_per_batch])
+        work = self.workspace(LONGEST_IN_BATCH)
         rows = np.empty((len(positions), 4), np.int64)
         nodes = np.zeros((len(positions), node_width(self.data, LONGEST_IN_BATCH)), np.int64)
         started = time.perf_counter()
@@ -58,7 +69,7 @@ class BlockKernel(Kernel):
         return BatchResults(bounds, solved > 0, paths, expanded, generated, seconds * shares, self.heuristic)
 
     def search(self, unit: WorkUnit) -> Outcome:
-        work = self._workspace(unit.bound)
+        work = self.workspace(unit.bound)
         width = node_width(self.data, unit.bound)
         waiting = 0
         if walk.estimate(self.data, work, self.encode(unit.position[None])[0]) <= unit.bound:
@@ -99,14 +110,8 @@ class BlockKernel(Kernel):
             weight *= spacing
         return np.concatenate(levels), np.concatenate(weights)
 
-    def beam(self, position: Array, breadth: int, longest: int) -> Iterator[Path | None]:
-        longest = min(longest, LONGEST_BEAM, 3 * self.estimate(position) + 60)
-        root = self.root(position, longest)
-        for node in beam_search(self.data, partial(self._workspace, longest), root, breadth, longest):
-            yield None if node is None else unpad_path(self.solutions(node[None])[0])
-
     def children(self, nodes: Array, bound: int) -> Array:
-        work, width, parts = self._workspace(bound), nodes.shape[1], [nodes[:0]]
+        work, width, parts = self.workspace(bound), nodes.shape[1], [nodes[:0]]
         for start in range(0, len(nodes), LARGEST_BLOCK):
             block = nodes[start : start + LARGEST_BLOCK]
             work.block[: block.size] = block.ravel()
@@ -119,7 +124,7 @@ class BlockKernel(Kernel):
         width = node_width(self.data, bound)
         parts = [np.zeros((0, width), np.int64)]
         for some in np.array_split(prefixes, len(prefixes) // (STACK_BLOCKS * LARGEST_BLOCK) + 1):
-            work = self._workspace(bound)
+            work = self.workspace(bound)
             if walk.estimate(self.data, work, self.encode(position[None])[0]) <= bound:
                 walk.plant_all(self.data, work, some, bound)
                 parts.append(work.stack[: work.tally[walk.TOP] * width].reshape(-1, width).copy())
@@ -134,7 +139,7 @@ class BlockKernel(Kernel):
         """The position's node, with `bound` moves left."""
         self.estimate(position)
         node = np.zeros(node_width(self.data, bound), np.int64)
-        node[: self.data.words] = self._workspace(0).trail[: self.data.words]
+        node[: self.data.words] = self.workspace(0).trail[: self.data.words]
         node[0] = node[0] & ~FIELD | bound
         return node
 
@@ -155,7 +160,7 @@ class BlockKernel(Kernel):
         moves[steps >= depths[:, None]] = END
         return moves
 
-    def _workspace(self, bound: int) -> walk.Workspace:
+    def workspace(self, bound: int) -> walk.Workspace:
         """This thread's arrays, with the tally at zero. They are kept, since fresh pages are slow."""
         width = node_width(self.data, bound)
         block = LARGEST_BLOCK * width

@@ -1,24 +1,47 @@
-"""IDA* on one position: raises the bound, shares out each iteration, and keeps to the time limit."""
+"""IDA* (Korf, 1985) on one position: raises the bound, shares out each iteration, and keeps to the time limit."""
 
 import time
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from fewest.engine.suboptimal.upper_bounds import UpperBounds
 from fewest.model.arrays import Array, join_paths
-from fewest.model.kernel import Kernel, Outcome, WorkUnit
+from fewest.model.backend import Backend, StalledError
+from fewest.model.kernel import NO_BOUND, ROOT, Beams, Outcome, Pace, Planner, UnitRunner, WorkUnit
 from fewest.model.limits import Limits
-from fewest.model.progress import Report, Searching
+from fewest.model.progress import Searching, report
+from fewest.model.query import Query
 from fewest.model.search_state import Pending, SearchState
-from fewest.model.workers import KernelSupply, Workers
+from fewest.model.workers import Workers
 
-PATIENCE_SECONDS = 0.5
-NO_BOUND = 1 << 40
-SMALLEST_PROBED = 200_000
+LARGE_ITERATION = 200_000
+"""From this many nodes, an iteration is worth sizing up and trying with weighted passes."""
 
-ROOT = np.zeros((1, 0), np.uint8)
+
+class UpperBounds:
+    """Looks for unproven solutions between the work units, and offers them to the state. This one finds none."""
+
+    closing_seconds = 0.0
+    """How much of the end of the time limit it asks for."""
+
+    def open(self) -> None:
+        """Get a first solution."""
+
+    def use(self, beams: Beams | None) -> None:
+        """These are the beams of the tables now in use."""
+
+    def after_unit(self) -> None:
+        """Take a small share of the time."""
+
+    def close(self, seconds: float) -> None:
+        """The steps from now on have this long in all."""
+
+    def step(self) -> bool:
+        """Work for a few milliseconds, or return False if there is nothing left to try."""
+        return False
 
 
 class _Iteration(NamedTuple):
@@ -28,130 +51,132 @@ class _Iteration(NamedTuple):
 
 
 class Deepening:
-    """Unless the kernel's heuristic `proves`, the bound is only a threshold and a solution is unproven."""
+    """Keeps `state` sound at every moment, and calls `save` whenever it is worth saving.
+
+    Unless the heuristic is `admissible`, the bound is only a threshold and a solution is unproven.
+    """
 
     def __init__(
         self,
         position: Array,
         state: SearchState,
+        query: Query,
         limits: Limits,
-        report: Report,
-        every_solution: bool,
-        proves: bool,
+        *,
+        admissible: bool = True,
+        upper_bounds: UpperBounds | None = None,
+        save: Callable[[], None] = lambda: None,
     ) -> None:
-        self._position, self._state, self._limits, self._report = position, state, limits, report
-        self._every_solution, self._proves = every_solution, proves
-        self._bound = state.lower_bound
-        self._clock = self._growth = self._closing = self._building_seconds = 0.0
+        self._position, self._state, self._query, self._limits = position, state, query, limits
+        self._admissible, self._save = admissible, save
+        self._upper_bounds = upper_bounds or UpperBounds()
+        self._closing = self._upper_bounds.closing_seconds
+        self._bound, self._known = state.lower_bound, set(state.solutions)
+        self._clock = self._growth = self._building_seconds = 0.0
         self._gave_up = False
-        self._upper_bounds: UpperBounds | None = None
         self._iteration = _Iteration(0, 0.0, 0)
 
-    def run(
-        self, supply: KernelSupply, upper_bounds: UpperBounds | None = None, closing: float = 0.0
-    ) -> None:
-        """Search from the bound already proven until `state` is finished or time is up.
+    def run(self, backend: Backend) -> None:
+        """Search from the bound already proven until the state is finished or time is up."""
+        self._clock = time.perf_counter()
+        self._upper_bounds.open()
+        self._count_time()
+        self._raise_bound(self._bound)
+        if not self._goes_on():
+            return
+        try:
+            with backend.workers(replace(self._limits, seconds=self._seconds_left()), False) as workers:
+                self._deepen(backend, workers)
+        except StalledError:
+            self._state.seconds = max(self._state.seconds, self._limits.seconds)
 
-        The last `closing` seconds go to the upper bounds, as far as those can use them.
-        """
-        state, self._upper_bounds, self._closing = self._state, upper_bounds, closing
-        if upper_bounds:
-            self._clock = time.perf_counter()
-            upper_bounds.open()
-            self._count_time()
-            self._raise_bound(self._bound)
-        last, expected = 0, state.expanded
-        with supply.workers(self._limits.threads) as workers:
-            while self._goes_on():
-                before = state.expanded
-                nodes = self._iterate(self._next_kernel(supply, expected), workers, expected)
-                supply.charge(state.expanded - before)
-                # A ratio far from the usual one comes from a change of tables, or from a tiny tree.
-                usual = self._growth
-                growth = nodes / last if usual / 3 * last < nodes < 3 * usual * last else usual
-                last, expected = nodes, int(nodes * growth)
-
-    def _next_kernel(self, supply: KernelSupply, expected: int) -> Kernel:
-        if self._upper_bounds:
-            self._upper_bounds.use(None)
-        built = supply.building_seconds
-        kernel = supply.kernel(expected, self._seconds_left() - self._closing)
-        self._building_seconds += supply.building_seconds - built
-        return kernel
-
-    def _iterate(self, kernel: Kernel, workers: Workers, expected: int) -> int:
-        """Find a solution at the lower bound, or raise it. Return the nodes of the full search."""
+    def _deepen(self, backend: Backend, workers: Workers) -> None:
         state = self._state
-        kernel = kernel.exhaustive() if self._every_solution else kernel
-        kernel.warm_up(self._position, deep=True)
-        self._raise_bound(kernel.estimate(self._position))
-        state.heuristic, self._growth = kernel.heuristic, kernel.growth
+        last, expected = 0, state.expanded
+        while self._goes_on():
+            before = state.expanded
+            nodes = self._iterate(self._next_planner(backend, expected), workers, expected)
+            backend.charge(state.expanded - before)
+            # A ratio far from the usual one comes from a change of tables, or from a tiny tree.
+            usual = self._growth
+            growth = nodes / last if usual / 3 * last < nodes < 3 * usual * last else usual
+            last, expected = nodes, int(nodes * growth)
+
+    def _next_planner(self, backend: Backend, expected: int) -> Planner:
+        self._upper_bounds.use(None)  # The beams would keep the old tables in memory.
+        built = backend.building_seconds
+        planner = backend.planner(expected, self._seconds_left() - self._closing)
+        self._building_seconds += backend.building_seconds - built
+        return planner
+
+    def _iterate(self, planner: Planner, workers: Workers, expected: int) -> int:
+        """Find the solutions at the bound, or raise it. Return the nodes of the full search."""
+        state, wants_many = self._state, self._query.wants_many
+        planner.warm_up(self._position)
+        self._raise_bound(planner.estimate(self._position))
+        state.heuristic, self._growth = planner.heuristic, planner.growth
         if not self._goes_on():
             return 0
         self._clock = time.perf_counter()
-        kernel = kernel.tuned(self._position, self._bound, expected)
-        if expected >= SMALLEST_PROBED:
-            expected = kernel.tree_size(self._position, self._bound) or expected
+        plan = planner.plan(self._position, self._bound, expected, wants_many)
+        if expected >= LARGE_ITERATION:
+            expected = plan.tree_size() or expected
         self._count_time()
-        if self._upper_bounds:
-            self._upper_bounds.use(kernel)
-        if self._bound > kernel.deepest:
+        self._upper_bounds.use(plan.beams)
+        if self._bound > planner.deepest:
             self._close()
             state.stopped_by, self._gave_up = "The limit on a search's depth", True
         self._iteration = _Iteration(state.expanded, state.seconds, expected)
 
-        if expected >= SMALLEST_PROBED and not self._every_solution and state.pending is None:
-            for probe in kernel.probes(self._position, self._bound):
-                self._search(probe, workers, is_probe=True)
+        if expected >= LARGE_ITERATION and not wants_many and state.pending is None:
+            for runner in plan.weighted_passes():
+                self._search(runner, workers, is_full=False)
                 spent = state.expanded - self._iteration.first_node
-                if not self._goes_on() or spent > kernel.probe_share * expected:
+                if not self._goes_on() or spent > plan.weighted_share * expected:
                     break
         before = state.expanded
-        next_bound = self._search(kernel, workers, is_probe=False)
-        if next_bound is not None and state.solutions:
-            state.finished = True
-        elif next_bound is not None and not state.finished:
+        next_bound = self._search(plan.runner, workers, is_full=True)
+        if next_bound is not None and not state.finished:
             self._raise_bound(next_bound)
         return state.expanded - before
 
-    def _search(self, kernel: Kernel, workers: Workers, is_probe: bool) -> int | None:
-        """Search the kernel's whole tree. Return the next bound, or None if the search stopped early."""
-        state, threads = self._state, 1 if kernel.sequential else workers.count
-        (waiting, *others), next_bound = state.pending or Pending([ROOT], NO_BOUND)
-        waiting = join_paths([waiting, *others])
+    def _search(self, runner: UnitRunner, workers: Workers, is_full: bool) -> int | None:
+        """Search the runner's whole tree. Return the next bound, or None if the search stopped early."""
+        state, pace = self._state, runner.pace
+        threads = 1 if pace.sequential else workers.count
+        prefixes, next_bound = state.pending or Pending([ROOT], NO_BOUND)
+        waiting = join_paths(prefixes)
         running: dict[Future[Outcome], WorkUnit] = {}
         while len(waiting) or running:
             while len(waiting) and len(running) < threads and self._goes_on():
-                unit, waiting = self._next_unit(kernel, waiting, threads)
-                running[workers.submit(kernel.search, unit)] = unit
-            if not running or state.finished or self._seconds_left() < -kernel.unit_seconds:
+                unit, waiting = self._next_unit(pace, waiting, threads)
+                running[workers.submit(runner.search, unit)] = unit
+            if not running or state.finished or self._seconds_left() < -pace.unit_seconds:
                 return None
-            for future in wait(running, PATIENCE_SECONDS, FIRST_COMPLETED).done:
+            for future in workers.finished(running, self._seconds_left()):
                 outcome = future.result()
                 self._record(outcome)
                 del running[future]
-                waiting, next_bound = (
-                    join_paths([waiting, outcome.remaining]),
-                    min(next_bound, outcome.next_bound),
-                )
-                if not is_probe and self._proves:
+                waiting = join_paths([waiting, outcome.remaining])
+                next_bound = min(next_bound, outcome.next_bound)
+                if is_full and self._admissible and self._bound == state.lower_bound:
                     state.pending = Pending(
                         [waiting, *(each.prefixes for each in running.values())], next_bound
                     )
             self._between_units()
         return next_bound
 
-    def _next_unit(self, kernel: Kernel, waiting: Array, threads: int) -> tuple[WorkUnit, Array]:
+    def _next_unit(self, pace: Pace, waiting: Array, threads: int) -> tuple[WorkUnit, Array]:
         """Take a thread's share of the deepest prefixes, and return the rest."""
         taken = np.zeros(len(waiting), bool)
-        taken[: -kernel.prefixes_per_unit * threads : -threads] = True
+        taken[: -pace.prefixes_per_unit * threads : -threads] = True
         seconds = self._seconds_left() - self._closing
-        # A slow machine takes several times `unit_seconds` for a unit, so they shrink well before a limit.
-        budget = kernel.unit_nodes * min(1.0, max(seconds, 0) / (4 * kernel.unit_seconds))
+        # A slow machine takes several times `unit_seconds` for a unit, so units shrink well before a limit.
+        budget = pace.unit_nodes * min(1.0, max(seconds, 0) / (4 * pace.unit_seconds))
         if threads > 1 and len(waiting) < 16 * threads:
             budget /= 32  # Other threads may be idle: come back soon with prefixes for them.
         unit = WorkUnit(
-            self._position, waiting[taken], self._bound, max(1, int(budget)), self._every_solution, seconds
+            self._position, waiting[taken], self._bound, max(1, int(budget)), self._query.wants_many, seconds
         )
         return unit, waiting[~taken]
 
@@ -160,20 +185,24 @@ class Deepening:
         state.expanded += outcome.expanded
         state.generated += outcome.generated
         state.offer(outcome.longer)
-        if self._proves:
-            state.solutions += outcome.solutions
+        if not outcome.solutions:
+            return
+        if self._admissible:
+            # Work that is done again, after a checkpoint or under a higher bound, meets solutions again.
+            state.solutions += [path for path in dict.fromkeys(outcome.solutions) if path not in self._known]
+            self._known.update(outcome.solutions)
+            state.finished |= len(state.solutions) >= self._query.most_solutions
         else:
-            state.offer(min(outcome.solutions, key=len, default=None))
-        state.finished |= bool(outcome.solutions) and not self._every_solution
+            state.offer(min(outcome.solutions, key=len))
+            state.finished = True
 
     def _between_units(self) -> None:
         state = self._state
         self._count_time()
         first_node, first_second, expected = self._iteration
         nodes, seconds = state.expanded - first_node, state.seconds - first_second
-        left = seconds * (expected / nodes - 1) if 0 < nodes < expected else None
-        self._report(Searching(state.lower_bound, state.generated, state.seconds, left, state.best))
-        if self._upper_bounds and self._goes_on():
+        self._report(seconds * (expected / nodes - 1) if 0 < nodes < expected else None)
+        if self._goes_on():
             self._upper_bounds.after_unit()
             self._count_time()
             self._raise_bound(self._bound)
@@ -181,24 +210,31 @@ class Deepening:
                 self._close()
 
     def _close(self) -> None:
-        state, self._closing = self._state, 0.0
-        if self._upper_bounds:
-            self._upper_bounds.close(self._seconds_left())
-            while self._goes_on() and self._upper_bounds.step():
-                self._count_time()
-                self._raise_bound(self._bound)
-                self._report(Searching(state.lower_bound, state.generated, state.seconds, None, state.best))
+        """No proof has come, so the time that is left goes to a shorter solution."""
+        self._closing = 0.0
+        self._upper_bounds.close(self._seconds_left())
+        while self._goes_on() and self._upper_bounds.step():
+            self._count_time()
+            self._raise_bound(self._bound)
+            self._report(None)
 
     def _raise_bound(self, bound: int) -> None:
-        state = self._state
+        state, query = self._state, self._query
         if bound > self._bound:
             state.pending, self._bound = None, bound
-        state.finished |= self._bound > state.ceiling
-        if self._proves:
+        if state.solutions:
+            state.finished |= self._bound > state.lower_bound + query.slack
+        elif self._admissible:
             state.lower_bound = self._bound
             # The bounds meet, which spares the last and longest iteration.
-            if state.unproven is not None and len(state.unproven) == self._bound and not self._every_solution:
+            if state.unproven is not None and len(state.unproven) == self._bound and not query.wants_many:
                 state.solutions, state.finished = [state.unproven], True
+        state.finished |= self._bound > query.longest
+
+    def _report(self, seconds_left: float | None) -> None:
+        state = self._state
+        report(Searching(state.lower_bound, state.generated, state.seconds, seconds_left, state.best))
+        self._save()
 
     def _goes_on(self) -> bool:
         return not self._state.finished and not self._gave_up and self._seconds_left() > 0

@@ -3,10 +3,10 @@
 A node is a run of 64-bit words. It carries its own path, so that any node can be handed on as a prefix:
 
     word 0                  moves left (16 bits) | depth (16) | the kernel's own (32)
-    1 to data.words - 1    the kernel's own
-    from data.words        the path, `data.move_bits` bits a move, first move lowest
+    1 to data.words - 1     the kernel's own
+    from data.words         the path, `data.move_bits` bits a move, first move lowest
 
-`data` is the kernel's named tuple of tables. Beside those it has the fields of `KernelData`.
+`data` is the *kernel data*: a named tuple of the kernel's own arrays, which also has the fields of `KernelData`.
 """
 
 from typing import Any, Protocol
@@ -37,7 +37,7 @@ class KernelData(Protocol):
 
     @property
     def bound_step(self) -> int:
-        """By how much the bound rises after an iteration without a solution."""
+        """By how much the bound rises after an iteration without a solution. See `model.traits.bound_step`."""
 
     @property
     def scratch_words(self) -> int:
@@ -65,15 +65,6 @@ def expand(
 def appraise(data: Any, nodes: Array, at: int) -> tuple[int, int]:
     """For a beam: a score that is lower for a more promising node and 0 only at the goal; and a hash."""
     raise NotImplementedError("a compiled kernel supplies this")
-
-
-@inline
-def hash_words(words: Array, start: int, stop: int) -> int:
-    mixed = 0
-    for word in range(start, stop):
-        mixed = (mixed ^ words[word]) * 0x2545F4914F6CDD1D
-        mixed ^= mixed >> 29 & 0x7FFFFFFFF
-    return mixed
 
 
 def node_width(data: KernelData, bound: int) -> int:

@@ -1,4 +1,4 @@
-"""An automaton that refuses move sequences for which an earlier one does the same.
+"""An automaton that refuses move sequences for which an earlier one does the same (Taylor and Korf, 1993).
 
 Order sequences by length and then by move number. A sequence is redundant if an earlier one from the same
 context (for tiles, the blank's cell) permutes the pieces alike. The first of a position's shortest

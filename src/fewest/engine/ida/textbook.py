@@ -3,6 +3,7 @@
 A puzzle supplies the hooks below for its named tuple `data`, and keeps the position in `state`.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,9 +11,8 @@ import numpy as np
 from fewest.compiled.intrinsics import lowest_bit, raw
 from fewest.compiled.policy import entry
 from fewest.model.arrays import END, Array, Path, join_paths
-from fewest.model.kernel import Kernel, Outcome, WorkUnit
+from fewest.model.kernel import NO_BOUND, BatchResults, Outcome, Pace, Plan, WorkUnit
 
-NO_BOUND = 1 << 40
 DEEPEST = 2000
 """No path is longer. Only a heuristic that overestimates, and so proves nothing, can come near."""
 
@@ -80,15 +80,16 @@ def _walk(data: Any, trail: Trail, floor: int, bound: int, budget: int) -> tuple
     return depth, False, expanded, generated, next_bound
 
 
-class TextbookKernel(Kernel):
+class TextbookKernel:
     """A subclass says what it is at the goal, and which moves the textbook tries along a path."""
 
-    sequential = True
+    growth = 6.0
+    deepest = math.inf
 
     def __init__(
         self, data: Any, heuristic: str, unit_nodes: int, words_per_depth: int, words: int = 0
     ) -> None:
-        self.data, self.heuristic, self.unit_nodes = data, heuristic, unit_nodes
+        self.data, self.heuristic, self.pace = data, heuristic, Pace(unit_nodes, sequential=True)
         self._words_per_depth, self._words = words_per_depth, words
 
     def encode(self, position: Array) -> Array:
@@ -106,10 +107,20 @@ class TextbookKernel(Kernel):
         """A solution beyond the bound, from what the hooks noted in a state that began as zeros."""
         return None
 
-    def warm_up(self, position: Array, deep: bool) -> None:
+    def warm_up(self, position: Array) -> None:
         trail = self._trail(0)
         _estimate(self.data, trail.state, self.encode(position))
         _walk(self.data, trail, 0, 0, 0)
+
+    def warm_up_batch(self, position: Array) -> None:
+        """There is nothing to compile."""
+
+    def batch_pass(self, positions: Array, cap: int) -> BatchResults:
+        """The textbook takes one position at a time."""
+        return BatchResults.untried(len(positions), self.heuristic)
+
+    def plan(self, position: Array, bound: int, expected_nodes: int, every_solution: bool) -> Plan:
+        return Plan(self)
 
     def estimate(self, position: Array) -> int:
         return _estimate(self.data, self._trail(0).state, self.encode(position))
@@ -118,25 +129,16 @@ class TextbookKernel(Kernel):
         if self.is_goal(unit.position):
             return Outcome([()], NO_BOUND, 0, 0, unit.prefixes[:0])
         trail, encoded = self._trail(min(unit.bound, DEEPEST)), self.encode(unit.position)
-        waiting, depth, solved, expanded, generated, next_bound = (
-            len(unit.prefixes),
-            -1,
-            False,
-            0,
-            0,
-            NO_BOUND,
-        )
+        waiting, depth, solved = len(unit.prefixes), -1, False
+        expanded, generated, next_bound = 0, 0, NO_BOUND
         while waiting and depth < 0 and expanded < unit.budget:
             waiting -= 1
             prefix = unit.prefixes[waiting][unit.prefixes[waiting] != END]
             trail.moves[: len(prefix)] = prefix
             _estimate(self.data, trail.state, encoded)
             depth, solved, *counts = _walk(self.data, trail, len(prefix), unit.bound, unit.budget - expanded)
-            expanded, generated, next_bound = (
-                expanded + counts[0],
-                generated + counts[1],
-                min(next_bound, counts[2]),
-            )
+            expanded, generated = expanded + counts[0], generated + counts[1]
+            next_bound = min(next_bound, counts[2])
         path = tuple(trail.moves[: max(depth, 0)].tolist())
         if solved and not unit.every_solution:
             # All children of a node are judged at once, but the textbook stops before the later ones.

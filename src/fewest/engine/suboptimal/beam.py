@@ -1,6 +1,7 @@
 """Beam search with a kernel's own nodes and tables. It finds short solutions and proves nothing."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,11 +9,13 @@ from numba import int64
 
 from fewest.compiled.intrinsics import prefetch, raw
 from fewest.compiled.policy import entry
-from fewest.engine.ida.nodes import LARGEST_BLOCK, appraise, copy_node
+from fewest.engine.ida.block_kernel import BlockKernel
+from fewest.engine.ida.nodes import LARGEST_BLOCK, appraise, copy_node, node_width
 from fewest.engine.ida.walk import Workspace, expand_block
-from fewest.model.arrays import Array
+from fewest.model.arrays import Array, Path, unpad_path
 
 BEAM_BYTES = 120_000_000
+LONGEST_BEAM = 1000
 NODES_PER_STEP = 16_384
 SEEN_PER_NODE = 16
 
@@ -25,11 +28,22 @@ class _Pool(NamedTuple):
     seen: Array  # Hashes of recent nodes. A newer one takes an older one's place.
 
 
-def widest_beam(width: int) -> int:
-    return BEAM_BYTES // (8 * (5 * width + 2 * SEEN_PER_NODE))
+class BeamSearch:
+    """Beams for a kernel that implements `appraise`. Its solutions usually have under `usual_length` moves."""
+
+    def __init__(self, kernel: BlockKernel, usual_length: int) -> None:
+        self._kernel = kernel
+        self.widest_beam = BEAM_BYTES // (8 * (5 * node_width(kernel.data, usual_length) + 2 * SEEN_PER_NODE))
+
+    def beam(self, position: Array, breadth: int, longest: int) -> Iterator[Path | None]:
+        kernel = self._kernel
+        longest = min(longest, LONGEST_BEAM, 3 * kernel.estimate(position) + 60)
+        root = kernel.root(position, longest)
+        for node in _beam_search(kernel.data, partial(kernel.workspace, longest), root, breadth, longest):
+            yield None if node is None else unpad_path(kernel.solutions(node[None])[0])
 
 
-def beam_search(
+def _beam_search(
     data: Any, workspace: Callable[[], Workspace], root: Array, breadth: int, longest: int
 ) -> Iterator[Array | None]:
     """Yield None now and then, and lastly a node at the goal if one is met. Others may use the workspace meanwhile."""

@@ -1,39 +1,53 @@
-"""How much of a search's time goes to finding shorter unproven solutions."""
+"""Decides how much of a search's time goes to finding shorter unproven solutions."""
 
 import math
 import time
 from collections.abc import Iterator
 
+from fewest.engine.ida.deepening import UpperBounds
 from fewest.model.arrays import Array, Path
-from fewest.model.kernel import Kernel
+from fewest.model.kernel import Beams
+from fewest.model.limits import Limits
 from fewest.model.search_state import SearchState
 
 OPENING_STEPS = 4
 UNITS_PER_STEP = 4
 FIRST_BREADTH, WIDENING = 128, 4
+GRACE_SECONDS = 0.5
+"""A first solution may overrun a limit by this much, so that even a tiny limit gives one for an ordinary puzzle."""
 
 
-def closing_seconds(limit: float) -> float:
-    """The end of a time limit, which is spent on a better solution once a proof has not come in the rest."""
-    return min(0.75 * limit, 7 + 0.1 * limit) if limit < math.inf else 0.0
+def first_solution(steps: Iterator[Path | None], limits: Limits) -> Path | None:
+    """It gives way to a limit that the user chose, but not to a default one."""
+    deadline = time.perf_counter() + (limits.seconds + GRACE_SECONDS if limits.is_timed else math.inf)
+    for path in steps:
+        if path is not None or time.perf_counter() > deadline:
+            return path
+    return None
 
 
-class UpperBounds:
-    """First the puzzle's subgoals, then ever wider beams. Until it closes it counts steps, so that runs repeat."""
+class Improver(UpperBounds):
+    """Runs the puzzle's suboptimal solver, and then ever wider beams.
 
-    def __init__(self, position: Array, subgoals: Iterator[Path | None], state: SearchState) -> None:
-        self._position, self._subgoals, self._state = position, subgoals, state
-        self._kernel: Kernel | None = None
-        self._beams: Iterator[Path | None] = iter(())
+    Until it closes, it counts steps and not seconds, so that runs repeat.
+    """
+
+    def __init__(
+        self, position: Array, steps: Iterator[Path | None], state: SearchState, limits: Limits, closes: bool
+    ) -> None:
+        self._position, self._steps, self._state, self._limits = position, steps, state, limits
+        self._beams: Beams | None = None
+        self._beam_steps: Iterator[Path | None] = iter(())
         self._breadth, self._units, self._deadline = FIRST_BREADTH, 0, math.inf
+        if closes and limits.seconds < math.inf:
+            self.closing_seconds = min(0.75 * limits.seconds, 7 + 0.1 * limits.seconds)
 
     def open(self) -> None:
-        """Get a first solution whatever it takes, so that there always is one to give."""
-        while self._state.unproven is None and self.step():
-            pass
+        if self._state.unproven is None:
+            self._state.offer(first_solution(self._steps, self._limits))
 
-    def use(self, kernel: Kernel | None) -> None:
-        self._kernel, self._beams = kernel, self._widen(kernel) if kernel else iter(())
+    def use(self, beams: Beams | None) -> None:
+        self._beams, self._beam_steps = beams, self._widen(beams) if beams else iter(())
 
     def after_unit(self) -> None:
         self._units += 1
@@ -41,29 +55,25 @@ class UpperBounds:
             self.step()
 
     def close(self, seconds: float) -> None:
-        """The steps from now on have this long in all."""
         self._deadline = time.perf_counter() + seconds
-        self.use(self._kernel)
+        self.use(self._beams)
 
     def step(self) -> bool:
-        """Work for a few milliseconds, unless there is nothing left to try."""
-        for steps in (self._subgoals, self._beams):
+        for steps in (self._steps, self._beam_steps):
             for path in steps:
                 self._state.offer(path)
                 return True
         return False
 
-    def _widen(self, kernel: Kernel) -> Iterator[Path | None]:
-        while self._breadth <= kernel.widest_beam:
+    def _widen(self, beams: Beams) -> Iterator[Path | None]:
+        while self._breadth <= beams.widest_beam:
             started, known = time.perf_counter(), self._state.unproven
-            yield from kernel.beam(
-                self._position, self._breadth, 1 << 20 if known is None else len(known) - 1
-            )
+            yield from beams.beam(self._position, self._breadth, 1 << 20 if known is None else len(known) - 1)
             now = time.perf_counter()
             # One beam that takes all the time left is better than two narrower ones.
             affordable = 0.85 * (self._deadline - now) / (now - started)
-            if affordable < 1 or self._breadth == kernel.widest_beam:
-                self._breadth = kernel.widest_beam + 1
+            if affordable < 1 or self._breadth == beams.widest_beam:
+                self._breadth = beams.widest_beam + 1
             else:
                 factor = affordable if affordable < WIDENING**2 else WIDENING
-                self._breadth = min(int(self._breadth * factor), kernel.widest_beam)
+                self._breadth = min(int(self._breadth * factor), beams.widest_beam)

@@ -13,7 +13,7 @@ import numpy as np
 from fewest.compiled.intrinsics import raw
 from fewest.compiled.policy import entry
 from fewest.model.arrays import Array
-from fewest.model.puzzle import TableSource
+from fewest.model.table_sets import TableSource
 from fewest.model.workers import Workers
 from fewest.puzzles.cube.cubies import (
     FIRST_OF_KIND,

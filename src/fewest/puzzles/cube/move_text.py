@@ -1,13 +1,12 @@
 """The names of the cube's turns."""
 
 import re
-from functools import cache
-
-import numpy as np
+from functools import cache, lru_cache, partial
 
 from fewest.groups.permutations import power
 from fewest.model.arrays import Array, Path, pad_paths
 from fewest.model.moves import WrittenMoves
+from fewest.model.option_names import option
 from fewest.puzzles.cube.facelets import CENTRES, FACES, STICKERS, layer_turn
 from fewest.puzzles.cube.moveset import MoveSet
 from fewest.puzzles.sequences import MoveSyntax
@@ -24,6 +23,7 @@ _TURNS = {
 }
 
 
+@lru_cache(maxsize=2)  # A reader of files tries a line before it takes it.
 def read_scramble(text: str) -> Array:
     """The permutation of the stickers. Slices, wide moves and rotations move the centres too."""
     return SYNTAX.product(text, turn, STICKERS)
@@ -36,22 +36,27 @@ def turn(name: str, quarters: int) -> Array:
 
 def read_moves(text: str, moveset: MoveSet) -> WrittenMoves:
     """Each move as turns of the outer faces, named as they were held at the start."""
-    words, paths, held = list[str](), list[Path](), np.arange(STICKERS)
+    words, paths, held = list[str](), list[Path](), tuple(range(len(FACES)))
+    read = cache(partial(_read_move, moveset))  # A long text has few different moves.
     for name, quarters in SYNTAX.turns(text):
-        face, layers = FACES.index(_TURNS[name][0]), _TURNS[name][1]
-        # The middle layer turns only with the whole cube, after which the layers that stay are turned back.
-        whole = 0 in layers
-        amounts = {
-            face: quarters * ((1 in layers) - whole),
-            (face + 3) % 6: quarters * (whole - (-1 in layers)),
-        }
-        path = moveset.tidy(
-            3 * (held[CENTRES[each]] // 9) + amount % 4 - 1 for each, amount in amounts.items() if amount % 4
-        )
-        word = name + ("0", "", "2", "'")[quarters % 4]
-        if not moveset.allows(pad_paths([path]))[0]:
-            return WrittenMoves(words, paths, word, "--moves does not allow it.")
-        held = held[power(layer_turn(FACES[face], (1, 0, -1)), quarters)] if whole else held
+        word, path, held = read(name, quarters % 4, held)
+        if path is None:
+            return WrittenMoves(words, paths, word, f"The option {option('moves')} does not allow it.")
         words.append(word)
-        paths.append(tuple(map(int, path)))
+        paths.append(path)
     return WrittenMoves(words, paths)
+
+
+def _read_move(
+    moveset: MoveSet, name: str, quarters: int, held: tuple[int, ...]
+) -> tuple[str, Path | None, tuple[int, ...]]:
+    """The move's spelling, its turns if they are allowed, and which face is `held` in each place after it."""
+    face, layers = FACES.index(_TURNS[name][0]), _TURNS[name][1]
+    # The middle layer turns only with the whole cube, after which the layers that stay are turned back.
+    whole = 0 in layers
+    amounts = {face: quarters * ((1 in layers) - whole), (face + 3) % 6: quarters * (whole - (-1 in layers))}
+    path = moveset.tidy(3 * held[each] + amount % 4 - 1 for each, amount in amounts.items() if amount % 4)
+    if whole:
+        rotation = power(layer_turn(FACES[face], (1, 0, -1)), quarters)
+        held = tuple(held[sticker // 9] for sticker in rotation[CENTRES])
+    return name + ("0", "", "2", "'")[quarters], path if moveset.allows(pad_paths([path]))[0] else None, held

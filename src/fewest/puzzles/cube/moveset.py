@@ -10,9 +10,11 @@ import numpy as np
 
 from fewest.model.arrays import END, Array, Path
 from fewest.model.errors import OptionError, excerpt
+from fewest.model.moves import as_text
+from fewest.model.option_names import option
 from fewest.puzzles.cube.facelets import FACES, MOVE_NAMES
-from fewest.puzzles.metrics import counts_quarter_turns
 from fewest.puzzles.sequences import PRIMES
+from fewest.puzzles.twisty import counts_quarter_turns
 
 CLOCKWISE, HALF, COUNTERCLOCKWISE = range(3)
 
@@ -37,17 +39,12 @@ class MoveSet:
         quarter_turns = counts_quarter_turns(metric)
         if moves is None:
             return cls(quarter_turns)
-        text = (
-            " ".join(map(str, moves))
-            if isinstance(moves, Iterable) and not isinstance(moves, str)
-            else str(moves)
-        )
-        names = re.findall(r"[^\s,<>][w0-9']*", text.translate(PRIMES))
+        names = re.findall(r"[^\s,<>][w0-9']*", as_text(moves).translate(PRIMES))
         for name in names or [""]:
             if name not in MOVE_NAMES:
                 raise OptionError(
-                    f"--moves cannot take {excerpt(name)}. Name outer faces or their half turns, as in R,U,F2; "
-                    "slice and wide moves would move the centres."
+                    f"{option('moves')} cannot take {excerpt(name)}. Name outer faces or their half turns, "
+                    "as in R,U,F2; slice and wide moves would move the centres."
                 )
         free = frozenset(FACES.index(name[0]) for name in names if not name.endswith("2"))
         return cls(quarter_turns, free, frozenset(FACES.index(name[0]) for name in names) - free)
@@ -81,7 +78,8 @@ class MoveSet:
         """The moves, for work that makes one at a time without the automaton."""
         if self.quarter_turns and self.half_faces:
             raise OptionError(
-                "Only solving with IDA* counts a face that turns by halves in quarter turns. Leave out --metric."
+                "Only solving with IDA* counts a face that turns by halves in quarter turns. "
+                f"Leave out {option('metric')}."
             )
         return self.moves
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from fewest.model.arrays import Array, Position
 from fewest.model.errors import OptionError, PositionError, excerpt
+from fewest.model.option_names import option
 from fewest.puzzles.cube.cubies import (
     FIRST_OF_KIND,
     NO_PIECE,
@@ -110,7 +111,9 @@ def _read_stickers(stickers: list[str], order: str | None) -> Position:
         message, other = str(error), OTHER_ORDER if order == FACES else FACES
         with contextlib.suppress(PositionError):
             if order and _check_pieces(np.array(_in_standard_order(stickers, other))):
-                message += f" It is a real cube if its faces are in another order: give --face-order {other}."
+                message += (
+                    f" It is a real cube with its faces in another order: give {option('face_order', other)}."
+                )
         raise PositionError(message) from None
 
 

@@ -19,9 +19,10 @@ from fewest.puzzles.sequences import MoveSyntax
 MOST_POINTS = 256
 MOST_NAMES = 2000
 IGNORED = "?"
-ROTATION = re.compile(r"[xyz]|[A-Z_]+v")
+ROTATION = re.compile(r"[xyz][2']?|[A-Z_]+v")
 """In files, moves with these names turn the whole puzzle. Scrambles may have them, and solutions do not."""
 
+PIECE = re.compile(r"([+-]?)(\w+|\?)(?:\.0*)?(?::([0-9]{1,3}|\?))?")
 _MOVE_NAME = re.compile(r"[\w+<>~^=-]{1,40}'?")
 _LABEL = re.compile(r"\w{1,20}|\?")
 
@@ -49,7 +50,15 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Definition:
-    """A permutation puzzle. `fewest.define` makes one, to be given as the `puzzle` of any function."""
+    """A permutation puzzle, to be given as the `puzzle` of `solve` or `Solver`. Make one with `define`.
+
+    Attributes:
+        name: What the puzzle is called in messages. No other member is part of the public interface.
+
+    >>> import fewest
+    >>> isinstance(fewest.define([1, 2], {"swap": [1, 0]}), fewest.Definition)
+    True
+    """
 
     name: str
     orbits: tuple[Orbit, ...]
@@ -57,6 +66,7 @@ class Definition:
     generators: tuple[str, ...] = ()
     metric: str | None = None  # If set, it is the only one: a move or its inverse costs 1.
     rotations: tuple[Permutation, ...] = ()  # If set, the puzzle is solved however it is held.
+    rotation_names: tuple[str, ...] = ()  # The moves that are no generators only because of their names.
 
     def __post_init__(self) -> None:
         check_size(sum(len(orbit.solved) * orbit.orientations for orbit in self.orbits))
@@ -121,8 +131,9 @@ class Definition:
         moves: Mapping[str, Permutation],
         derived: Mapping[str, str] | None = None,
         unused: Iterable[str] = (),
+        rotations: Iterable[str] = (),
     ) -> "Definition":
-        """Add moves, and `derived` ones that are sequences of others. Solutions have none of `unused`."""
+        """Add moves, and `derived` ones that are sequences of others. No solution has `unused` or `rotations`."""
         waiting = dict(derived or {})
         names = [*moves, *waiting]
         if len(names) > MOST_NAMES:
@@ -135,7 +146,8 @@ class Definition:
             if name in moves and name in waiting:
                 raise DefinitionError(f"The move {excerpt(name)} is defined twice. Rename one.")
         left_out, named = set(unused), dict(moves)
-        generators = tuple(name for name in names if name not in left_out)
+        turning = tuple(name for name in rotations if name not in left_out)
+        generators = tuple(name for name in names if name not in left_out and name not in turning)
         if not generators:
             raise DefinitionError("The puzzle has no moves. Define at least one that is no rotation.")
         syntax = replace(self, named=dict.fromkeys(names, ()), generators=generators).syntax
@@ -156,7 +168,28 @@ class Definition:
                     raise DefinitionError(f"In the move {excerpt(name)}: {error}") from None
             if len(waiting) == before:
                 raise DefinitionError(f"The move {excerpt(name)} is defined by way of itself. Write it out.")
-        return replace(self, named=named, generators=generators)
+        return replace(
+            self, named={name: named[name] for name in names}, generators=generators, rotation_names=turning
+        )
+
+
+def read_piece(word: str, orientations: int) -> Piece:
+    """Read `3`, or `3:1` with a twist, for which `-3` may stand if there are two orientations.
+
+    In `3:?` the twist is ignored, in `?:1` the piece's label is, and in `?` both are.
+    """
+    match = PIECE.fullmatch(word)
+    if not match or (match[1] == "-" and (orientations != 2 or match[3])):
+        raise PositionError(
+            f"{excerpt(word)} is not a piece. Write its label, and any twist after a colon, as in 3:1."
+        )
+    if match[3] == IGNORED or (match[2] == IGNORED and not match[1] and not match[3]):
+        return Piece(match[2], 0, 1)
+    twist = int(match[3] or match[1] == "-")
+    if twist >= max(orientations, 1):
+        raise PositionError(f"The twist in {excerpt(word)} is too large. Use 0 to {orientations - 1}.")
+    # With one orientation, `?:0` says no more than `?`.
+    return Piece(match[2], twist, int(match[2] == IGNORED and orientations == 1))
 
 
 def check_size(points: int) -> None:
@@ -183,5 +216,5 @@ def check_pieces(orbit: Orbit) -> None:
             )
         if known.setdefault(label, modulus % orbit.orientations) != modulus % orbit.orientations:
             raise DefinitionError(
-                f"{where}: the pieces {label} are identical, so ignore the orientation of all or of none."
+                f"{where}: the pieces {label} cannot be told apart, so give the twist of all or of none."
             )

@@ -2,14 +2,16 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial
 
 import numpy as np
 
 from fewest.groups.permutations import order_of, power
 from fewest.model.arrays import END, Path
 from fewest.model.errors import OptionError, PositionError, excerpt
-from fewest.model.moves import WrittenMoves
+from fewest.model.moves import WrittenMoves, as_text
+from fewest.model.option_names import option
 from fewest.puzzles.permutation.definition import Definition, Permutation
 from fewest.puzzles.sequences import Turn, check_length
 
@@ -37,7 +39,9 @@ def list_moves(
         if len(moves) >= END:
             raise OptionError(
                 f"With their {'powers' if all_powers else 'inverses'}, there are over {END - 1} moves. "
-                f"Choose some with --moves{', or give --metric quarter-turn' * all_powers}."
+                f"Choose some with {option('moves')}"
+                + f", or give {option('metric', 'quarter-turn')}" * all_powers
+                + "."
             )
     if not moves:
         raise OptionError("None of the moves changes anything. Allow one that does.")
@@ -45,22 +49,19 @@ def list_moves(
 
 
 def _read(definition: Definition, chosen: str | Iterable[str], all_powers: bool) -> list[Turn]:
-    text = (
-        " ".join(map(str, chosen))
-        if isinstance(chosen, Iterable) and not isinstance(chosen, str)
-        else str(chosen)
-    )
     try:
-        turns = definition.syntax.turns(re.sub(r"^\s*<(.*)>\s*$", r"\1", text))
+        turns = definition.syntax.turns(re.sub(r"^\s*<(.*)>\s*$", r"\1", as_text(chosen)))
     except PositionError as error:
-        raise OptionError(f"--moves cannot be read: {error}") from None
+        raise OptionError(f"{option('moves')} cannot be read: {error}") from None
     for name, amount in turns:
         if definition.rotations and name not in definition.generators:
             raise OptionError(
-                f"--moves cannot take {excerpt(name)}. Choose from {', '.join(definition.generators)}."
+                f"{option('moves')} cannot take {excerpt(name)}. Choose from {', '.join(definition.generators)}."
             )
         if abs(amount) != 1 and not all_powers:
-            raise OptionError(f"In this metric --moves cannot take {name}{abs(amount)}. Name single turns.")
+            raise OptionError(
+                f"In this metric {option('moves')} cannot take {name}{abs(amount)}. Name single turns."
+            )
     return turns
 
 
@@ -78,34 +79,42 @@ def _spell(definition: Definition, name: str, amount: int) -> str:
 
 def read_moves(definition: Definition, moves: Sequence[Permutation], text: str) -> WrittenMoves:
     """Where a puzzle is solved however it is held, a move may be one of `moves` together with a rotation."""
-    still = tuple(range(definition.points))
-    known: dict[Permutation, Path] = {permutation: (number,) for number, permutation in enumerate(moves)} | {
-        still: ()
-    }
-    words, paths, held = list[str](), list[Path](), np.array(still)
-    made = 0
+    held = tuple(range(definition.points))
+    known: dict[Permutation, Path] = {move: (number,) for number, move in enumerate(moves)}
+    known[held] = ()
+    read = cache(partial(_read_move, definition, moves, known))  # A long text has few different moves.
+    words, paths, made = list[str](), list[Path](), 0
     for name, amount in definition.syntax.turns(text):
-        word, turn = _spell(definition, name, amount), np.array(definition.named[name])
-        order = order_of(turn)
-        amount = (amount + order // 2) % order - order // 2
-        ways = itertools.product(
-            ((amount, 1), (1 if amount > 0 else -1, abs(amount))), definition.rotations or [still]
-        )
-        tried = (
-            (tuple(held[power(turn, step)][np.argsort(rotation)].tolist()), times)
-            for (step, times), rotation in ways
-        )
-        path, times = next(
-            ((known[permutation], times) for permutation, times in tried if permutation in known), (None, 0)
-        )
+        word, path, held = read(name, amount, held)
         if path is None:
             return WrittenMoves(words, paths, word, "It is not among the moves that are allowed.")
-        made += len(path) * times
+        made += len(path)
         check_length(made)
-        whole = held[power(turn, amount)]
-        for move in path:
-            whole = power(np.array(moves[move]), -times)[whole]
         words.append(word)
-        paths.append(path * times)
-        held = whole
+        paths.append(path)
     return WrittenMoves(words, paths)
+
+
+def _read_move(
+    definition: Definition,
+    moves: Sequence[Permutation],
+    known: Mapping[Permutation, Path],
+    name: str,
+    amount: int,
+    held: Permutation,
+) -> tuple[str, Path | None, Permutation]:
+    """The move's spelling, the allowed moves that make it if there are any, and how the puzzle is `held` after it."""
+    word, turn, before = _spell(definition, name, amount), np.array(definition.named[name]), np.array(held)
+    order = order_of(turn)
+    amount = (amount + order // 2) % order - order // 2
+    as_one_or_by_steps = ((amount, 1), (1 if amount > 0 else -1, abs(amount)))
+    rotations = definition.rotations or [tuple(range(definition.points))]
+    for (step, times), rotation in itertools.product(as_one_or_by_steps, rotations):
+        path = known.get(tuple(before[power(turn, step)][np.argsort(rotation)].tolist()))
+        if path is not None:
+            check_length(len(path) * times)
+            after = before[power(turn, amount)]
+            for move in path:
+                after = power(np.array(moves[move]), -times)[after]
+            return word, path * times, tuple(after.tolist())
+    return word, None, held

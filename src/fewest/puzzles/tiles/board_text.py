@@ -15,6 +15,7 @@ import numpy as np
 
 from fewest.model.arrays import Position
 from fewest.model.errors import PositionError, excerpt
+from fewest.model.option_names import option
 from fewest.puzzles.tiles.shape import Shape
 
 Rows = list[list[str]]
@@ -197,7 +198,7 @@ def _assemble(rows: Rows, is_flat: bool, shape: Shape | None) -> tuple[Shape, Po
     if shape and (shape.cells != found.cells if is_flat else shape != found):
         has = f"has {found.cells} cells" if is_flat else f"is {found}"
         raise PositionError(
-            f"The board {has}, but the puzzle is {shape}. Mend the board, or change --puzzle."
+            f"The board {has}, but the puzzle is {shape}. Fix the board, or change {option('puzzle')}."
         )
     if 0 not in tiles:
         tiles = [tile % len(tiles) if tile == len(tiles) else tile for tile in tiles]
@@ -241,5 +242,5 @@ def _square(cells: int) -> Shape:
     one, other = Shape(rows, cells // rows), Shape(cells // rows, rows)
     error = ShapeUnknownError if rows > 1 else PositionError
     raise error(
-        f"{cells} cells could be {one} or {other}. Say which with --puzzle {one}, or end each row with /."
+        f"{cells} cells could be {one} or {other}. Say which with {option('puzzle', str(one))}, or end each row with /."
     )

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from fewest.groups.permutations import is_odd
 from fewest.model.arrays import Array, Position, as_rows
 from fewest.puzzles.tiles.shape import Shape
 
 DEFAULT_GOAL = "blank-last"
+MOST_COMPARED = 1000
+"""Up to this many cells, comparing all pairs in NumPy is quicker than following cycles in Python."""
 
 
 def named_goals(shape: Shape) -> dict[str, Position]:
@@ -36,6 +39,8 @@ def can_reach(shape: Shape, goal: Position, boards: Array) -> Array:
     homes = np.argsort(goal).astype(boards.dtype)[np.ascontiguousarray(boards.T)]
     colours = np.add(*np.divmod(np.arange(shape.cells), shape.columns)) % 2
     odd = colours[boards.argmin(axis=1)] != colours[goal.index(0)]
+    if shape.cells > MOST_COMPARED:
+        return odd == np.array([is_odd(board) for board in homes.T.tolist()], bool)
     for cell in range(1, shape.cells):
         odd ^= np.logical_xor.reduce(homes[:cell] > homes[cell], axis=0)
     return ~odd

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from fewest.model.arrays import Path, Position
 from fewest.model.errors import OptionError, PositionError, excerpt
 from fewest.model.moves import WrittenMoves
+from fewest.model.option_names import option
 from fewest.puzzles.sequences import without_comments
 from fewest.puzzles.tiles.shape import DIRECTIONS, OFF_BOARD, Shape, neighbours
 
@@ -21,7 +22,7 @@ def read_moves(
 ) -> WrittenMoves:
     """Where directions could be the tile's or the blank's, the reading that solves the board or gets further wins."""
     if directions not in (None, "tile", "blank"):
-        raise OptionError(f"--directions is tile or blank, not {excerpt(directions)}.")
+        raise OptionError(f"{option('directions')} is tile or blank, not {excerpt(directions)}.")
     unquoted = re.sub(r"(?<!\w)'(\w+)'", r"\1", without_comments(text).lower())
     words = re.findall(r'[^\s,;\[\]()"\ufeff]+', unquoted)
     if all(word.isascii() and word.isdigit() for word in words):
@@ -44,7 +45,7 @@ def read_moves(
     return max(
         readings,
         key=lambda each: (
-            not each.illegal and solves(tuple(path[0] for path in each.paths)),
+            not each.illegal and solves(each.path),
             len(each.words),
         ),
     )
@@ -69,7 +70,7 @@ def _by_tiles(shape: Shape, position: Position, words: list[str]) -> WrittenMove
 def _by_directions(shape: Shape, position: Position, letters: list[int], whose: str) -> WrittenMoves:
     beside, blank, paths = neighbours(shape).tolist(), position.index(0), list[Path]()
     words = ["ULRD"[letter] for letter in letters]
-    reading = f"Directions are read as the {whose}'s (see --directions)."
+    reading = f"Directions are read as the {whose}'s (see {option('directions')})."
     for letter in letters:
         move = letter if whose == "blank" else 3 - letter
         blank = beside[blank][move]

@@ -1,117 +1,58 @@
-"""The tile heuristics by name."""
+"""The ways to solve a board."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
 
-from fewest.model.arrays import Position
-from fewest.model.errors import OptionError, excerpt
-from fewest.model.kernel import Kernel
-from fewest.model.puzzle import Heuristic, TableSet, TableSource
-from fewest.puzzles.tiles.additive.partitions import Partition
-from fewest.puzzles.tiles.additive.sizes import LARGEST_BOARD, LARGEST_GROUP, table_words
-from fewest.puzzles.tiles.additive.table_sets import LARGEST_TABLE, with_pruning
-from fewest.puzzles.tiles.classic.formulas import Formulas
-from fewest.puzzles.tiles.classic.fringe_corner.table_set import KINDS, FringeCornerTableSet
+from fewest.model.arrays import Path, Position
+from fewest.model.puzzle import Resources, SuboptimalSolver
+from fewest.model.table_sets import Heuristic
+from fewest.puzzles.tiles.additive.sizes import LARGEST_BOARD
+from fewest.puzzles.tiles.classic.fringe_corner.patterns import applies
+from fewest.puzzles.tiles.classic.fringe_corner.table_set import fringe_solver
 from fewest.puzzles.tiles.goals import manhattan
+from fewest.puzzles.tiles.heuristics import read_heuristic
 from fewest.puzzles.tiles.shape import Shape
-from fewest.tables.tiers import only_table_set
+from fewest.puzzles.tiles.suboptimal.lines import Peeler
+from fewest.puzzles.tiles.suboptimal.shortening import LineSolver
 
-ADMISSIBLE_FORMULAS = ("misplaced", "manhattan", "linear-conflict", "one-tile")
-NAMES = (*ADMISSIBLE_FORMULAS, "reversed-pairs", "weighted:A,B,C", *KINDS, "additive", "additive:1-7/8-15")
-HEAVIEST = 100
+LARGEST_UNTIMED, DEFAULT_SECONDS = 25, 10.0
+LARGEST_INSTANT = 1000
 
 
 @dataclass(frozen=True)
-class FormulaTableSet:
-    formulas: Formulas
-    kind: str
-    name: str
-    weights: Sequence[float] = ()
-    costs: Mapping[str, int] = field(default_factory=dict)
-    peak_bytes: int = 0
+class TileSolvers:
+    shape: Shape
+    goal: Position
+    hard_distance: ClassVar[float] = math.inf
 
-    def load(self, source: TableSource, threads: int) -> Kernel:
-        from fewest.puzzles.tiles.classic.estimators import formula_kernel
+    @property
+    def default_seconds(self) -> float:
+        return math.inf if self.shape.cells <= LARGEST_UNTIMED else DEFAULT_SECONDS
 
-        return formula_kernel(self.formulas, self.kind, self.name, self.weights)
+    @property
+    def quick_heuristics(self) -> Sequence[str]:
+        if self.shape.cells > LARGEST_BOARD:
+            return ("manhattan",)
+        return ("misplaced", "manhattan", "linear-conflict", "additive")
 
+    def lower_bound(self, position: Position) -> int:
+        return manhattan(self.shape, self.goal, position)
 
-def read_heuristic(
-    shape: Shape, goal: Position, text: str, tuned: Callable[[int], Sequence[TableSet]]
-) -> Heuristic:
-    name = "".join(text.lower().split()).replace("_", "-")
-    kind, *options = name.split(":")
-    if shape.cells > LARGEST_BOARD:
-        if name not in ("additive", "manhattan"):
-            raise OptionError(
-                f"Above {LARGEST_BOARD} cells the only heuristic is manhattan. Leave out --heuristic."
-            )
-        return Heuristic("manhattan", True, tuned, partial(manhattan, shape, goal), is_tuned=True)
-    if name == "additive":
-        return Heuristic(name, True, tuned, is_tuned=True)
-    if kind == "additive":
-        partition = _read_partition(shape, goal, ":".join(options))
-        return Heuristic(
-            name,
-            True,
-            lambda budget: only_table_set(name, with_pruning(shape, goal, (partition,), budget), budget),
-            is_tuned=True,
+    def heuristic(self, name: str | None, tuned: bool) -> Heuristic:
+        default = "additive" if tuned else "manhattan"
+        return read_heuristic(self.shape, self.goal, default if name is None else name)
+
+    def suboptimal(self, resources: Resources) -> SuboptimalSolver:
+        if applies(self.shape, self.goal):
+            return fringe_solver(self.shape, self.goal, resources)
+        return self.quick_suboptimal(resources)
+
+    def quick_suboptimal(self, resources: Resources) -> SuboptimalSolver:
+        return LineSolver(self.shape, self.goal, resources)
+
+    def instant_solution(self, position: Position) -> Path | None:
+        return (
+            Peeler(self.shape, self.goal, position).solve() if self.shape.cells <= LARGEST_INSTANT else None
         )
-    if kind in KINDS:
-        patterns = FringeCornerTableSet.read(shape, goal, kind, options)
-        return Heuristic(patterns.name, True, partial(only_table_set, name, patterns))
-    formulas = Formulas(shape, goal)
-    if name in ADMISSIBLE_FORMULAS:
-        function = getattr(formulas, name.replace("-", "_"))
-        return Heuristic(name, True, lambda _: [FormulaTableSet(formulas, kind, name)], function)
-    if name == "reversed-pairs" or kind == "weighted":
-        weights = _read_weights(":".join(options)) if kind == "weighted" else (0, 0, 1)
-        return Heuristic(
-            name,
-            False,
-            lambda _: [FormulaTableSet(formulas, kind, name, weights)],
-            partial(formulas.weighted, weights),
-        )
-    raise OptionError(f"Unknown heuristic {excerpt(text)}. For tiles, choose from {', '.join(NAMES)}.")
-
-
-def _read_weights(text: str) -> tuple[float, ...]:
-    try:
-        weights = tuple(map(float, text.split(",")))
-    except ValueError:
-        weights = ()
-    if len(weights) != 3 or not all(abs(weight) <= HEAVIEST for weight in weights):
-        raise OptionError(
-            f"weighted takes three numbers from -{HEAVIEST} to {HEAVIEST}, for misplaced tiles, Manhattan "
-            f"distance and reversed pairs, as in weighted:0,1,0.5. It was given {excerpt(text)}."
-        )
-    return weights
-
-
-def _read_partition(shape: Shape, goal: Position, text: str) -> Partition:
-    """Groups such as `1-3,5/4,6-8`, which must hold every tile once."""
-    groups: list[list[int]] = []
-    for group in text.split("/"):
-        groups.append([])
-        for run in group.split(","):
-            ends = re.fullmatch(r"([0-9]{1,3})(?:-([0-9]{1,3}))?", run)
-            if not ends or int(ends[1]) > int(ends[2] or ends[1]):
-                raise OptionError(
-                    f"Cannot read {excerpt(run)} as tiles. Write a partition like additive:1-3,5/4,6-8."
-                )
-            groups[-1] += range(int(ends[1]), int(ends[2] or ends[1]) + 1)
-    named = [tile for group in groups for tile in group]
-    for tile in sorted({*named, *goal}):
-        if named.count(tile) != (0 < tile < shape.cells):
-            fault = (
-                "leaves out" if tile not in named else "repeats" if 0 < tile < shape.cells else "has a stray"
-            )
-            raise OptionError(
-                f"The partition {fault} tile {tile}. Put each of 1 to {shape.cells - 1} in one group."
-            )
-    largest = max(map(len, groups))
-    if largest > LARGEST_GROUP or table_words(shape, largest) * 8 > LARGEST_TABLE:
-        raise OptionError(f"A group of {largest} tiles makes too large a table on {shape}. Divide it in two.")
-    return tuple(sorted(sum(1 << goal.index(tile) for tile in group) for group in groups))

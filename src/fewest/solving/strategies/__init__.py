@@ -1,1 +1,1 @@
-"""The ways to search. `choose` picks one for a puzzle and its options."""
+"""The ways to search. `choice.py` picks one for a puzzle and its options."""

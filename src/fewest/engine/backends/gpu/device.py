@@ -1,10 +1,11 @@
 """The card: its memory, and the programs that it runs."""
 
+import contextlib
 import functools
 import inspect
 import threading
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from fewest.model.arrays import Array
 from fewest.model.errors import OptionError
 from fewest.model.extras import require
 from fewest.model.limits import format_size
+from fewest.model.option_names import option
 
 THREADS = 256
 BLOCKS_PER_PROCESSOR = 8
@@ -40,9 +42,20 @@ def cuda_file(data: Any) -> Path:
 
 def fields_of(data: Any) -> dict[str, Any]:
     """The arrays and numbers of nested named tuples, by their own names."""
+    parts = (
+        fields_of(value) if isinstance(value, tuple) else {name: value}
+        for name, value in data._asdict().items()
+    )
+    return joined_fields(*parts)
+
+
+def joined_fields(*parts: Mapping[str, Any]) -> dict[str, Any]:
+    """They become the fields of one struct, where a second field of one name would hide the first."""
     fields: dict[str, Any] = {}
-    for name, value in data._asdict().items():
-        fields |= fields_of(value) if isinstance(value, tuple) else {name: value}
+    for part in parts:
+        if twice := sorted(fields.keys() & part.keys()):
+            raise TypeError(f"Two fields of a kernel's data are named {twice[0]}. Rename one.")
+        fields |= part
     return fields
 
 
@@ -62,12 +75,27 @@ _text_of = functools.cache(Path.read_text)
 
 
 class Device:
-    """One search at a time uses it, under its `lock`."""
+    """`arrays` is CuPy, or NumPy in its place."""
 
     def __init__(self, arrays: Any) -> None:
-        self.arrays, self.lock = arrays, threading.RLock()
+        self.arrays, self._lock = arrays, threading.RLock()
         self._copies: dict[int, Any] = {}
         self._working: Any = None
+
+    @contextlib.contextmanager
+    def in_use(self) -> Iterator[None]:
+        """One search at a time uses the card. Another program may take its free memory at any moment."""
+        with self._lock:
+            try:
+                yield
+            except (MemoryError, RuntimeError) as error:  # CUDA's own errors are of the second kind.
+                if isinstance(error, RuntimeError) and "out of memory" not in str(error).lower():
+                    raise
+                self._working = None
+                raise OptionError(
+                    "Too little of the GPU's memory is free. Free some, give a smaller "
+                    f"{option('memory')}, or leave out {option('device', 'gpu')}."
+                ) from None
 
     def copy_of(self, array: Array) -> Any:
         """It lasts as long as the array does, so that kernels with the same tables share one."""
@@ -78,7 +106,7 @@ class Device:
             if is_large and array.nbytes > 0.9 * self.free_bytes():
                 raise OptionError(
                     f"A table of {format_size(array.nbytes)} does not fit in the GPU's free memory. "
-                    "Free some, or give a smaller --memory."
+                    f"Free some, or give a smaller {option('memory')}."
                 )
             self._copies[id(array)] = self.send(array)
             weakref.finalize(array, self._copies.pop, id(array))
@@ -90,8 +118,11 @@ class Device:
         return self._working
 
     def free_bytes(self) -> int:
-        self.arrays.get_default_memory_pool().free_all_blocks()
-        return self.arrays.cuda.Device().mem_info[0]
+        """What the card has free, or what the limit of CuPy's pool leaves if that is less."""
+        pool = self.arrays.get_default_memory_pool()
+        pool.free_all_blocks()
+        free = self.arrays.cuda.Device().mem_info[0]
+        return min(free, max(pool.get_limit() - pool.total_bytes(), 0)) if pool.get_limit() else free
 
     def send(self, array: Array) -> Any:
         # `asarray` would pass it through pinned memory of the same size, which CuPy keeps, outside --memory.
@@ -130,6 +161,6 @@ def open_device() -> Device:
         cause = " ".join(str(error).split())[:200]
         raise OptionError(
             f"There is no usable GPU ({cause}). Check the NVIDIA driver and the CUDA toolkit, "
-            "or leave out --device gpu."
+            f"or leave out {option('device', 'gpu')}."
         ) from None
     return Device(cupy)

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fewest.engine.backends.gpu.device import Device, cuda_file, fields_of
+from fewest.engine.backends.gpu.device import Device, cuda_file, fields_of, joined_fields
 from fewest.model.arrays import Array
-from fewest.model.errors import OptionError
 
 TOP, FOUND, OVERFLOWED, EXPANDED, PARENTS = range(5)
 """The first places of the tally, as in walk.cu."""
@@ -43,7 +42,7 @@ def walk(
     deadline: float,
 ) -> Walked:
     """Find each owner's first solution, or with `every` all of them."""
-    with device.lock:
+    with device.in_use():
         tables = {
             name: device.copy_of(value) if isinstance(value, np.ndarray) else value
             for name, value in fields_of(data).items()
@@ -60,7 +59,7 @@ def walk(
         while block and (capacity := len(words) // width - 2 * block) >= len(nodes):
             stack = words[2 * block * width :][: capacity * width]
             stack.reshape(width, capacity)[:, : len(nodes)] = planted
-            job: dict[str, Any] = tables | {
+            own: dict[str, Any] = {
                 "width": width,
                 "block": block,
                 "capacity": capacity,
@@ -75,6 +74,7 @@ def walk(
                 "most_found": most_found,
                 "found": xp.empty((most_found, width), np.int64),
             }
+            job = joined_fields(tables, own)
             tally = _run(device, data, job, budget, deadline)
             if not tally[OVERFLOWED] or tally[FOUND] > most_found:
                 found = device.fetch(job["found"][: tally[FOUND]])
@@ -87,7 +87,7 @@ def walk(
                     generated,
                 )
             block //= 4  # Narrower blocks leave less on the stack.
-    raise OptionError("Too little of the GPU's memory is free. Free some, or leave out --device gpu.")
+        raise MemoryError
 
 
 def _run(device: Device, data: Any, job: dict[str, Any], budget: float, deadline: float) -> Array:

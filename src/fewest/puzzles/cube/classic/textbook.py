@@ -4,15 +4,17 @@
 each table that is looked up.
 """
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from fewest.compiled.policy import implements, inline
 from fewest.engine.ida import textbook
-from fewest.engine.ida.textbook import NO_BOUND, TextbookKernel
+from fewest.engine.ida.textbook import TextbookKernel
 from fewest.model.arrays import Array, Path
-from fewest.model.puzzle import TableSource
+from fewest.model.kernel import NO_BOUND
+from fewest.model.table_sets import TableSource
+from fewest.puzzles.cube.classic.formulas import MOVED_BY_A_TURN, TABLE_BYTES, formula_costs
 from fewest.puzzles.cube.coordinates import (
     EDGE,
     HOME,
@@ -24,11 +26,8 @@ from fewest.puzzles.cube.coordinates import (
 )
 from fewest.puzzles.cube.cubies import conjugate, moves_seen_from, rotation_to_top
 from fewest.puzzles.cube.moveset import MUST_REPEAT, START
-from fewest.puzzles.cube.solvers import MOVED_BY_A_TURN, TABLE_BYTES, formula_costs
+from fewest.puzzles.cube.rules import CubeRules
 from fewest.tables.memory import allocate
-
-if TYPE_CHECKING:
-    from fewest.puzzles.cube.puzzle import CubePuzzle
 
 PIECES = len(HOME)
 STATE, LOCATIONS, COORDINATES = 0, 1, 1 + PIECES
@@ -56,8 +55,8 @@ class TextbookCube(NamedTuple):
 
 
 class TextbookCubeKernel(TextbookKernel):
-    def __init__(self, puzzle: "CubePuzzle", kind: str, source: TableSource, threads: int) -> None:
-        self._puzzle, self._lookups = puzzle, _lookups(kind)
+    def __init__(self, rules: CubeRules, kind: str, source: TableSource, threads: int) -> None:
+        self._rules, self._lookups = rules, _lookups(kind)
         sizes = TABLE_BYTES.get(kind, {})
         starts = dict(zip(sizes, np.cumsum([0, *sizes.values()]), strict=False))
         values = allocate(sum(sizes.values()), np.uint8)
@@ -76,7 +75,7 @@ class TextbookCubeKernel(TextbookKernel):
             np.tile(formula_costs(kind), 2) if kind in MOVED_BY_A_TURN else np.zeros((0, 2 * EDGE), np.int64)
         )
         data = TextbookCube(
-            puzzle.moveset.automaton,
+            rules.moveset.automaton,
             costs,
             MOVED_BY_A_TURN.get(kind, 1),
             values,
@@ -87,7 +86,7 @@ class TextbookCubeKernel(TextbookKernel):
         super().__init__(data, kind, UNIT_NODES, FRAME)
 
     def encode(self, position: Array) -> Array:
-        cube = self._puzzle.relative(position)
+        cube = self._rules.relative(position)
         frame = [START, *locations_of(cube)]
         for _, first, second, top in self._lookups:
             seen = locations_of(conjugate(cube, rotation_to_top(top)))
@@ -95,10 +94,10 @@ class TextbookCubeKernel(TextbookKernel):
         return np.array(frame, np.int64)
 
     def is_goal(self, position: Array) -> bool:
-        return tuple(position.tolist()) == self._puzzle.goal
+        return tuple(position.tolist()) == self._rules.goal
 
     def moves_after(self, position: Array, path: Path) -> int:
-        automaton, state, later = self._puzzle.moveset.automaton, START, 0
+        automaton, state, later = self._rules.moveset.automaton, START, 0
         for move in path:
             later += int((automaton[state, move + 1 :] >= 0).sum())
             state = automaton[state, move]

@@ -31,7 +31,7 @@ from fewest.puzzles.cube.cosets.indexing import (
     times_corners,
     times_edges,
 )
-from fewest.puzzles.cube.cosets.table_sets import (
+from fewest.puzzles.cube.cosets.layouts import (
     CORNER_CLASSES,
     LAYERS,
     OTHER_FLIPS,

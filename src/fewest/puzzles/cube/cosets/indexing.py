@@ -34,7 +34,7 @@ from fewest.compiled.vectors import (
     xor_masked,
 )
 from fewest.model.arrays import Array
-from fewest.puzzles.cube.cosets.table_sets import (
+from fewest.puzzles.cube.cosets.layouts import (
     CORNER_CLASSES,
     LAYERS,
     OTHER_FLIPS,

@@ -7,39 +7,41 @@ import numpy as np
 
 from fewest.engine.ida.block_kernel import BlockKernel
 from fewest.model.arrays import Array, pad_paths, unpad_path
-from fewest.model.puzzle import TableSource
+from fewest.model.table_sets import TableSource
+from fewest.model.traits import bound_step
 from fewest.puzzles.cube.cosets.builder import build_table
 from fewest.puzzles.cube.cosets.indexing import make_cosets, pack
 from fewest.puzzles.cube.cosets.kernel import BACK, CosetData
-from fewest.puzzles.cube.cosets.table_sets import CosetTableSet
+from fewest.puzzles.cube.cosets.layouts import Layout
 from fewest.puzzles.cube.cubies import IDENTITY, MOVE_CUBES, invert, multiply, rotation_to_top
 from fewest.puzzles.cube.facelets import inverse_move
 from fewest.puzzles.cube.moveset import MUST_REPEAT, MoveSet
+from fewest.puzzles.cube.rules import CubeRules
 from fewest.tables.memory import allocate
 
 UNIT_NODES = 150_000
 
 
 class CosetKernel(BlockKernel):
-    def __init__(self, table_set: CosetTableSet, source: TableSource, threads: int) -> None:
-        layout, moveset = table_set.layout, table_set.puzzle.moveset
+    def __init__(
+        self, rules: CubeRules, layout: Layout, name: str, base: int, source: TableSource, threads: int
+    ) -> None:
+        moveset = rules.moveset
         self._moveset, table = moveset, allocate(layout.size, np.uint8)
 
         def build(on_progress: Callable[[float], None]) -> Array:
             # A table for all faces also bounds every subset of them.
-            build_table(
-                layout, MoveSet(moveset.quarter_turns).moves, table_set.base, table, threads, on_progress
-            )
+            build_table(layout, MoveSet(moveset.quarter_turns).moves, base, table, threads, on_progress)
             return table
 
-        source.obtain(table_set.name, build, into=table)
+        source.obtain(name, build, into=table)
         halves = moveset.half_faces if moveset.quarter_turns else frozenset()
         data = CosetData(
             cosets=make_cosets(layout),
             table=table[: layout.entries // 4].view(np.uint16),
             minima=table[layout.entries // 4 :],
             shift=layout.shift,
-            base=table_set.base,
+            base=base,
             turns=_turns(),
             orders=_orders(),
             automaton=moveset.automaton.ravel(),
@@ -47,8 +49,8 @@ class CosetKernel(BlockKernel):
             unfinished=sum(1 << 3 * face for face in halves),
             must_go_on=sum(1 << 1 + 3 * face + MUST_REPEAT for face in halves),
             siblings=(0 if moveset.quarter_turns else 0b111) << np.arange(2 * BACK) % BACK // 3 * 3,
-            goal_inverse=table_set.puzzle.goal_inverse.astype(np.int64),
-            bound_step=2 if moveset.quarter_turns else 1,
+            goal_inverse=rules.goal_inverse.astype(np.int64),
+            bound_step=bound_step(rules.traits),
         )
         super().__init__(data, f"cosets:{layout.name}", UNIT_NODES)
         self.growth = 88.0 if moveset.quarter_turns else 13.3

@@ -6,21 +6,19 @@ first phases are tried, on three axes of the cube and of its inverse.
 
 import itertools
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from fewest.compiled.intrinsics import lowest_bit, raw
 from fewest.compiled.policy import entry, helper
 from fewest.model.arrays import Array, Path, Position
-from fewest.model.puzzle import TableSource
+from fewest.model.table_sets import TableSource
 from fewest.puzzles.cube.coordinates import KEY_BITS, MOVE_COUNT, Coordinate, locations_of, pair_table
 from fewest.puzzles.cube.cubies import conjugate, invert, moves_seen_from, rotation_to_top
 from fewest.puzzles.cube.facelets import inverse_move
 from fewest.puzzles.cube.moveset import MoveSet
-
-if TYPE_CHECKING:
-    from fewest.puzzles.cube.puzzle import CubePuzzle
+from fewest.puzzles.cube.rules import CubeRules
 
 SECOND_MOVES = [move for move in range(MOVE_COUNT) if move // 3 % 3 == 0 or move % 3 == 1]
 SECOND_MASK = sum(1 << move for move in SECOND_MOVES)
@@ -58,8 +56,8 @@ class Tables(NamedTuple):
 
 
 class TwoPhase:
-    def __init__(self, puzzle: "CubePuzzle", source: TableSource, threads: int) -> None:
-        self._puzzle = puzzle
+    def __init__(self, rules: CubeRules, source: TableSource, threads: int) -> None:
+        self._rules = rules
         twist, flip = Coordinate(range(8), False, True), Coordinate(range(8, 20), False, True)
         slice_, four = Coordinate(range(16, 20), False, False), Coordinate(range(8, 12), True, False)
         corners, edges = (
@@ -94,11 +92,8 @@ class TwoPhase:
             allowed[[*(1 + move // 3 * 3 for move in range(MOVE_COUNT)), 0]],
         )
 
-    def solve(self, position: Position) -> Path:
-        return next(path for path in self.improve(position) if path is not None)
-
     def improve(self, position: Position) -> Iterator[Path | None]:
-        cube = self._puzzle.relative(np.array(position))
+        cube = self._rules.relative(np.array(position))
         views = list(itertools.product((False, True), range(3)))
         locations = locations_of(
             np.array(
@@ -126,7 +121,7 @@ class TwoPhase:
                         length,
                         [moves_seen_from(axis).index(move) for move in work[MOVES, 1 : length + 1]],
                     )
-                    yield self._puzzle.moveset.tidy(map(inverse_move, reversed(moves)) if back else moves)
+                    yield self._rules.moveset.tidy(map(inverse_move, reversed(moves)) if back else moves)
 
 
 @entry

@@ -41,14 +41,13 @@ def read_gap(text: str, name: str) -> Definition:
     short = {move: re.sub(r"^(M_)+(?=.)", "", move) for move in cycles}
     short = short if len(set(short.values())) == len(short) else {move: move for move in cycles}
     moves = {short[move]: _permutation(move, rows, degree) for move, rows in cycles.items()}
-    unused = [
-        new
-        for old, new in short.items()
-        if (listed and old not in listed) or (new != old and ROTATION.fullmatch(new))
-    ]
+    unused = [new for old, new in short.items() if listed and old not in listed]
+    rotations = [new for old, new in short.items() if new != old and ROTATION.fullmatch(new)]
     labels = _labels(identical, list(moves.values()), degree)
     bare = Definition(name, (Orbit("stickers", 1, tuple(Piece(str(label)) for label in labels)),))
-    return bare.with_moves({move: tuple(permutation) for move, permutation in moves.items()}, unused=unused)
+    return bare.with_moves(
+        {move: tuple(permutation) for move, permutation in moves.items()}, unused=unused, rotations=rotations
+    )
 
 
 def _rows(text: str) -> list[list[int]]:

@@ -1,18 +1,22 @@
 """The KPuzzle JSON of cubing.js, in its present form and its older ones."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from fewest.model.errors import DefinitionError, excerpt
 from fewest.puzzles.permutation.definition import ROTATION, Change, Definition, Orbit, Piece, check_size
 
+_ROTATION = re.compile(f"{ROTATION.pattern}|[a-z]v")
+"""cubing.js also names a rotation for a wide move."""
+
 
 def read_kpuzzle(text: str, name: str) -> Definition:
     try:
         whole = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise DefinitionError(f"It is not valid JSON: {error}. Mend it there.") from None
+        raise DefinitionError(f"It is not valid JSON: {error}. Fix it there.") from None
     listed = _field(whole, list | dict, "orbits")
     described = (
         listed.items()
@@ -40,10 +44,11 @@ def read_kpuzzle(text: str, name: str) -> Definition:
     names = [key for key in ("derivedMoves", "experimentalDerivedMoves") if whole.get(key)]
     derived = _field(whole, dict, *names) if names else {}
     sequences = {move: _field(derived, str, move) for move in derived}
-    return bare.with_moves(moves, sequences, filter(ROTATION.fullmatch, [*moves, *derived]))
+    return bare.with_moves(moves, sequences, rotations=filter(_ROTATION.fullmatch, [*moves, *derived]))
 
 
 def read_pattern(pattern: Mapping[str, Any], orbits: Sequence[Orbit]) -> list[list[Piece]]:
+    pattern = {str(name): fields for name, fields in pattern.items()}
     for stray in pattern.keys() - {orbit.name for orbit in orbits}:
         raise DefinitionError(
             f"{excerpt(stray)} is no orbit. Use {', '.join(orbit.name for orbit in orbits)}."
@@ -68,7 +73,7 @@ def _field(fields: Any, kind: Any, *names: str) -> Any:
     value = next((fields[name] for name in names if isinstance(fields, Mapping) and name in fields), None)
     if not isinstance(value, kind):
         raise DefinitionError(
-            f"The field {excerpt(names[0])} is missing or of the wrong type in {excerpt(fields, 60)}. Mend it there."
+            f"The field {excerpt(names[0])} is missing or of the wrong type in {excerpt(fields, 60)}. Fix it there."
         )
     return value
 

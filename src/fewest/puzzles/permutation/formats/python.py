@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from fewest.model.errors import DefinitionError, PositionError, excerpt
-from fewest.puzzles.permutation.definition import IGNORED, Change, Definition, Orbit
-from fewest.puzzles.permutation.state_text import read_piece
+from fewest.model.moves import as_text
+from fewest.puzzles.permutation.definition import IGNORED, Change, Definition, Orbit, read_piece
 
 ONLY_ORBIT = "pieces"
 
@@ -19,12 +19,25 @@ def define(
     twists: Mapping[str, Any] | None = None,
     name: str = "puzzle",
 ) -> Definition:
-    """A permutation puzzle, to be given as the `puzzle` of `solve`, `Solver` and the rest.
+    """Define a permutation puzzle by its solved state and its moves.
 
-    `goal` has a label for each slot. Pieces with one label are identical, None marks a piece that is
-    ignored, and `"3:?"` one whose orientation is. A move lists, for each slot, the slot (from 0) whose piece
-    it takes; `twists` gives by move what each piece is then turned by. A move may also be text, which is a
-    sequence of other moves. With several orbits, each of these is a dictionary by the orbit's name.
+    A puzzle with several kinds of piece has an orbit for each. Each list below is then a dictionary of lists,
+    by the orbit's name.
+
+    Args:
+        goal: The label of the piece in each slot. Pieces with one label are identical. None marks a piece that
+            is ignored, `"3:?"` a piece whose twist is ignored, and `"?:0"` any piece with that twist.
+        moves: By the name of each move, a list that gives for each slot the slot (counted from 0) whose piece it
+            takes. A move may also be a sequence of other moves, as text or as a list of their names.
+        orientations: In how many ways a piece can lie in a slot.
+        twists: By the name of a move, a list of how far the piece that arrives in each slot is turned.
+        name: What the puzzle is called in messages.
+
+    Returns:
+        The definition, to be given as the `puzzle` of `solve` or `Solver`.
+
+    Raises:
+        DefinitionError: A move is no permutation, a name cannot be used, or the puzzle is too large.
 
     >>> ring = define([1, 2, 3, 4, 5], {"shift": [1, 2, 3, 4, 0], "swap": [1, 0, 2, 3, 4]})
     >>> import fewest
@@ -37,7 +50,9 @@ def define(
             "Give the moves, and the twists of any of them, as dictionaries by the move's name."
         )
     labels = _by_orbit(goal)
-    ways = dict(orientations) if isinstance(orientations, Mapping) else dict.fromkeys(labels, orientations)
+    ways = (
+        _by_orbit(orientations) if isinstance(orientations, Mapping) else dict.fromkeys(labels, orientations)
+    )
     for stray in ways.keys() - labels.keys():
         raise DefinitionError(
             f"There are orientations for {excerpt(stray)}, which is no orbit. Check the spelling."
@@ -47,7 +62,7 @@ def define(
     )
     permutations = {}
     for move, given in moves.items():
-        if not isinstance(given, str):
+        if not _is_sequence(given):
             sources, turned = _by_orbit(given), _by_orbit(twists.get(move, {}))
             still = {orbit.name: range(len(orbit.solved)) for orbit in bare.orbits if orbit.name in turned}
             changes = {
@@ -59,7 +74,7 @@ def define(
             }
             permutations[str(move)] = bare.permutation_of(move, changes)
     return bare.with_moves(
-        permutations, {str(move): text for move, text in moves.items() if isinstance(text, str)}
+        permutations, {str(move): as_text(given) for move, given in moves.items() if _is_sequence(given)}
     )
 
 
@@ -73,7 +88,15 @@ def whole_numbers(given: Any, owner: str) -> list[int]:
 
 
 def _by_orbit(given: Any) -> dict[str, Any]:
-    return dict(given) if isinstance(given, Mapping) else {ONLY_ORBIT: given}
+    if not isinstance(given, Mapping):
+        return {ONLY_ORBIT: given}
+    return {str(orbit): each for orbit, each in given.items()}
+
+
+def _is_sequence(move: Any) -> bool:
+    """Whether a move is given as other moves."""
+    is_list = isinstance(move, list | tuple) and bool(move)
+    return isinstance(move, str) or (is_list and all(isinstance(each, str) for each in move))
 
 
 def _orbit(name: str, orientations: int, labels: Any) -> Orbit:

@@ -95,7 +95,7 @@ def read_twsearch(text: str, name: str) -> Definition:
     except DefinitionError as error:
         raise DefinitionError(f"Line {lines.number}: {error}") from None
     rotations = filter(ROTATION.fullmatch, [*moves, *derived])
-    return Definition(name, tuple(orbits)).with_moves(moves, derived, [*aliases, *rotations])
+    return Definition(name, tuple(orbits)).with_moves(moves, derived, aliases, rotations)
 
 
 def read_scramble_block(text: str, orbits: Sequence[Orbit]) -> list[list[Piece]] | str:

@@ -13,10 +13,11 @@ data out the child's siblings.
 
 from typing import NamedTuple
 
+from fewest.compiled.hashing import hash_words
 from fewest.compiled.intrinsics import prefetch, raw, raw_bytes
 from fewest.compiled.policy import implements, inline
 from fewest.engine.ida import nodes
-from fewest.engine.ida.nodes import ANY_MOVE, LARGEST_BLOCK, OWN_SHIFT, hash_words, moves_left, push_child
+from fewest.engine.ida.nodes import ANY_MOVE, LARGEST_BLOCK, OWN_SHIFT, moves_left, push_child
 from fewest.groups.projection import POINTS, Ranking
 from fewest.groups.ranking import rank
 from fewest.model.arrays import Array

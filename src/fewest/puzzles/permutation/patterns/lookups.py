@@ -1,7 +1,7 @@
 """The ways to look a position up in a table, and which of them are worth their time.
 
-Where all pieces differ, a position's inverse is as far from the goal as it is, and so is its image under
-any symmetry of the moves. So one table gives many estimates.
+Where all pieces differ (`Trait.ONE_GOAL`), a position's inverse is as far from the goal as it is, and so is its
+image under any symmetry of the moves. So one table gives many estimates.
 """
 
 from collections.abc import Sequence

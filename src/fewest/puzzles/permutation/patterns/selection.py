@@ -14,9 +14,9 @@ from fewest.groups.pieces import Pieces
 from fewest.groups.projection import Projection, working_bytes
 from fewest.model.arrays import Array
 from fewest.model.space import Kind
+from fewest.puzzles.permutation.patterns.databases import LARGEST_TABLE
 from fewest.puzzles.permutation.patterns.lookups import sampler_of, tree_share
-from fewest.puzzles.permutation.patterns.search import growth_of
-from fewest.puzzles.permutation.patterns.table_sets import LARGEST_TABLE
+from fewest.puzzles.permutation.patterns.pruning import growth_of
 from fewest.tables.breadth_first import BreadthFirst
 
 TRIAL_ENTRIES = 60_000

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from fewest.model.arrays import Array, Position
-from fewest.model.puzzle import TableSource
+from fewest.model.table_sets import TableSource
 from fewest.puzzles.tiles.additive.builder import build_table
 from fewest.puzzles.tiles.additive.indexing import make_index
 from fewest.puzzles.tiles.additive.kernel import PLACEMENTS, AdditiveData

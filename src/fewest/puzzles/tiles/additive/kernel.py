@@ -12,10 +12,11 @@ sees just the survivors of the one before. No pass branches on the data.
 
 from typing import NamedTuple
 
+from fewest.compiled.hashing import hash_words
 from fewest.compiled.intrinsics import prefetch, raw
 from fewest.compiled.policy import implements, inline
 from fewest.engine.ida import nodes
-from fewest.engine.ida.nodes import ANY_MOVE, LARGEST_BLOCK, OWN_SHIFT, hash_words, moves_left, push_child
+from fewest.engine.ida.nodes import ANY_MOVE, LARGEST_BLOCK, OWN_SHIFT, moves_left, push_child
 from fewest.model.arrays import Array
 from fewest.puzzles.tiles.additive.indexing import CELLS, PHASE_SHIFT, row_of, slide, went_down
 from fewest.puzzles.tiles.additive.lookups import ROW, Slots, address_of, place_group
@@ -40,12 +41,12 @@ class AdditiveData(NamedTuple):
     steps: Array  # By state and move: the blank's new cell | the new state, or -1 if the move is refused.
     board: int  # The word at which the board starts.
     words: int
-    # A probe adds `markup` / 256 to the estimate for each move that is left beyond `exact_moves`.
+    # A weighted pass adds `markup` / 256 to the estimate for each move that is left beyond `exact_moves`.
     markup: int = 0
     exact_moves: int = 0
     move_bits: int = 2
     branching: int = 4
-    bound_step: int = 2  # Every move changes the blank's colour, so all solutions have one parity.
+    bound_step: int = 2  # The heuristic assumes `Trait.PARITY`.
     scratch_words: int = SCRATCH_WORDS
 
 

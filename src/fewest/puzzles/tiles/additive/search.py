@@ -10,10 +10,9 @@ from functools import partial
 import numpy as np
 
 from fewest.engine.ida.block_kernel import BlockKernel
-from fewest.engine.ida.nodes import node_width
-from fewest.engine.suboptimal.beam import widest_beam
+from fewest.engine.suboptimal.beam import BeamSearch
 from fewest.model.arrays import Array
-from fewest.model.kernel import Kernel
+from fewest.model.kernel import Plan
 from fewest.model.workers import Workers
 from fewest.puzzles.tiles.additive.databases import AdditiveDatabases
 from fewest.puzzles.tiles.additive.pruning import learn_pruning, pack_steps
@@ -38,12 +37,11 @@ COSTS = GROWTH ** np.arange(MOST_STEPS_AHEAD + MOST_STEPS_BEHIND + 1, dtype=np.u
 
 EXACT_SHARE = 0.45
 MARKUP_STEP = 8
+WEIGHTED_SHARE = 0.025
+"""Beams find most of what larger weighted passes would. A GPU or a cluster outruns them, and keeps the default."""
 
 
 class AdditiveKernel(BlockKernel):
-    # Beams find most of what larger probes would. A GPU or a cluster outruns them, and keeps the default.
-    probe_share = 0.025
-
     def __init__(self, tables: AdditiveDatabases, chosen: Sequence[int], steps: Array) -> None:
         self._tables, self._chosen, self._steps = tables, chosen, steps
         self._has_choice = len(tables.partitions) > len(chosen)
@@ -53,25 +51,34 @@ class AdditiveKernel(BlockKernel):
         )
         self._data = tables.kernel_data(chosen, steps)
         super().__init__(self._data, f"additive:{name}", UNIT_NODES)
-        self.widest_beam = widest_beam(node_width(self._data, 8 * tables.shape.cells))
 
-    def warm_up(self, position: Array, deep: bool) -> None:
-        super().warm_up(position, deep)
-        if deep and self._has_choice:
+    def warm_up(self, position: Array) -> None:
+        super().warm_up(position)
+        if self._has_choice:
             self._tables.estimates_after(position, np.zeros((0, 0), np.uint8))
 
-    def exhaustive(self) -> Kernel:
+    def plan(self, position: Array, bound: int, expected_nodes: int, every_solution: bool) -> Plan:
+        kernel = (self.exhaustive() if every_solution else self).suited_to(position, bound, expected_nodes)
+        tree_size = partial(kernel.tree_size, position, bound)
+        passes = partial(kernel.weighted_passes, position, bound)
+        return Plan(kernel, tree_size, passes, WEIGHTED_SHARE, kernel.beams())
+
+    def beams(self) -> BeamSearch:
+        return BeamSearch(self, usual_length=8 * self._tables.shape.cells)
+
+    def exhaustive(self) -> "AdditiveKernel":
         only_the_parent = learn_pruning(self._tables.shape, 2, lambda _: None)
         return AdditiveKernel(self._tables, self._chosen, pack_steps(self._tables.shape, only_the_parent))
 
-    def tuned(self, position: Array, bound: int, expected_nodes: int) -> Kernel:
+    def suited_to(self, position: Array, bound: int, expected_nodes: int) -> "AdditiveKernel":
+        """The kernel with the partitions that suit one iteration."""
         if not self._has_choice or not expected_nodes or not bound:
             return self
         affordable = expected_nodes // (NODES_PER_LOOKUP * len(self._tables.groups))
         samples = min(max(affordable, FEWEST_SAMPLES), MOST_SAMPLES)
         return AdditiveKernel(self._tables, self._choose(position, bound, samples), self._steps)
 
-    def probes(self, position: Array, bound: int) -> Iterator[Kernel]:
+    def weighted_passes(self, position: Array, bound: int) -> Iterator[BlockKernel]:
         """Tables are nearly exact close to the goal and too low far from it.
 
         So a solution keeps moves in reserve while it is far, and most nodes of an iteration have none.
@@ -80,7 +87,7 @@ class AdditiveKernel(BlockKernel):
         steepest = 256 * (bound - self.estimate(position)) // (bound - exact_moves)
         for markup in range(steepest, MARKUP_STEP, -MARKUP_STEP):
             data = self._data._replace(markup=markup, exact_moves=exact_moves)
-            yield BlockKernel(data, self.heuristic, self.unit_nodes)
+            yield BlockKernel(data, self.heuristic, UNIT_NODES)
 
     def _choose(self, position: Array, bound: int, samples: int) -> list[int]:
         """The partitions that together leave least of this kernel's own tree, judged on a sample of it."""

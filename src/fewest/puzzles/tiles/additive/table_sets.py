@@ -1,16 +1,15 @@
 """The sets of additive tables for a board, from cheapest to strongest. Planning them needs no Numba."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fewest.engine.ida.pruning import count_sequences
 from fewest.model.arrays import Position
-from fewest.model.kernel import Kernel
-from fewest.model.puzzle import TableSource
+from fewest.model.table_sets import TableSource
 from fewest.puzzles.tiles.additive.partitions import (
     Partition,
     Pattern,
@@ -21,6 +20,9 @@ from fewest.puzzles.tiles.additive.partitions import (
 )
 from fewest.puzzles.tiles.additive.sizes import LARGEST_GROUP, block_count, mask_count, table_words
 from fewest.puzzles.tiles.shape import Shape, neighbours
+
+if TYPE_CHECKING:
+    from fewest.puzzles.tiles.additive.search import AdditiveKernel
 
 LARGEST_TABLE = 1_000_000_000
 FIRST_TIER_NODES = 2_000_000
@@ -66,7 +68,7 @@ class AdditiveTableSet:
         largest = max(pattern.size for pattern in self.patterns)
         return max(tables + _working_bytes(self.shape, largest), self._sequences * BYTES_PER_SEQUENCE)
 
-    def load(self, source: TableSource, threads: int) -> Kernel:
+    def load(self, source: TableSource, threads: int) -> "AdditiveKernel":
         from fewest.puzzles.tiles.additive.databases import AdditiveDatabases
         from fewest.puzzles.tiles.additive.pruning import learn_pruning, pack_steps
         from fewest.puzzles.tiles.additive.search import AdditiveKernel
@@ -89,7 +91,7 @@ class AdditiveTableSet:
 
 
 def additive_table_sets(shape: Shape, goal: Position, budget: int) -> list[AdditiveTableSet]:
-    """One partition for each size of group that fits, and above the largest, ever more splits of that size."""
+    """One partition for each size of group that fits, and above the largest, ever more partitions."""
     tiles, home = shape.cells - 1, goal.index(0)
     table_sets: list[AdditiveTableSet] = []
     for groups in sorted({math.ceil(tiles / size) for size in range(1, LARGEST_GROUP + 1)}):
@@ -141,16 +143,3 @@ def _working_bytes(shape: Shape, size: int) -> int:
     """The index, and the builder's two bitmaps and its graph of blocks."""
     index = mask_count(shape, size) * shape.cells * 4 + (8 << shape.cells // 2) + math.factorial(size) * 128
     return index + 2 * table_words(shape, size) * 8 + block_count(shape, size) * (16 * size + 24)
-
-
-@dataclass(frozen=True)
-class LargeBoardTableSet:
-    shape: Shape
-    goal: Position
-    costs: Mapping[str, int] = field(default_factory=dict)
-    peak_bytes: int = 0
-
-    def load(self, source: TableSource, threads: int) -> Kernel:
-        from fewest.puzzles.tiles.classic.large_boards import LargeBoardKernel
-
-        return LargeBoardKernel(self.shape, self.goal)

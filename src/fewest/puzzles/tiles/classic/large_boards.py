@@ -9,13 +9,15 @@ import numpy as np
 
 from fewest.compiled.policy import implements, inline
 from fewest.engine.ida import textbook
-from fewest.engine.ida.textbook import NO_BOUND, TextbookKernel
+from fewest.engine.ida.textbook import TextbookKernel
 from fewest.model.arrays import Array, Path, Position
+from fewest.model.kernel import NO_BOUND, Pace
 from fewest.puzzles.tiles.shape import Shape
 
 ROWS, COLUMNS, BLANK_ROW, BLANK_COLUMN, BOARD = range(5)
 SUM, LAST_MOVE, FRAME = range(3)
 HOME_SHIFT = 16
+UNIT_NODES = 1_000_000
 ROW_STEPS, COLUMN_STEPS = np.array([-1, 0, 0, 1]), np.array([0, -1, 1, 0])
 
 
@@ -24,11 +26,11 @@ class LargeBoard(NamedTuple):
 
 
 class LargeBoardKernel(TextbookKernel):
-    sequential = False
     deepest = 500
 
     def __init__(self, shape: Shape, goal: Position) -> None:
-        super().__init__(LargeBoard(), "manhattan", 1_000_000, FRAME, BOARD + shape.cells)
+        super().__init__(LargeBoard(), "manhattan", UNIT_NODES, FRAME, BOARD + shape.cells)
+        self.pace = Pace(UNIT_NODES)  # Nobody compares its counts, so all threads may search.
         self._shape, self._goal = shape, np.array(goal)
         rows, columns = np.divmod(np.argsort(goal), shape.columns)
         self._homes = rows << HOME_SHIFT | columns

@@ -11,8 +11,9 @@ import numpy as np
 from fewest.compiled.intrinsics import raw
 from fewest.compiled.policy import implements
 from fewest.engine.ida import textbook
-from fewest.engine.ida.textbook import NO_BOUND, TextbookKernel
+from fewest.engine.ida.textbook import TextbookKernel
 from fewest.model.arrays import Array, Path, Position
+from fewest.model.kernel import NO_BOUND
 from fewest.puzzles.tiles.shape import OFF_BOARD, Shape, neighbours
 
 ROW = 64

@@ -34,6 +34,10 @@ class Peeler:
     def path(self) -> Path:
         return tuple(map({step: move for move, step in enumerate(self._steps)}.__getitem__, self._made))
 
+    @property
+    def length(self) -> int:
+        return len(self._made)
+
     def remainder(self) -> tuple[Shape, Position, Position]:
         """What is not locked yet, as a board of its own: its shape, its goal and its position."""
         goal, board = (np.array(each)[self._left].ravel() for each in (self._goal, self._board))
@@ -167,10 +171,14 @@ class Peeler:
 def _shortest(
     start: State, successors: Callable[[State], Iterable[tuple[int, State]]], is_end: Callable[[State], bool]
 ) -> list[int]:
-    routes, waiting = {start: list[int]()}, deque([start])
+    came_from, waiting = {start: (0, start)}, deque([start])
     while not is_end(state := waiting.popleft()):
         for step, after in successors(state):
-            if after not in routes:
-                routes[after] = [*routes[state], step]
+            if after not in came_from:
+                came_from[after] = (step, state)
                 waiting.append(after)
-    return routes[state]
+    route = []
+    while state != start:
+        step, state = came_from[state]
+        route.append(step)
+    return route[::-1]

@@ -1,14 +1,16 @@
 """Ever shorter solutions for boards that are too large for tables."""
 
 import math
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from fewest.model.arrays import Path, Position, as_rows
-from fewest.model.kernel import WorkUnit
-from fewest.model.puzzle import TableSource
+from fewest.model.kernel import ROOT, WorkUnit
+from fewest.model.option_names import option
+from fewest.model.puzzle import Resources
 from fewest.puzzles.tiles.additive.sizes import LARGEST_BOARD
 from fewest.puzzles.tiles.additive.table_sets import additive_table_sets
 from fewest.puzzles.tiles.shape import Shape
@@ -16,6 +18,12 @@ from fewest.puzzles.tiles.suboptimal.lines import Peeler
 
 LONGEST_SHORTENED = 200_000
 """Beyond this, the time that a user would wait saves too small a share of the moves."""
+
+BYTES_PER_MOVE = 60
+"""On its way to the user, a solution is held as numbers, as names and as text."""
+
+SPARE_BYTES = 150_000_000
+"""The part of what is set aside for the process itself that a search without tables leaves unused."""
 
 REMAINDER_CELLS, REMAINDER_BREADTH = 25, 4000
 STRETCHES = (16, 24, 32, 40, 48, 64)
@@ -27,15 +35,19 @@ STRETCHES_PER_SOLUTION = 100
 class LineSolver:
     shape: Shape
     goal: Position
-    source: TableSource
-    budget: int
-    threads: int
-
-    def solve(self, position: Position) -> Path:
-        return Peeler(self.shape, self.goal, position).solve()
+    resources: Resources
 
     def improve(self, position: Position) -> Iterator[Path | None]:
-        best = self.solve(position)
+        peeler = Peeler(self.shape, self.goal, position)
+        for _ in peeler.peel(4):
+            if peeler.length * BYTES_PER_MOVE > self.resources.budget + SPARE_BYTES:
+                warnings.warn(
+                    f"A solution of this board does not fit in the memory allowed. Raise {option('memory')}.",
+                    stacklevel=2,
+                )
+                return
+            yield None
+        best = peeler.solve()
         yield best
         if self.shape.cells <= LARGEST_BOARD or len(best) > LONGEST_SHORTENED or min(self.shape) == 1:
             return
@@ -52,8 +64,9 @@ class LineSolver:
         yield from peeler.peel(REMAINDER_CELLS)
         shape, goal, rest = peeler.remainder()
         if rest != goal:
-            kernel = additive_table_sets(shape, goal, self.budget)[0].load(self.source, self.threads)
-            for ending in kernel.beam(as_rows([rest])[0], REMAINDER_BREADTH, LONGEST_SHORTENED):
+            source, budget, threads = self.resources
+            beams = additive_table_sets(shape, goal, budget)[0].load(source, threads).beams()
+            for ending in beams.beam(as_rows([rest])[0], REMAINDER_BREADTH, LONGEST_SHORTENED):
                 yield ending and peeler.path + ending
 
 
@@ -89,7 +102,7 @@ def _shortcut(shape: Shape, blank: int, stretch: list[int]) -> Path | None:
         after[here], after[there] = after[there], 0
     kernel, nodes = LargeBoardKernel(part, tuple(after)), NODES_PER_STRETCH
     for bound in range(kernel.estimate(before), len(stretch), 2):
-        outcome = kernel.search(WorkUnit(before, np.zeros((1, 0), np.uint8), bound, nodes))
+        outcome = kernel.search(WorkUnit(before, ROOT, bound, nodes))
         nodes -= outcome.expanded
         if outcome.solutions or nodes <= 0:
             return next(iter(outcome.solutions), None)

@@ -15,7 +15,7 @@ from numba import int64
 from fewest.compiled.intrinsics import lowest_bit, popcount, raw
 from fewest.compiled.policy import entry, inline
 from fewest.model.arrays import Array
-from fewest.model.puzzle import TableSource
+from fewest.model.table_sets import TableSource
 from fewest.puzzles.tiles.additive.bitmaps import JUMP_BITS, Bitmaps, Graph, spread
 from fewest.puzzles.tiles.additive.indexing import make_index
 from fewest.puzzles.tiles.additive.sizes import LARGEST_GROUP

@@ -1,16 +1,15 @@
 """Culberson and Schaeffer's heuristic under the textbook IDA*, with its upper bounds."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import int64
 
 from fewest.compiled.intrinsics import prefetch, raw
 from fewest.compiled.policy import helper, implements, inline
-from fewest.engine.ida.textbook import NO_BOUND
 from fewest.model.arrays import Array, Path
-from fewest.model.kernel import WorkUnit
-from fewest.model.puzzle import TableSource
+from fewest.model.kernel import NO_BOUND, WorkUnit
+from fewest.model.table_sets import TableSource
 from fewest.puzzles.tiles.classic.estimators import conflicts, swap
 from fewest.puzzles.tiles.classic.formulas import Formulas
 from fewest.puzzles.tiles.classic.fringe_corner.databases import (
@@ -21,6 +20,7 @@ from fewest.puzzles.tiles.classic.fringe_corner.databases import (
     after_slide,
     cells_by_tile,
 )
+from fewest.puzzles.tiles.classic.fringe_corner.options import FringeCornerOptions
 from fewest.puzzles.tiles.classic.fringe_corner.patterns import views
 from fewest.puzzles.tiles.classic.fringe_corner.solution_databases import Finisher, Routes, follow_route
 from fewest.puzzles.tiles.classic.textbook import (
@@ -32,9 +32,6 @@ from fewest.puzzles.tiles.classic.textbook import (
     estimate_board,
     estimate_child,
 )
-
-if TYPE_CHECKING:
-    from fewest.puzzles.tiles.classic.fringe_corner.table_set import FringeCornerTableSet
 
 UNIT_NODES = 100_000
 FIRST_LOOKUPS = 4
@@ -125,20 +122,20 @@ def _note_path(beside: Array, board: Array, last_frame: int, source: int) -> Non
 
 
 class FringeCornerKernel(TextbookTileKernel):
-    def __init__(self, table_set: "FringeCornerTableSet", source: TableSource, threads: int) -> None:
-        shape, goal = table_set.shape, table_set.goal
-        formulas, chosen = Formulas(shape, goal), views(shape, goal)[: table_set.symmetries]
-        tables = FringeCornerDatabases(table_set.parts, source, threads)
-        floor = conflicts(formulas) if "linear-conflict" in table_set.switches else JustTheSum()
+    def __init__(self, options: FringeCornerOptions, source: TableSource, threads: int) -> None:
+        shape, goal = options.shape, options.goal
+        formulas, chosen = Formulas(shape, goal), views(shape, goal)[: options.symmetries]
+        tables = FringeCornerDatabases(options.parts, source, threads)
+        floor = conflicts(formulas) if "linear-conflict" in options.switches else JustTheSum()
         estimator: Any = Patterns(floor, tables.lookups(chosen), shape.cells)
         self._finisher = None
-        if "upper-bounds" in table_set.switches:
+        if "upper-bounds" in options.switches:
             self._finisher = Finisher(shape, goal, tables, source, threads)
             estimator = WithUpperBounds(estimator, self._finisher.routes)
-        super().__init__(shape, goal, np.array(formulas.steps), estimator, table_set.name, UNIT_NODES)
+        super().__init__(shape, goal, np.array(formulas.steps), estimator, options.name, UNIT_NODES)
 
-    def warm_up(self, position: Array, deep: bool) -> None:
-        super().warm_up(position, deep)
+    def warm_up(self, position: Array) -> None:
+        super().warm_up(position)
         if self._finisher:
             self._finisher.solve(tuple(position.tolist()))
 

@@ -15,7 +15,7 @@ from numba import int64
 from fewest.compiled.intrinsics import popcount, raw
 from fewest.compiled.policy import entry, helper
 from fewest.model.arrays import END, Array, Path, Position, join_paths, unpad_path
-from fewest.model.puzzle import TableSource
+from fewest.model.table_sets import TableSource
 from fewest.puzzles.tiles.additive.table_sets import additive_table_sets
 from fewest.puzzles.tiles.classic.fringe_corner.databases import (
     ROW,

@@ -1,4 +1,4 @@
-"""The two ways to count the moves of a twisty puzzle."""
+"""The options that the cube and defined puzzles share."""
 
 from fewest.model.errors import OptionError, excerpt
 
@@ -10,3 +10,7 @@ def counts_quarter_turns(metric: str | None) -> bool:
     if name not in _QUARTER_TURNS:
         raise OptionError(f"Unknown metric {excerpt(metric)}. Choose half-turn or quarter-turn.")
     return _QUARTER_TURNS[name]
+
+
+def means_solved(goal: object) -> bool:
+    return goal is None or (isinstance(goal, str) and goal.strip().lower() == "solved")

@@ -3,21 +3,20 @@ import plain
 import pytest
 
 from fewest.engine.ida import block_kernel
-from fewest.engine.ida.deepening import ROOT
-from fewest.model.kernel import WorkUnit
-from fewest.puzzles.tiles.puzzle import TilePuzzle
+from fewest.model.kernel import ROOT, WorkUnit
+from fewest.puzzles.tiles.additive.table_sets import additive_table_sets
 from fewest.puzzles.tiles.shape import Shape
 from fewest.tables.store import Store
 
 pytestmark = pytest.mark.kernels
 
-PUZZLE = TilePuzzle.of(Shape(4, 4))
-BOARD = np.uint8(plain.scramble((4, 4), PUZZLE.goal, 80, seed=3))
+GOAL = plain.goal_with_blank_at(16, 15)
+BOARD = np.uint8(plain.scramble((4, 4), GOAL, 80, seed=3))
 
 
 @pytest.fixture(scope="module")
 def kernel():
-    return PUZZLE.table_sets(10**8)[0].load(Store(), 1).exhaustive()
+    return additive_table_sets(Shape(4, 4), GOAL, 10**8)[0].load(Store(), 1).exhaustive()
 
 
 def finish(kernel, bound, budget, shuffle=False):
@@ -40,11 +39,11 @@ def test_an_iteration_is_the_same_however_it_is_cut(kernel, monkeypatch):
     assert finish(kernel, bound, 10**9) == whole
 
 
-def test_a_screening_that_is_cut_short_still_proves_its_bound(kernel):
+def test_a_batch_pass_that_is_cut_short_still_proves_its_bound(kernel):
     length = kernel.batch_pass(BOARD[None], 10**9).bounds[0]
-    screening = kernel.batch_pass(np.tile(BOARD, (5, 1)), 300)
-    assert screening.solved.tolist() == [False]
-    assert kernel.estimate(BOARD) <= screening.bounds[0] <= length
+    results = kernel.batch_pass(np.tile(BOARD, (5, 1)), 300)
+    assert results.solved.tolist() == [False]
+    assert kernel.estimate(BOARD) <= results.bounds[0] <= length
 
 
 def test_a_sample_estimates_the_size_of_the_tree(kernel):

@@ -1,4 +1,4 @@
-"""The search of one position, saved so that it can go on later. docs/scale.md describes the format."""
+"""The search of one position, saved so that it can go on later."""
 
 import base64
 import json
@@ -30,10 +30,11 @@ class Checkpoint:
         self._key: Callable[[], str] = str
         self._warned = False
 
-    def move_to(self, row: int, key: Callable[[], str]) -> None:
-        """All rows before this one are finished."""
+    def move_to(self, row: int, key: Callable[[], str], was_keyed: Callable[[str], bool]) -> None:
+        """All rows before this one are finished. `was_keyed` knows the keys that older releases gave the row."""
         saved = self._saved
-        if saved and saved["row"] >= row and (saved["row"], saved["key"]) != (row, key()):
+        is_ours = saved and saved["row"] == row and (saved["key"] == key() or was_keyed(saved["key"]))
+        if saved and saved["row"] >= row and not is_ours:
             raise FileError(
                 f"{excerpt(self._path, 200)} holds a search from other input or options. "
                 "Delete it, or choose another --output."
@@ -98,7 +99,7 @@ class Checkpoint:
 
 def _load(path: Path) -> dict[str, Any] | None:
     try:
-        header, _, body = path.read_bytes().partition(b"\n")
+        header, _, body = path.read_bytes().strip().partition(b"\n")
         fields = json.loads(header)
         is_readable = (fields["format"], fields["version"]) == (FORMAT, VERSION)
     except FileNotFoundError:

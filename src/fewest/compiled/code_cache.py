@@ -1,0 +1,100 @@
+"""Keeps machine code on disk, in the cache folder and nowhere else.
+
+Numba's own cache misses a change to a callee in another file, so each state of the source has its own folder.
+"""
+
+import contextlib
+import functools
+import os
+import re
+import shutil
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numba
+import xxhash
+from filelock import FileLock
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
+from numba.core.runtime import rtsys
+
+from fewest.model.folders import cache_folder
+from fewest.model.release import source_digest
+
+MOST_OTHER_FOLDERS, UNUSED_SECONDS = 4, 7 * 86400
+"""Several installations may share a cache, so the code that others have used lately is kept."""
+
+
+@functools.cache
+def code_folder() -> Path:
+    settings = f"{source_digest()} {numba.__version__} {bool(numba.config.BOUNDSCHECK)}"
+    folder = cache_folder() / "compiled" / xxhash.xxh3_64_hexdigest(settings.encode())
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        os.utime(folder)  # Marks it as in use.
+        _clear_older_code(folder)
+    return folder
+
+
+def _clear_older_code(own: Path) -> None:
+    others = [
+        each for each in own.parent.iterdir() if each != own and re.fullmatch("[0-9a-f]{16}", each.name)
+    ]
+    for place, folder in enumerate(sorted(others, key=lambda each: -each.stat().st_mtime)):
+        if place >= MOST_OTHER_FOLDERS or time.time() - folder.stat().st_mtime > UNUSED_SECONDS:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+class _Locator:
+    """Tells Numba where one function's code goes. Its own locators would fall back on the installed package."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._folder, self._line = code_folder() / function.__module__, function.__code__.co_firstlineno
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], _file: str) -> "_Locator":
+        return cls(function)
+
+    def ensure_cache_path(self) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    def get_source_stamp(self) -> str:
+        return source_digest()
+
+    def get_disambiguator(self) -> str:
+        return str(self._line)
+
+
+class _InOurFolder(CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes: ClassVar = [_Locator]
+
+
+class CodeCache(FunctionCache):  # type: ignore[misc]
+    """A damaged file, a full disk or the lack of a folder costs a compilation, and not the answer."""
+
+    _impl_class = _InOurFolder
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        # NUMBA_CACHE_LOCATOR_CLASSES can force a folder on us that all states of the source share.
+        return super()._index_key(signature, codegen), code_folder().name
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            # Numba would first import all that it can compile, which takes as long as importing Numba itself.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
+        except Exception:  # Unpickling a damaged file can raise anything.
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(OSError, NotImplementedError):  # The latter where the disk has no locks.
+            self._impl.locator.ensure_cache_path()
+            # Without the lock, two processes that save different signatures would pick the same file name.
+            with FileLock(Path(self.cache_path) / "lock", timeout=10):
+                super().save_overload(signature, compiled)

@@ -1,0 +1,1 @@
+"""Work units on the workers of a Dask cluster."""

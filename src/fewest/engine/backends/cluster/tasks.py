@@ -1,0 +1,124 @@
+"""What is sent to a worker, and what the worker does with it.
+
+No table travels. Each worker has tiers of its own, so it builds or loads its tables once. They need not be the
+same on every worker, since any tables search the subtree of a prefix in full.
+"""
+
+import math
+import pickle
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+from fewest.model.arrays import Array
+from fewest.model.errors import OptionError
+from fewest.model.kernel import BatchResults, Outcome, Pace, Plan, WorkUnit
+from fewest.model.machine import available_memory, usable_cores
+from fewest.model.option_names import naming_flags
+from fewest.model.release import source_digest
+from fewest.model.table_sets import TableSet
+from fewest.tables.memory import table_budget
+from fewest.tables.store import Store
+from fewest.tables.tiers import Tiers
+
+BELOW_PAUSING = 0.9
+"""Tables stay this far below the memory at which Dask pauses a worker, which would then never resume."""
+
+ANOTHER_RELEASE = "has another release of fewest, or none. Install this release on every worker."
+
+
+class Recipe(NamedTuple):
+    """All that a worker needs to make its tiers. It is pickled once, and sent with every task."""
+
+    table_sets: Callable[[int], Sequence[TableSet]]
+    memory: int | None
+    release: str
+    uses_flags: bool
+
+
+@dataclass(frozen=True)
+class RemoteBatchRunner:
+    recipe: bytes
+    expected_nodes: int
+    seconds: float
+    heuristic: str
+    pace: Pace
+
+    def warm_up_batch(self, position: Array) -> None:
+        _station(self.recipe).tiers.kernel(0, 0).warm_up_batch(position)
+
+    def batch_pass(self, positions: Array, cap: int) -> BatchResults:
+        tiers = _station(self.recipe).tiers
+        results = tiers.kernel(self.expected_nodes, self.seconds).batch_pass(positions, cap)
+        tiers.charge(int(results.expanded.sum()))
+        return results
+
+
+@dataclass(frozen=True)
+class RemoteUnitRunner:
+    recipe: bytes
+    expected_nodes: int
+    seconds: float
+    pace: Pace
+    weighted_pass: int | None = None  # Its place among the plan's; None for the full search.
+
+    def warm_up(self, position: Array) -> None:
+        _station(self.recipe).tiers.kernel(0, 0).warm_up(position)
+
+    def search(self, unit: WorkUnit) -> Outcome:
+        station = _station(self.recipe)
+        plan = station.plan(unit, self.expected_nodes, self.seconds)
+        if self.weighted_pass is None:
+            outcome = plan.runner.search(unit)
+        elif runner := next(islice(plan.weighted_passes(), self.weighted_pass, None), None):
+            outcome = runner.search(unit)
+        else:  # This worker's tables call for fewer weighted passes.
+            outcome = Outcome([], unit.bound + 1, 0, 0, unit.prefixes[:0])
+        station.tiers.charge(outcome.expanded)
+        return outcome
+
+
+def worker_memory(asked: int | None, manager: Any) -> int:
+    """What the user asked for, or else half of what the worker has; but never so much that Dask pauses it."""
+    limit = manager.memory_limit or math.inf
+    wanted = asked or min(limit, available_memory()) // 2
+    return int(min(wanted, BELOW_PAUSING * (manager.memory_pause_fraction or 1) * limit))
+
+
+class _Station:
+    """A worker's tiers, and its plan for the iteration in hand."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        from distributed import get_worker
+
+        if recipe.release != source_digest():
+            raise OptionError(f"The worker {get_worker().address} {ANOTHER_RELEASE}")
+        budget = table_budget(worker_memory(recipe.memory, get_worker().memory_manager))
+        with naming_flags(recipe.uses_flags):
+            table_sets = recipe.table_sets(budget)
+        self.tiers = Tiers(lambda: table_sets, Store(), usable_cores())
+        self._lock, self._plans = threading.Lock(), dict[object, Plan]()
+
+    def plan(self, unit: WorkUnit, expected_nodes: int, seconds: float) -> Plan:
+        key = (unit.position.tobytes(), unit.bound, unit.every_solution)
+        with self._lock:
+            if key not in self._plans:
+                self._plans.clear()
+                kernel = self.tiers.kernel(expected_nodes, seconds)
+                self._plans[key] = kernel.plan(unit.position, unit.bound, expected_nodes, unit.every_solution)
+            return self._plans[key]
+
+
+_stations: dict[bytes, _Station] = {}
+_stations_lock = threading.Lock()
+
+
+def _station(recipe: bytes) -> _Station:
+    """Only the last is kept, so that a worker holds one table set."""
+    with _stations_lock:
+        if recipe not in _stations:
+            _stations.clear()
+            _stations[recipe] = _Station(pickle.loads(recipe))
+        return _stations[recipe]

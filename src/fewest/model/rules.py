@@ -1,0 +1,113 @@
+"""What the moves of a puzzle do, and what counts as solved. No kernel shares code with these."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from functools import cached_property
+from typing import Any, Protocol
+
+import numpy as np
+
+from fewest.model.arrays import Array, Path, Position, as_rows, pad_paths
+from fewest.model.space import Space
+from fewest.model.traits import Trait
+
+
+class Rules(Protocol):
+    """Equal rules hash alike."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def metric(self) -> str: ...
+
+    @property
+    def identity(self) -> str:
+        """Tells these rules from all others. Users' stored results depend on it, so it must never change."""
+
+    @property
+    def traits(self) -> Trait: ...
+
+    @property
+    def move_numbers(self) -> Sequence[int]: ...
+
+    @property
+    def goal(self) -> Position:
+        """A position that passes the goal test. Others may pass it too."""
+
+    @property
+    def greatest_distance(self) -> float:
+        """No position is farther from the goal. It is infinite where nothing is known."""
+
+    def at_goal(self, rows: Array) -> Array:
+        """The goal test, for each row."""
+
+    def play(self, rows: Array, paths: Array) -> tuple[Array, Array]:
+        """Each row after its path, and whether that path was legal."""
+
+    def is_goal(self, state: bytes) -> bool:
+        """The goal test for a plain search, which keeps its many positions small as bytes."""
+
+    def successors(self, state: bytes) -> Iterator[tuple[int, bytes]]:
+        """Each move, in the textbook's order, with the position after it."""
+
+    def solvable(self, rows: Array) -> Array: ...
+
+    def why_unsolvable(self, position: Position) -> str:
+        """The proof, in words, for a position that `solvable` refuses."""
+
+    def doubt(self, position: Position) -> str | None:
+        """Why a position that `solvable` accepts may yet have no solution."""
+
+    def random_rows(self, count: int, random: "np.random.Generator") -> Array:
+        """Solvable positions, all equally likely."""
+
+    def space(self) -> Space: ...
+
+
+class BasicRules:
+    """A start for a dataclass of rules whose goal is the one row `goal`, and whose `solvable` is exact."""
+
+    goal: Position
+
+    def at_goal(self, rows: Array) -> Array:
+        return (rows == self.goal).all(axis=1)
+
+    def is_goal(self, state: bytes) -> bool:
+        return state == self._goal_bytes
+
+    def doubt(self, position: Position) -> str | None:
+        return None
+
+    def __getstate__(self: Any) -> dict[str, Any]:
+        """Another process gets the fields alone, without all that has been worked out from them."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @cached_property
+    def _goal_bytes(self) -> bytes:
+        return bytes(self.goal)
+
+
+def replay(rules: Rules, rows: Array, paths: Array) -> Array:
+    """Whether each path is legal and takes its row to the goal."""
+    reached, legal = rules.play(rows, paths)
+    return legal & rules.at_goal(reached)
+
+
+def solves(rules: Rules, position: Position, path: Path) -> bool:
+    return bool(replay(rules, as_rows([position]), pad_paths([path]))[0])
+
+
+def is_solvable(rules: Rules, position: Position) -> bool:
+    return bool(rules.solvable(as_rows([position]))[0])
+
+
+def position_after(rules: Rules, position: Position, path: Path) -> Position:
+    return tuple(rules.play(as_rows([position]), pad_paths([path]))[0][0].tolist())
+
+
+def children_of(rules: Rules, rows: Array) -> tuple[Array, Array]:
+    """By row, and by the place of a move in `move_numbers`: the row after that move, and whether it is legal."""
+    moves = np.array(rules.move_numbers, np.uint8)
+    after, legal = rules.play(np.repeat(rows, len(moves), axis=0), np.tile(moves, len(rows))[:, None])
+    return after.reshape(len(rows), len(moves), -1), legal.reshape(len(rows), -1)

@@ -1,0 +1,85 @@
+"""How the first release read a position, where that has since been corrected.
+
+A results file records each row's puzzle and position as the release that wrote it saw them. Resuming needs this
+to tell such a row from one of other input, and to say why a row is wrong.
+"""
+
+import contextlib
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from fewest.model.errors import InputError
+from fewest.puzzles.catalog import PuzzleChoice
+from fewest.puzzles.cube.notation import CubeNotation
+from fewest.puzzles.cube.state_text import write_cube
+from fewest.puzzles.permutation.definition import IGNORED, Orbit, Piece
+from fewest.puzzles.permutation.puzzle import read_rules
+from fewest.puzzles.permutation.rules import PermutationRules
+from fewest.puzzles.permutation.state_text import StateReader
+
+_KNOWN_ROTATION = re.compile(r"[xyz]|[A-Z_]+v")
+
+
+class FirstReading(NamedTuple):
+    identity: str
+    position: str
+    fault: str = ""
+    """What it got wrong. That only ever made the puzzle easier, unless the position was `misread`."""
+
+    misread: bool = False
+
+
+@dataclass(frozen=True)
+class FirstRelease:
+    choice: PuzzleChoice
+
+    def reading(self, given: object) -> FirstReading | None:
+        """None for a board, whose reading has not changed, and for what the first release could not read."""
+        with contextlib.suppress(InputError):
+            if self.choice.definition:
+                return self._of_pieces(given)
+            puzzle, position = self.choice.read(given)
+            if isinstance(puzzle.notation, CubeNotation):
+                return FirstReading(
+                    puzzle.rules.identity, write_cube(position)
+                )  # Whatever the order of faces.
+        return None
+
+    def _of_pieces(self, given: object) -> FirstReading:
+        """It took a row of numbers for labels wherever it could."""
+        (now, then, faults), positions = self._rules, []
+        with contextlib.suppress(InputError):
+            positions.append(then.palette.paint(StateReader(then.definition).read(given)[0]))
+        if row := now.palette.read_row(given):
+            positions.append(then.palette.paint(now.palette.state(row)))
+        misread = positions[0] != positions[-1]
+        fault = " and ".join(faults + ["read a row of an array as the labels of pieces"] * misread)
+        return FirstReading(then.identity, then.palette.write(positions[0]), fault, misread)
+
+    @cached_property
+    def _rules(self) -> tuple[PermutationRules, PermutationRules, list[str]]:
+        """As they are now, as they were, and what was wrong with them."""
+        definition, options = (
+            self.choice.definition,
+            (self.choice.goal, self.choice.metric, self.choice.moves),
+        )
+        assert definition
+        missed = [name for name in definition.rotation_names if not _KNOWN_ROTATION.fullmatch(name)]
+        generators = tuple(name for name in definition.named if name in (*definition.generators, *missed))
+        now, turning = (
+            read_rules(each, *options)[0] for each in (definition, replace(definition, generators=generators))
+        )
+        then, faults = replace(turning, orbits=tuple(map(_without_twists, turning.orbits))), []
+        if turning.identity != now.identity:
+            faults.append(f"took the rotation {missed[0]} for a move")
+        if then.identity != turning.identity:
+            faults.append("ignored the twist in a goal's ?:0")
+        return now, then, faults
+
+
+def _without_twists(orbit: Orbit) -> Orbit:
+    return orbit._replace(
+        solved=tuple(Piece(IGNORED, 0, 1) if each.label == IGNORED else each for each in orbit.solved)
+    )

@@ -1,0 +1,85 @@
+"""The heuristics of a defined puzzle by name. All are admissible."""
+
+import math
+import re
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from fewest.groups.projection import Projection
+from fewest.model.errors import OptionError, excerpt
+from fewest.model.table_sets import Heuristic
+from fewest.model.traits import Trait
+from fewest.puzzles.permutation.patterns.databases import LARGEST_TABLE, flip_lengths
+from fewest.puzzles.permutation.patterns.table_sets import PatternTableSet, pattern_table_sets
+from fewest.puzzles.permutation.rules import PermutationRules
+from fewest.tables.tiers import only_table_set
+
+
+def misplaced(rules: PermutationRules, position: Sequence[int]) -> int:
+    """The points of the wrong colour, divided by the most that one move can change."""
+    moved = (rules.permutations != np.arange(len(rules.goal))).sum(axis=1).max()
+    return math.ceil(sum(map(int.__ne__, position, rules.goal)) / moved)
+
+
+def read_heuristic(rules: PermutationRules, text: str) -> Heuristic:
+    kind, colon, given = "".join(text.split()).partition(":")
+    kind = kind.lower()
+    if kind == "patterns" and colon:
+        table_set = PatternTableSet(
+            rules.pieces, tuple(_read_pattern(rules, each) for each in given.split("/")), f"{kind}:{given}"
+        )
+        return Heuristic(
+            table_set.title,
+            True,
+            partial(only_table_set, table_set.title, table_set),
+            is_tuned=True,
+            assumes=Trait.INVERSES,
+        )
+    if kind == "patterns":
+        return Heuristic(
+            kind, True, partial(pattern_table_sets, rules.pieces), is_tuned=True, assumes=Trait.INVERSES
+        )
+    if kind == "misplaced" and not colon:
+        return Heuristic(kind, True, function=partial(misplaced, rules))
+    if kind == "gap" and not colon and flip_lengths(rules.pieces).any():
+        return Heuristic(
+            kind,
+            True,
+            lambda _: [PatternTableSet(rules.pieces, (), kind)],
+            is_tuned=True,
+            assumes=Trait.INVERSES,
+        )
+    raise OptionError(
+        f"Unknown heuristic {excerpt(text)}. For {rules.name}, choose from patterns, patterns:1-4/5-8, "
+        "misplaced and, for pancakes, gap."
+    )
+
+
+def _read_pattern(rules: PermutationRules, text: str) -> Projection:
+    """Labels such as `1-3,5`, or with their orbits `corners=1-4+edges=1,2`."""
+    names = [orbit.name.casefold() for orbit in rules.orbits]
+    starts = np.cumsum([0, *(len(orbit.solved) * orbit.orientations for orbit in rules.orbits)])
+    points: list[int] = []
+    for part in text.split("+"):
+        name, _, runs = part.rpartition("=")
+        if name.casefold() not in names and (name or len(names) > 1):
+            raise OptionError(
+                f"Name an orbit in each part of a pattern, as in patterns:{names[0]}=1-3. They are {', '.join(names)}."
+            )
+        number = names.index(name.casefold()) if name else 0
+        orbit = rules.orbits[number]
+        labels = np.repeat([piece.label for piece in orbit.solved], orbit.orientations)
+        for run in runs.split(","):
+            ends = re.fullmatch(r"([0-9]{1,3})-([0-9]{1,3})", run)
+            for label in (list(map(str, range(int(ends[1]), int(ends[2]) + 1))) if ends else []) or [run]:
+                if label not in labels:
+                    raise OptionError(
+                        f"{orbit.name} has no piece {excerpt(label)}. Use the labels of the goal."
+                    )
+                points += (starts[number] + np.flatnonzero(labels == label)).tolist()
+    pattern = Projection(rules.pieces.kinds_at(points))
+    if pattern.size > LARGEST_TABLE:
+        raise OptionError(f"The pattern {excerpt(text)} makes too large a table. Name fewer pieces.")
+    return pattern

@@ -1,0 +1,96 @@
+"""How the positions and moves of a defined puzzle are read, written and drawn."""
+
+import contextlib
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fewest.model.arrays import Array, Path, Position
+from fewest.model.drawing import AT_HOME, AWAY, Drawing, Patch
+from fewest.model.errors import PositionError
+from fewest.model.moves import WrittenMoves
+from fewest.puzzles.permutation.moveset import read_moves
+from fewest.puzzles.permutation.rules import PermutationRules
+from fewest.puzzles.permutation.state_text import Counting, StateReader
+
+DRAWN_COLUMNS = 12
+
+
+@dataclass(frozen=True)
+class PermutationNotation:
+    """Text names the pieces by their labels. A row, as `generate` gives it, has a colour for each point."""
+
+    rules: PermutationRules
+    goal_counting: Counting = ()
+
+    @cached_property
+    def _reader(self) -> StateReader:
+        return StateReader(self.rules.definition)
+
+    def parse(self, position: object) -> Position:
+        # A list of numbers can fit both ways. The colours win, so that our own rows always read back.
+        row = self.rules.palette.read_row(position)
+        if row is None:
+            return self._by_labels(position)
+        if self.goal_counting and not isinstance(position, np.ndarray):
+            with contextlib.suppress(PositionError):
+                self._by_labels(position)  # For its warning alone.
+        return row
+
+    def _by_labels(self, position: object) -> Position:
+        state, counting = self._reader.read(position)
+        row, palette = self.rules.palette.paint(state), self.rules.palette
+        pairs = zip(counting, self.goal_counting, strict=False)
+        if any(None not in pair and pair[0] != pair[1] for pair in pairs):
+            warnings.warn(
+                "The position and the goal are counted differently: one from 0 and the other from 1. Number the "
+                f"pieces of both as the puzzle does, in which the goal is {palette.write(palette.goal)}.",
+                stacklevel=2,
+            )
+        elif isinstance(position, str) and palette.read_row(_numbers_in(position)) not in (None, row):
+            warnings.warn(
+                "Numbers in text are read as the labels of pieces, though these would also make a row of colours. "
+                "Give such a row as an array, or write ? for each piece that is ignored.",
+                stacklevel=2,
+            )
+        return row
+
+    def parse_numbers(self, numbers: Array) -> None:
+        return None
+
+    def format(self, position: Position) -> str:
+        return self.rules.palette.write(position)
+
+    def export(self, rows: Array) -> Array:
+        return rows
+
+    def read_moves(self, position: Position, text: str, directions: str | None) -> WrittenMoves:
+        return read_moves(self.rules.definition, self.rules.moves, text)
+
+    def spell(self, position: Position, path: Path) -> list[str]:
+        return [self.rules.move_names[move] for move in path]
+
+    def describe_moves(self, position: Position, moves: Sequence[str]) -> dict[str, str]:
+        return {"Moves": " ".join(moves)}
+
+    def drawing(self, position: Position) -> Drawing:
+        patches, top, palette = [], 0, self.rules.palette
+        for words, wanted in zip(palette.words(position), palette.words(palette.goal), strict=True):
+            seen = Counter[str]()
+            for slot, word in enumerate(words):
+                seen[word] += 1
+                row, column = divmod(slot, DRAWN_COLUMNS)
+                fill = AT_HOME if word == wanted[slot] else AWAY
+                patches.append(Patch(f"{top} {word} {seen[word]}", column, top + row, fill, word))
+            top += row + 1
+        return Drawing.around(patches)
+
+
+def _numbers_in(text: str) -> list[int]:
+    """None at all, unless the text has nothing else."""
+    words = text.replace(",", " ").strip("[]() \n").split()
+    return list(map(int, words)) if all(word.isdecimal() and len(word) < 4 for word in words) else []

@@ -1,0 +1,97 @@
+"""The rules of a defined puzzle: each move is one permutation of the points."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import ClassVar
+
+import numpy as np
+
+from fewest.groups.pieces import Pieces
+from fewest.model.arrays import END, Array, Position, permute_along
+from fewest.model.option_names import option
+from fewest.model.rules import BasicRules
+from fewest.model.space import Space
+from fewest.model.traits import Trait
+from fewest.puzzles.permutation.definition import Definition, Orbit, Permutation
+from fewest.puzzles.permutation.palette import Palette
+
+
+@dataclass(frozen=True)
+class PermutationRules(BasicRules):
+    """A position has a colour for each point."""
+
+    definition: Definition
+    orbits: tuple[Orbit, ...]  # As they are in the goal.
+    moves: tuple[Permutation, ...]
+    move_names: tuple[str, ...]
+    metric: str
+    greatest_distance: ClassVar[float] = math.inf
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.move_names))
+
+    @property
+    def name(self) -> str:
+        return self.definition.name
+
+    @cached_property
+    def identity(self) -> str:
+        return f"permutation {self.metric} {self.move_names} {self.moves} {self.palette.write(self.goal)}"
+
+    @property
+    def traits(self) -> Trait:
+        return Trait.INVERSES | (Trait.ONE_GOAL if self.pieces.are_distinct else Trait.NONE)
+
+    @property
+    def move_numbers(self) -> range:
+        return range(len(self.moves))
+
+    @cached_property
+    def goal(self) -> Position:  # type: ignore[override]
+        return self.palette.goal
+
+    @cached_property
+    def palette(self) -> Palette:
+        return Palette(self.orbits, self.definition.orbits)
+
+    @cached_property
+    def permutations(self) -> Array:
+        return np.array(self.moves)
+
+    @cached_property
+    def pieces(self) -> Pieces:
+        return _pieces(self.moves, self.goal)
+
+    def solvable(self, rows: Array) -> Array:
+        return np.array([self.pieces.reachable(row) is not False for row in rows], bool)
+
+    def why_unsolvable(self, position: Position) -> str:
+        return (
+            f"No sequence of the moves of {self.name} takes this position to the goal. "
+            f"Check the position, and the options {option('goal')} and {option('moves')}."
+        )
+
+    def doubt(self, position: Position) -> str | None:
+        if self.pieces.are_distinct or self.pieces.reachable(np.array(position, np.uint8)):
+            return None
+        return "With these identical pieces, it is not known whether the position can reach the goal at all."
+
+    def play(self, rows: Array, paths: Array) -> tuple[Array, Array]:
+        legal = ((paths < len(self.moves)) | (paths == END)).all(axis=1)
+        return permute_along(rows, self.permutations, paths), legal
+
+    def successors(self, state: bytes) -> Iterator[tuple[int, bytes]]:
+        return enumerate(map(bytes, np.frombuffer(state, np.uint8)[self.permutations]))
+
+    def random_rows(self, count: int, random: "np.random.Generator") -> Array:
+        return self.pieces.random_rows(count, random)
+
+    def space(self) -> Space:
+        return self.pieces.space()
+
+
+@lru_cache(maxsize=16)
+def _pieces(moves: tuple[Permutation, ...], goal: Position) -> Pieces:
+    return Pieces(np.array(moves), np.array(goal, np.uint8))

@@ -1,0 +1,80 @@
+"""How boards and their moves are read, written and drawn. A move is named for the tile that slides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from fewest.model.arrays import Array, Path, Position, row_type
+from fewest.model.drawing import AT_HOME, AWAY, Drawing, Patch
+from fewest.model.errors import PositionError
+from fewest.model.moves import WrittenMoves
+from fewest.model.rules import solves
+from fewest.puzzles.tiles.board_text import read_board, write_board
+from fewest.puzzles.tiles.move_text import read_moves
+from fewest.puzzles.tiles.rules import TileRules
+
+
+@dataclass(frozen=True)
+class TileNotation:
+    rules: TileRules
+
+    def parse(self, position: object) -> Position:
+        return read_board(position, self.rules.shape)[1]
+
+    def parse_numbers(self, numbers: Array) -> tuple[Array, Array] | None:
+        cells = self.rules.shape.cells
+        forms = ((cells,), self.rules.shape)
+        if numbers.shape[1:] not in forms:
+            if numbers.shape in forms and numbers.max() <= cells:
+                raise PositionError("That is one board. Give a list or an array with one board in each row.")
+            return None
+        numbers = numbers.reshape(-1, cells)
+        rows, sound = (
+            np.zeros(numbers.shape, row_type(cells)),
+            (np.sort(numbers) == np.arange(cells)).all(axis=1),
+        )
+        rows[sound] = numbers[sound]
+        return rows, sound
+
+    def format(self, position: Position) -> str:
+        return write_board(self.rules.shape, position)
+
+    def export(self, rows: Array) -> Array:
+        return rows
+
+    def read_moves(self, position: Position, text: str, directions: str | None) -> WrittenMoves:
+        return read_moves(self.rules.shape, position, text, directions, partial(solves, self.rules, position))
+
+    def spell(self, position: Position, path: Path) -> list[str]:
+        board, blank, beside = list(map(str, position)), position.index(0), self.rules.beside
+        tiles = []
+        for move in path:
+            source = beside[blank][move]
+            board[blank] = board[source]
+            tiles.append(board[blank])
+            blank = source
+        return tiles
+
+    def describe_moves(self, position: Position, moves: Sequence[str]) -> dict[str, str]:
+        cell_of, blank = {str(tile): cell for cell, tile in enumerate(position)}, position.index(0)
+        # On a board of one column the last two keys replace the first two, as they should.
+        letter_of = {-1: "L", 1: "R", -self.rules.shape.columns: "U", self.rules.shape.columns: "D"}
+        letters = []
+        for tile in moves:
+            source = cell_of[tile]
+            letters.append(letter_of[blank - source])
+            cell_of[tile], blank = blank, source
+        return {"Tiles to slide": " ".join(moves), "Each tile goes": " ".join(letters)}
+
+    def drawing(self, position: Position) -> Drawing:
+        (rows, columns), goal = self.rules.shape, self.rules.goal
+        patches = [
+            Patch(
+                str(tile), cell % columns, cell // columns, AT_HOME if tile == goal[cell] else AWAY, str(tile)
+            )
+            for cell, tile in enumerate(position)
+            if tile
+        ]
+        return Drawing(columns, rows, patches)

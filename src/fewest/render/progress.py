@@ -1,0 +1,95 @@
+"""One line of progress on standard error, for the command and for `progress=True`."""
+
+import sys
+import time
+from typing import TYPE_CHECKING, Self
+
+from fewest.model.progress import Event, Finished, Preparing, Searching
+
+if TYPE_CHECKING:
+    from rich.live import Live
+
+QUIET_SECONDS = 0.3
+BAR_WIDTH = 20
+
+
+class ProgressBar:
+    """Give it each event. Between `__enter__` and `__exit__` it redraws itself a few times a second."""
+
+    def __init__(self, owns_stderr: bool = False) -> None:
+        """If it `owns_stderr`, whatever else is written there is moved above the line."""
+        self.live: Live | None = None
+        self._owns_stderr = owns_stderr
+        self._event: Preparing | Searching | None = None
+        self._finished: Finished | None = None
+        self._started = time.monotonic()
+
+    def __enter__(self) -> Self:
+        from rich.console import Console
+        from rich.live import Live
+
+        console = Console(
+            stderr=True,
+            markup=False,
+            highlight=False,
+            emoji=False,
+            force_jupyter=False,  # Rich would need widgets there, and a notebook can redraw a line as it is.
+            force_terminal=True if "ipykernel" in sys.modules else None,
+        )
+        self.live = Live(
+            console=console,
+            get_renderable=self.line,
+            transient=console.is_terminal,  # A log gets the last line alone.
+            redirect_stdout=False,
+            redirect_stderr=self._owns_stderr,
+        )
+        self.live.start()
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        if self.live:
+            self.live.stop()
+
+    def __call__(self, event: Event) -> None:
+        if isinstance(event, Finished):
+            self._event, self._finished = None, event
+            return
+        if isinstance(event, Preparing) and getattr(self._event, "task", None) != event.task:
+            self._started = time.monotonic()
+        self._event = event
+
+    def line(self) -> str:
+        return _counted(self._finished) + _described(self._event, time.monotonic() - self._started)
+
+
+def _counted(event: Finished | None) -> str:
+    if event and event.total:
+        return f"{_bar(event.done / event.total)} {event.done:,} of {event.total:,} done. "
+    return f"{event.done:,} done. " if event else ""
+
+
+def _described(event: Preparing | Searching | None, seconds_at_task: float) -> str:
+    if isinstance(event, Searching):
+        rate = event.generated / max(event.seconds, 1e-9) / 1e6
+        most = f" and at most {event.upper_bound}" * (event.upper_bound is not None)
+        line = f"At least {event.lower_bound}{most} moves. {event.generated:,} nodes, {rate:.0f} M a second"
+        if event.seconds_left is not None:
+            line += f", about {_duration(event.seconds_left)} left at this bound"
+        return line
+    if event is None or seconds_at_task < QUIET_SECONDS:
+        return ""
+    if not event.fraction:
+        return event.task
+    left = f", about {_duration(seconds_at_task * (1 / event.fraction - 1))} left" * (event.fraction > 0.2)
+    return f"{event.task}: {_bar(event.fraction)} {event.fraction:.0%}{left}"
+
+
+def _bar(fraction: float) -> str:
+    return "[" + ("#" * int(BAR_WIDTH * min(fraction, 1))).ljust(BAR_WIDTH, "-") + "]"
+
+
+def _duration(seconds: float) -> str:
+    for unit, size in (("days", 86400), ("hours", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:.0f} {unit}"
+    return f"{max(seconds, 1):.0f} s"

@@ -1,0 +1,19 @@
+"""The one place where a strategy is picked."""
+
+from fewest.model.errors import OptionError
+from fewest.solving.setup import Setup
+from fewest.solving.strategies.ida import TextbookIda, TunedIda
+from fewest.solving.strategies.plain import PlainSearch
+from fewest.solving.strategies.strategy import Strategy
+from fewest.solving.strategies.suboptimal import Suboptimal
+
+
+def choose_strategy(setup: Setup) -> Strategy:
+    kind, heuristic = setup.options.algorithm.kind, setup.heuristic
+    if kind == "idastar" and heuristic and heuristic.table_sets:
+        return TunedIda(setup) if heuristic.is_tuned else TextbookIda(setup)
+    if setup.limits.on_gpu or setup.limits.scheduler is not None:
+        raise OptionError(
+            "A GPU or a cluster runs only IDA* with a compiled heuristic. Leave out one or the other."
+        )
+    return Suboptimal(setup) if kind == "subgoals" else PlainSearch(setup)

@@ -1,0 +1,70 @@
+"""IDA* with a compiled kernel, on threads, a GPU or a cluster."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from fewest.engine.ida.batch_pass import batch_pass
+from fewest.engine.ida.deepening import Deepening, UpperBounds
+from fewest.engine.suboptimal.upper_bounds import Improver, first_solution
+from fewest.model.arrays import Array, Path, Position
+from fewest.model.kernel import BatchResults
+from fewest.model.limits import Limits
+from fewest.model.puzzle import SuboptimalSolver
+from fewest.model.query import Query
+from fewest.model.search_state import SearchState
+from fewest.solving.hardware import choose_backend
+from fewest.solving.setup import Setup
+from fewest.solving.strategies.strategy import Strategy
+from fewest.solving.strategies.suboptimal import warmed_up
+
+
+class TextbookIda(Strategy):
+    """Its node counts are for comparison with the papers', so no upper bound may spare it an iteration."""
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self._backend, self.can_resume = choose_backend(setup), setup.proves
+
+    def search(
+        self, row: Array, state: SearchState, query: Query, limits: Limits, save: Callable[[], None]
+    ) -> None:
+        bounds = self._upper_bounds(row, state, query, limits)
+        deepening = Deepening(
+            row, state, query, limits, admissible=self._setup.proves, upper_bounds=bounds, save=save
+        )
+        deepening.run(self._backend)
+
+    def check(self, query: Query) -> None:
+        if not self._setup.proves:
+            super().check(query)
+
+    def _upper_bounds(self, row: Array, state: SearchState, query: Query, limits: Limits) -> UpperBounds:
+        return UpperBounds()
+
+
+class TunedIda(TextbookIda):
+    """The default. It adds a batch pass for easy positions, and upper bounds for hard ones."""
+
+    def batch_pass(self, rows: Array, limits: Limits) -> Iterator[BatchResults]:
+        return batch_pass(rows, self._backend, limits)
+
+    def instant_solution(self, position: Position) -> Path | None:
+        if loaded := vars(self).get("_suboptimal"):
+            return first_solution(loaded.improve(position), Limits(0.0, is_timed=True))
+        return self._setup.puzzle.solvers.instant_solution(position)
+
+    def load_tables(self) -> None:
+        super().load_tables()
+        _ = self._suboptimal
+
+    def _upper_bounds(self, row: Array, state: SearchState, query: Query, limits: Limits) -> UpperBounds:
+        # On a card, an upper bound that nobody will see takes longer to find than it saves.
+        solver = self._suboptimal if query.takes_unproven or not limits.on_gpu else None
+        steps = solver.improve(tuple(row.tolist())) if solver else iter(())
+        return Improver(row, steps, state, limits, closes=query.takes_unproven)
+
+    @cached_property
+    def _suboptimal(self) -> SuboptimalSolver | None:
+        puzzle = self._setup.puzzle
+        solver = puzzle.solvers.quick_suboptimal(self._setup.resources)
+        return solver and warmed_up(solver, puzzle.rules)

@@ -1,0 +1,39 @@
+"""The algorithm `subgoals`: the first answer of the puzzle's suboptimal solver."""
+
+import time
+from collections.abc import Callable
+from functools import cached_property
+
+from fewest.engine.suboptimal.upper_bounds import first_solution
+from fewest.model.arrays import Array
+from fewest.model.limits import Limits
+from fewest.model.puzzle import SuboptimalSolver
+from fewest.model.query import Query
+from fewest.model.rules import Rules
+from fewest.model.search_state import MEMORY_LIMIT, SearchState
+from fewest.solving.strategies.strategy import Strategy
+
+
+class Suboptimal(Strategy):
+    def search(
+        self, row: Array, state: SearchState, query: Query, limits: Limits, save: Callable[[], None]
+    ) -> None:
+        solver, started = self._solver, time.perf_counter()
+        state.offer(first_solution(solver.improve(tuple(row.tolist())), limits))
+        state.finished, state.seconds = state.unproven is not None, time.perf_counter() - started
+        if not state.finished and not (limits.is_timed and state.seconds > limits.seconds):
+            state.stopped_by = MEMORY_LIMIT
+
+    def load_tables(self) -> None:
+        _ = self._solver
+
+    @cached_property
+    def _solver(self) -> SuboptimalSolver:
+        puzzle = self._setup.puzzle
+        return warmed_up(puzzle.solvers.suboptimal(self._setup.resources), puzzle.rules)
+
+
+def warmed_up(solver: SuboptimalSolver, rules: Rules) -> SuboptimalSolver:
+    """Solving the goal compiles the solver before any clock starts."""
+    first_solution(solver.improve(rules.goal), Limits())
+    return solver
