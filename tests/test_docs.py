@@ -1,5 +1,6 @@
 """Runs the examples: `console` and `pycon` blocks of the docs, and those of docstrings."""
 
+import runpy
 import doctest
 import importlib
 import os
@@ -40,10 +41,18 @@ def test_commands(page, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "pycon")], ids=lambda page: page.name
+    "page",
+    [page for page in PAGES if blocks(page, "pycon") and page.name != "python.md"],
+    ids=lambda page: page.name,
 )
 def test_python(page):
     assert doctest.testfile(str(page), module_relative=False).failed == 0
+
+
+def test_the_reference_is_current():
+    """Its examples are those of the docstrings, which run below."""
+    writer = runpy.run_path(str(ROOT / "tools" / "write_reference.py"))
+    assert writer["PAGE"].read_text() == writer["page"](), "Run: python tools/write_reference.py"
 
 
 @pytest.mark.parametrize("path", SOURCES, ids=lambda path: path.stem)

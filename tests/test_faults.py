@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import subprocess
+import sys
 import time
 
 import pytest
@@ -59,3 +60,15 @@ def test_a_fork_while_another_thread_loads_tables():
     child.join(60)
     child.kill()
     assert child.exitcode == 31
+
+
+def test_ctrl_c_during_the_imports():
+    script = (
+        "import os, runpy, signal, sys\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "sys.addaudithook(lambda event, names: event == 'import' and names[0] == 'numpy' "
+        "and os.kill(os.getpid(), signal.SIGINT))\n"
+        "runpy.run_module('fewest', run_name='__main__')"
+    )
+    result = subprocess.run([sys.executable, "-c", script, "solve", HARDEST], capture_output=True, timeout=60)
+    assert (result.returncode, result.stdout, result.stderr) == (130, b"", b"")

@@ -3,7 +3,9 @@
 Nothing in `stored/` may be written again. A new version of a format adds a file beside the old ones.
 """
 
+import hashlib
 import inspect
+import json
 import shutil
 from pathlib import Path
 
@@ -93,3 +95,88 @@ def test_a_checkpoint_of_the_last_iteration_leads_to_every_solution(name, argume
     (resumed,), (fresh,) = rows_of(output.read_text()), run_json(*command)[1]
     assert resumed["solutions"] == fresh["solutions"]
     assert resumed["seconds"] > 1000  # The samples claim this much, which shows that they were taken up.
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "distance", "count", "digest"),
+    [
+        ("4x4", 40, 20, "6ce175"),
+        ("5x5", 30, 5, "10000b"),
+        ("3x3x3", 8, 6, "c1f904"),
+        ("3x3x3", 10, 3, "384ccb"),
+        ("pancake:14", 12, 10, "d184b1"),
+        ("burnt-pancake:10", 9, 10, "30a578"),
+        ("2x2x2", 9, 5, "7498c5"),
+    ],
+)
+def test_a_seed_gives_what_it_gave_in_the_first_release(puzzle, distance, count, digest):
+    rows = fewest.Solver(puzzle, memory="400MB").generate(count, distance=distance, seed=1)
+    assert hashlib.md5(rows.tobytes()).hexdigest().startswith(digest)
+
+
+@pytest.mark.parametrize("ending", ["jsonl", "csv"])
+def test_results_in_another_order_of_faces(ending, tmp_path):
+    output, stored = tmp_path / f"results.{ending}", (STORED / f"face-order-1.{ending}").read_bytes()
+    (tmp_path / "cubes").write_text("R U\nF' D2\nL\n")
+    for kept in (stored, stored[:-120]):
+        output.write_bytes(kept)
+        for _ in range(2):
+            assert (
+                run_json("solve", "--file", tmp_path / "cubes", "--face-order", "ULFRBD", "--output", output)[
+                    0
+                ]
+                == 0
+            )
+        assert output.read_bytes().startswith(kept[: kept.rindex(b"\n")])
+        assert output.read_text().count("optimal") == 3
+
+
+def test_a_checkpoint_in_another_order_of_faces(tmp_path):
+    command = [
+        "solve",
+        "R U F D L B R2 U2 F' D' L2 B R'",
+        "--face-order",
+        "ULFRBD",
+        "--all",
+        "--heuristic",
+        "cosets:small",
+    ]
+    saved = json.loads((STORED / "face-order-1.checkpoint").read_text().splitlines()[1])
+    shutil.copy(STORED / "face-order-1.checkpoint", tmp_path / "results.checkpoint")
+    assert run_json(*command, "--output", tmp_path / "results") == (0, [])
+    (resumed,), (fresh,) = rows_of((tmp_path / "results").read_text()), run_json(*command)[1]
+    assert (resumed["solutions"], resumed["seconds"] > saved["seconds"]) == (fresh["solutions"], True)
+
+
+@pytest.mark.parametrize("ending", ["jsonl", "csv"])
+@pytest.mark.parametrize(
+    ("name", "positions", "options", "reason"),
+    [
+        ("rotation-1", "2 1 3 4\n4 3 2 1\n", ["--puzzle", STORED / "turning.tws"], "rotation z2"),
+        ("twists-1", "R2 U\nR U F\n", ["--puzzle", "2x2x2", "--goal", " ".join(["?:0"] * 8)], "twist"),
+    ],
+    ids=["rotation", "twists"],
+)
+def test_only_rows_that_a_correction_shows_to_be_wrong_are_refused(
+    name, positions, options, reason, ending, tmp_path
+):
+    output, stored = tmp_path / f"results.{ending}", (STORED / f"{name}.{ending}").read_bytes()
+    (tmp_path / "positions").write_text(positions)
+    command = ["solve", "--file", tmp_path / "positions", *options, "--output", output]
+    output.write_bytes(stored)
+    with pytest.raises(fewest.FileError, match=f"Row 2 .* is wrong.* {reason}"):
+        run_json(*command)
+    assert output.read_bytes() == stored
+    right = b"".join(stored.splitlines(keepends=True)[:-1])
+    output.write_bytes(right)
+    assert run_json(*command) == (0, [])
+    assert (output.read_bytes().startswith(right), output.read_text().count("optimal")) == (True, 2)
+
+
+def test_the_checkpoint_of_a_wrong_search_is_refused(tmp_path):
+    saved = Path(shutil.copy(STORED / "rotation-1.checkpoint", tmp_path / "results.checkpoint"))
+    with pytest.raises(fewest.FileError, match="rotation z2"):
+        run_json(
+            "solve", "4 3 1 2", "--puzzle", STORED / "turning.tws", "--all", "--output", tmp_path / "results"
+        )
+    assert saved.read_bytes() == (STORED / "rotation-1.checkpoint").read_bytes()

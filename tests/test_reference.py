@@ -148,3 +148,10 @@ def test_one_puzzle_from_two_formats(reference_data):
 )
 def test_sample_definitions(name, scramble, reference_data):
     assert fewest.solve(scramble, puzzle=reference_data / "definitions" / name).length == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "position", "length"), [("rotation_y2.tws", "4 3 2 1", 6), ("rotation_rv.json", "a b", 2)]
+)
+def test_rotation_cases(name, position, length, reference_data):
+    assert fewest.solve(position, puzzle=reference_data.parent / "cases" / name).length == length

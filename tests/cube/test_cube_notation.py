@@ -71,9 +71,9 @@ def test_reids_list():
 
 def test_the_other_face_order_is_suggested_and_accepted():
     other = "".join(FACES[face] for face in "ULFRBD")
-    with pytest.raises(fewest.PositionError, match="--face-order ULFRBD"):
+    with pytest.raises(fewest.PositionError, match="face_order='ULFRBD'"):
         read(other)
-    assert read(other, face_order="ULFRBD") == CUBE
+    assert read(other, face_order="ULFRBD") == read("R U' F2 L D'", face_order="ULFRBD") == other
 
 
 @pytest.mark.parametrize(
@@ -108,11 +108,11 @@ def test_impossible_cubes_name_the_piece(cycle, mentions):
 
 @pytest.mark.parametrize("moves", ["R,M", "Rw,U", ""])
 def test_slices_and_wide_moves_are_no_subset(moves):
-    with pytest.raises(fewest.OptionError, match="--moves"):
+    with pytest.raises(fewest.OptionError, match="option moves"):
         fewest.Solver("3x3x3", moves=moves)
 
 
 @pytest.mark.parametrize("name", ["2x2", "3x3"])
 def test_a_cubers_name_for_the_puzzle_is_explained(name):
-    with pytest.raises(fewest.PositionError, match=f"--puzzle {name}x{name[0]}"):
+    with pytest.raises(fewest.PositionError, match=f"puzzle='{name}x{name[0]}'"):
         fewest.solve("R U R' U'", puzzle=name)

@@ -111,7 +111,7 @@ def test_a_face_that_turns_by_halves_costs_two_quarter_turns():
 def test_a_subset_that_cannot_reach_the_goal_needs_no_search(scramble, moves):
     solution = fewest.solve(scramble, moves=moves)
     assert (solution.status, solution.generated) == ("unsolvable", 0)
-    assert "--moves" in solution.message
+    assert "option moves" in solution.message
 
 
 def test_any_goal():

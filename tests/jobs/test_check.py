@@ -4,8 +4,10 @@ import plain
 import plain_cube
 import pytest
 from command import run, run_json
+from typer.testing import CliRunner
 
 import fewest
+from fewest.cli.main import app
 
 EASY = "1 2 3/4 0 6/7 5 8"
 GOAL = plain.goal_with_blank_at(9, 8)
@@ -104,3 +106,12 @@ def test_ctrl_c_prints_what_is_known(during, optimum, monkeypatch):
     monkeypatch.setattr(f"fewest.{during}", interrupt)
     code, (row,) = run_json("check", EASY, "2 2 5 8")
     assert (code, row["solves"], row["length"], row["optimal_length"]) == (130, True, 4, optimum)
+
+
+def test_ctrl_c_is_no_reason_for_a_longer_limit(monkeypatch):
+    def interrupt(*_arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("fewest.jobs.check._Judge.work_backward", interrupt)
+    printed = CliRunner().invoke(app, ["check", EASY, "2 2 5 8"]).stdout
+    assert ("before Ctrl-C" in printed, "--time-limit" in printed) == (True, False)

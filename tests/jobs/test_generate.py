@@ -116,3 +116,13 @@ def test_a_run_that_finds_nothing_leaves_an_older_file(tmp_path):
     limited = ["--distance", 78, "--time-limit", 0.01, "--memory", "100MB"]
     assert run_json("generate", "--puzzle", "4x4", *limited, "--output", path) == (3, [])
     assert path.read_text() == "older"
+
+
+def test_a_walker_that_overshoots_for_good_starts_again():
+    solver = fewest.Solver("3x3x3", heuristic="cosets:small")
+    assert solver.distances(solver.generate(6, distance=8, seed=2)).tolist() == [8] * 6
+
+
+def test_a_time_limit_is_not_blamed_on_a_lack_of_positions():
+    with pytest.raises(TimeoutError, match=r"before the time limit\. Raise"):
+        fewest.Solver("3x3x3", heuristic="cosets:small").generate(distance=19, time_limit=0.01)

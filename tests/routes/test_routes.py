@@ -84,7 +84,7 @@ def test_files_and_pictures(encoding, tmp_path):
 def test_a_scenario_goes_on_past_bad_rows(tmp_path):
     (tmp_path / "a.map").write_text(MAP)
     rows = ["4 3 0 0 1 0 1,0", "4 3 0 0 3 0 9", "4 3 2 0 0 0 1", "5 5 0 0 1 0 1", "4 3 0", "4 3 0 0 0 2 7"]
-    (tmp_path / "a.scen").write_text("version 1\n" + "".join(f"0\tmy map.map\t{row}\n" for row in rows))
+    (tmp_path / "a.scen").write_text("version 1\n" + "".join(f"0\tmy maps/a.map\t{row}\n" for row in rows))
     code, found = run_json("route", tmp_path / "a.map", "--scenario", tmp_path / "a.scen")
     assert (code, [row["status"] for row in found]) == (
         2,
@@ -121,3 +121,33 @@ def test_a_bad_map_is_explained(text, mention, tmp_path):
     (tmp_path / "bad").write_text(text)
     with pytest.raises(InputError, match=mention):
         load_map(tmp_path / "bad")
+
+
+@pytest.mark.parametrize(
+    ("listed", "agrees"),
+    [
+        *(
+            ("101.823", True),
+            ("101.82337649", True),
+            ("101.82337632", True),
+            ("1.01823e2", True),
+            ("101.82", True),
+        ),
+        *(("101.824", False), ("101.8240", False), ("102", False), ("101.9", False)),
+    ],
+)
+def test_a_listed_cost_is_right_to_the_digits_that_it_has(listed, agrees, tmp_path):
+    (tmp_path / "open.map").write_text("type octile\nheight 73\nwidth 73\nmap\n" + ("." * 73 + "\n") * 73)
+    (tmp_path / "a.scen").write_text(f"version 1\n0 open.map 73 73 0 0 72 72 {listed}\n")
+    code, (row,) = run_json("route", tmp_path / "open.map", "--scenario", tmp_path / "a.scen")
+    assert (code, "message" not in row) == (0, agrees)
+
+
+@pytest.mark.parametrize(
+    ("name", "warnings"), [("a.map", 0), ("maps/dao/a.map", 0), ("C:\\My maps\\A.MAP", 0), ("b.map", 1)]
+)
+def test_a_scenario_for_another_map_gives_one_warning(name, warnings, tmp_path):
+    (tmp_path / "a.map").write_text(MAP)
+    (tmp_path / "a.scen").write_text(f"0\t{name}\t4\t3\t0\t0\t1\t0\t1\n" * 2)
+    result = run("route", tmp_path / "a.map", "--scenario", tmp_path / "a.scen")
+    assert (result.returncode, result.stderr.count("is for the map")) == (0, warnings)

@@ -140,7 +140,7 @@ def test_the_fringe_table_equals_plain_search(anywhere):
 
 def test_the_checkerboard_holds_half_the_memory():
     whole, half = (
-        load(name)[1].rules.estimator.lookups.values.nbytes for name in ("fringe-corner", "checkerboard")
+        load(name)[1].data.estimator.lookups.values.nbytes for name in ("fringe-corner", "checkerboard")
     )
     assert whole == 2 * half == 2 * math.perm(9, 6)
     table_sets = [
@@ -228,7 +228,7 @@ def test_a_search_that_holds_its_states_stops_at_the_memory_limit(algorithm):
         ({"heuristic": "additive:1-4/6-8"}, "leaves out tile 5"),
         ({"heuristic": "fringe:fast"}, "symmetries"),
         ({"heuristic": "fringe", "goal": "1 2 3/4 0 5/6 7 8"}, "corner"),
-        ({"algorithm": "astar", "all_solutions": True}, "--all"),
+        ({"algorithm": "astar", "all_solutions": True}, "all_solutions"),
     ],
 )
 def test_bad_methods_are_explained(options, mention):
@@ -237,7 +237,7 @@ def test_bad_methods_are_explained(options, mention):
 
 
 def test_tables_that_do_not_fit_are_refused_with_the_size_that_would_do():
-    with pytest.raises(fewest.OptionError, match=r"--memory 1\.6GB"):
+    with pytest.raises(fewest.OptionError, match=r"memory='1\.6GB'"):
         fewest.solve(list(range(16)), goal="blank-first", heuristic="fringe-corner", memory="1GB")
 
 

@@ -89,7 +89,7 @@ class Group:
         return elements
 
     def recolours(self, colours: bytes, goal: bytes, steps: int) -> bool | None:
-        """Whether some element gathers `colours` into `goal`, or None if that takes more than `steps` to tell.
+        """Whether some element permutes `colours` into `goal`, or None if that takes more than `steps` to tell.
 
         Where colours repeat, no quick method is known. This one backtracks through the chain.
         """

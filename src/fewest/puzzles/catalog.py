@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from fewest.model.arrays import Position
@@ -17,8 +17,8 @@ from fewest.puzzles.cube.state_text import read_cube, written_state
 from fewest.puzzles.permutation.builtin import NAMES, builtin
 from fewest.puzzles.permutation.definition import Definition
 from fewest.puzzles.permutation.formats.loading import load_definition
+from fewest.puzzles.permutation.notation import PermutationNotation
 from fewest.puzzles.permutation.puzzle import permutation_puzzle
-from fewest.puzzles.permutation.state_text import StateReader
 from fewest.puzzles.sequences import without_comments
 from fewest.puzzles.tiles.board_text import ShapeUnknownError, read_board
 from fewest.puzzles.tiles.puzzle import tile_puzzle
@@ -70,15 +70,17 @@ class PuzzleChoice:
             return True
         with contextlib.suppress(PositionError):
             return bool(
-                self.read(position) if self._defined else self._is_cube(position) and read_cube(position)
+                self._trial.parse(position)
+                if self._trial
+                else self._is_cube(position) and read_cube(position)
             )
         return False
 
     def is_state(self, position: object) -> bool:
         """Likewise, but not for a scramble: several of those run together make one, and so does part of one."""
-        if self._defined:
+        if self._trial:
             with contextlib.suppress(PositionError):
-                return not self._reader.is_scramble(position) and bool(self.read(position))
+                return not self._trial.reader.is_scramble(position) and bool(self._trial.parse(position))
             return False
         if self._is_cube(position):
             return written_state(position) is not None
@@ -126,9 +128,10 @@ class PuzzleChoice:
         return permutation_puzzle(definition, self.goal, self.metric, self.moves) if definition else None
 
     @cached_property
-    def _reader(self) -> StateReader:
-        assert self.definition
-        return StateReader(self.definition)
+    def _trial(self) -> PermutationNotation | None:
+        """A reader of files tries many readings that it does not take, and those must give no warning."""
+        notation = self._defined.notation if self._defined else None
+        return replace(notation, warns=False) if isinstance(notation, PermutationNotation) else None
 
     @cached_property
     def _cube(self) -> Puzzle:

@@ -26,9 +26,7 @@ class FirstReading(NamedTuple):
     identity: str
     position: str
     fault: str = ""
-    """What it got wrong. That only ever made the puzzle easier, unless the position was `misread`."""
-
-    misread: bool = False
+    """What it got wrong. Each such fault made the puzzle easier than it is."""
 
 
 @dataclass(frozen=True)
@@ -48,18 +46,13 @@ class FirstRelease:
         return None
 
     def _of_pieces(self, given: object) -> FirstReading:
-        """It took a row of numbers for labels wherever it could."""
-        (now, then, faults), positions = self._rules, []
-        with contextlib.suppress(InputError):
-            positions.append(then.palette.paint(StateReader(then.definition).read(given)[0]))
-        if row := now.palette.read_row(given):
-            positions.append(then.palette.paint(now.palette.state(row)))
-        misread = positions[0] != positions[-1]
-        fault = " and ".join(faults + ["read a row of an array as the labels of pieces"] * misread)
-        return FirstReading(then.identity, then.palette.write(positions[0]), fault, misread)
+        now, then, fault = self._rules
+        row = now.palette.read_row(given)
+        state = now.palette.state(row) if row else StateReader(then.definition).read(given)[0]
+        return FirstReading(then.identity, then.palette.write(then.palette.paint(state)), fault)
 
     @cached_property
-    def _rules(self) -> tuple[PermutationRules, PermutationRules, list[str]]:
+    def _rules(self) -> tuple[PermutationRules, PermutationRules, str]:
         """As they are now, as they were, and what was wrong with them."""
         definition, options = (
             self.choice.definition,
@@ -76,7 +69,7 @@ class FirstRelease:
             faults.append(f"took the rotation {missed[0]} for a move")
         if then.identity != turning.identity:
             faults.append("ignored the twist in a goal's ?:0")
-        return now, then, faults
+        return now, then, " and ".join(faults)
 
 
 def _without_twists(orbit: Orbit) -> Orbit:

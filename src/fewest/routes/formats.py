@@ -111,11 +111,11 @@ def _read_trip(number: int, words: list[str], grid: Grid) -> Trip:
 
 
 def _rounding_of(cost: str) -> float:
-    """Half a unit of the last digit. Writers drop zeros at the end, so at least six digits are taken as given."""
+    """Half a unit of the last digit. A whole number has lost its zeros, so it counts as having six digits."""
     number = Decimal(cost)
     if not number.is_finite():
         raise ValueError
-    last = min(int(number.as_tuple().exponent), number.adjusted() - 5)
+    last = min(number.adjusted() - 5, 0) if cost.isdecimal() else int(number.as_tuple().exponent)
     return 10.0 ** min(last, 300) / 2 + ROUGH_DIAGONALS
 
 

@@ -16,10 +16,16 @@ MOST_ARCS_DRAWN = 200_000
 
 
 class Graph(Map):
-    """`edges` are `(from, to, weight)` with any hashable nodes, and go both ways unless `directed`.
+    """A weighted graph to find routes on. Threads may share it.
 
-    `coordinates` gives each node a point, in any units: straight-line distance is scaled by the smallest
-    ratio of weight to length of any edge, so it never overestimates. Without them A* is Dijkstra.
+    Args:
+        edges: Triples `(from, to, weight)`. A node is anything hashable, and no weight is negative.
+        coordinates: A point for each node, in any units. Straight-line distance is scaled by the smallest ratio of
+            weight to length of any edge, so it never overestimates. Without coordinates, A* is Dijkstra's algorithm.
+        directed: Whether an edge goes one way only.
+
+    Raises:
+        InputError: An edge or a point cannot be used.
 
     >>> Graph([("a", "b", 1), ("b", "c", 1), ("a", "c", 3)]).route("a", "c").cost
     2.0

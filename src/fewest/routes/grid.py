@@ -19,10 +19,16 @@ MOST_CELLS = 2**31 - 3
 
 
 class Grid(Map):
-    """Rows of Moving AI's characters, or a 2-D array that is true where a cell is free.
+    """A grid to find routes on, in eight directions. Threads may share it.
 
     A place is `(x, y)`, from `(0, 0)` at the top left. A diagonal step costs the square root of 2, and needs
     both cells beside it free. Water is entered only from water.
+
+    Args:
+        rows: Rows of Moving AI's characters, or a 2-D array that is true where a cell is free.
+
+    Raises:
+        InputError: The rows differ in length, or hold an unknown character.
 
     >>> Grid(["..", "@."]).route((0, 0), (1, 1)).path
     [(0, 0), (1, 0), (1, 1)]

@@ -21,7 +21,15 @@ EXPLORED_COLOUR, PATH_COLOUR = "#9cc7ee", "#d55e00"
 
 @dataclass(frozen=True)
 class Route:
-    """A cheapest path from `start` to `goal`. `path` and `cost` are None if there is none."""
+    """A cheapest route on a map.
+
+    Attributes:
+        start, goal: The places that were asked for.
+        path: The places from the start to the goal, or None if no route exists.
+        cost: The sum of its steps, or None.
+        expanded: How many places the search explored.
+        seconds: How long the search took.
+    """
 
     start: Any
     goal: Any
@@ -34,10 +42,24 @@ class Route:
 
     @property
     def status(self) -> Status:
+        """`optimal`, or `unsolvable` if no route exists."""
         return Status.UNSOLVABLE if self.path is None else Status.OPTIMAL
 
     def save_picture(self, file: str | os.PathLike[str]) -> None:
-        """Draw the map, what the search explored, and the route, as PNG, SVG or PDF."""
+        """Draw the map, what the search explored, and the route. It needs the extra `plot`.
+
+        Args:
+            file: Where to write. Its ending picks PNG, SVG or PDF.
+
+        Raises:
+            OptionError: The ending is none of those, or a graph has no coordinates.
+            FileError: The file cannot be written.
+
+        >>> import tempfile
+        >>> from fewest.routes import Grid
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     Grid(["..", "@."]).route((0, 0), (1, 1)).save_picture(f"{folder}/route.svg")
+        """
         check_picture(file)
         figure = new_figure(8, 8)
         axes = figure.subplots()
@@ -70,7 +92,23 @@ class Map(ABC):
     _size: int
 
     def route(self, start: Hashable, goal: Hashable, algorithm: str = "astar") -> Route:
-        """A cheapest route, by `"astar"` or `"dijkstra"`."""
+        """Find a cheapest route.
+
+        Args:
+            start, goal: Places on the map: `(x, y)` on a grid, and nodes of a graph.
+            algorithm: `"astar"` or `"dijkstra"`.
+
+        Returns:
+            The route, whose `path` is None if there is none.
+
+        Raises:
+            PositionError: A place is not on the map, or is blocked.
+            OptionError: The algorithm is neither of those.
+
+        >>> from fewest.routes import Grid
+        >>> Grid(["..."]).route((0, 0), (2, 0), "dijkstra").cost
+        2.0
+        """
         guided = read_algorithm(algorithm) == "astar"
         first, last = self._number(start), self._number(goal)
 

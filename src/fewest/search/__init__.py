@@ -1,12 +1,6 @@
 """The textbook searches, over plain callables and any hashable state.
 
-Each is called as `search(start, successors, is_goal, heuristic, **limits)` and returns a `Result`.
-
-- `successors(state)` yields `(next_state, cost)`, and no cost is negative.
-- `heuristic(state)` estimates the cost that remains. It is optional, and the blind searches ignore it.
-- `time_limit` (seconds), `node_limit` (states expanded) and `state_limit` (states held) stop a search.
-- `trace(state, cost, estimate)` is called as each state is expanded.
-
+Each is called as `search(start, successors, is_goal, heuristic, **options)`, which `astar` explains.
 None of them recurses, so a path may be of any length.
 """
 

@@ -28,7 +28,16 @@ def dijkstra(
     heuristic: Heuristic[State] | None = None,
     **options: Unpack[Options],
 ) -> Result[State]:
-    """A cheapest path, found by always expanding the cheapest state.
+    """Find a cheapest path, by always expanding the cheapest state.
+
+    Args:
+        start, successors, is_goal, heuristic, **options: As for `astar`. The heuristic is ignored.
+
+    Returns:
+        The path and the counts.
+
+    Raises:
+        InputError: As for `astar`.
 
     >>> roads = {"a": [("b", 1), ("c", 5)], "b": [("c", 1)]}
     >>> dijkstra("a", roads.get, lambda town: town == "c").path
@@ -44,7 +53,21 @@ def astar(
     heuristic: Heuristic[State] | None = None,
     **options: Unpack[Options],
 ) -> Result[State]:
-    """A cheapest path, if the heuristic never overestimates. It need not be consistent.
+    """Find a cheapest path, if the heuristic never overestimates. It need not be consistent.
+
+    Args:
+        start: The first state. A state is anything hashable.
+        successors: Given a state, it yields pairs of a next state and the cost of that step, which is 0 or more.
+        is_goal: Given a state, it tells whether that is a goal.
+        heuristic: Given a state, it estimates the cost that remains. Without one, the estimate is 0.
+        **options: `time_limit` (seconds), `node_limit` (states expanded) and `state_limit` (states held) stop the
+            search. `trace(state, cost, estimate)` is called as each state is expanded.
+
+    Returns:
+        The path and the counts.
+
+    Raises:
+        InputError: A limit, a step's cost or an estimate is no usable number.
 
     >>> astar(0, lambda n: [(n + 1, 1), (n - 1, 1)], lambda n: n == 3, lambda n: abs(3 - n)).expanded
     3
@@ -61,7 +84,17 @@ def weighted_astar(
     weight: float = 2,
     **options: Unpack[Options],
 ) -> Result[State]:
-    """A path of at most `weight` times the least cost, if the heuristic never overestimates.
+    """Find a path of at most `weight` times the least cost, if the heuristic never overestimates.
+
+    Args:
+        start, successors, is_goal, heuristic, **options: As for `astar`.
+        weight: By how much the estimates are multiplied. It is 1 or more.
+
+    Returns:
+        The path and the counts.
+
+    Raises:
+        InputError: As for `astar`.
 
     >>> weighted_astar(1, lambda n: [(n + 1, 1), (n * 2, 1)], lambda n: n == 10, lambda n: n != 10, weight=3).cost
     4
@@ -79,7 +112,16 @@ def greedy(
     heuristic: Heuristic[State] | None = None,
     **options: Unpack[Options],
 ) -> Result[State]:
-    """Some path, found by always expanding the state that looks nearest to a goal.
+    """Find some path, by always expanding the state that looks nearest to a goal.
+
+    Args:
+        start, successors, is_goal, heuristic, **options: As for `astar`.
+
+    Returns:
+        The path and the counts.
+
+    Raises:
+        InputError: As for `astar`.
 
     >>> greedy(1, lambda n: [(n + 1, 1), (n * 2, 1)], lambda n: n == 10, lambda n: abs(10 - n)).path
     [1, 2, 4, 8, 9, 10]

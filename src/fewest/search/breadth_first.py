@@ -13,7 +13,16 @@ def breadth_first(
     heuristic: Heuristic[State] | None = None,
     **options: Unpack[Options],
 ) -> Result[State]:
-    """A path with the fewest steps. It is the cheapest only if all steps cost the same.
+    """Find a path with the fewest steps. It is the cheapest only if all steps cost the same.
+
+    Args:
+        start, successors, is_goal, heuristic, **options: As for `astar`. The heuristic is ignored.
+
+    Returns:
+        The path and the counts.
+
+    Raises:
+        InputError: As for `astar`.
 
     >>> breadth_first(1, lambda n: [(n + 1, 1), (n * 2, 1)], lambda n: n == 10).path
     [1, 2, 4, 5, 10]

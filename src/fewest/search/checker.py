@@ -16,9 +16,13 @@ DEFAULT_NODE_LIMIT = 200_000
 
 @dataclass(frozen=True)
 class Flaw(Generic[State]):
-    """`estimate` at `state` is more than `allowed`.
+    """A state at which a heuristic estimates too much.
 
-    That is the cost of a path to a goal, or else the cost of the step to `successor` plus its estimate.
+    Attributes:
+        state: The state.
+        estimate: The heuristic's value there.
+        allowed: The cost of a path to a goal; or, if there is a successor, the step to it plus its estimate.
+        successor: The state that shows an inconsistency, or None.
     """
 
     state: State
@@ -29,7 +33,14 @@ class Flaw(Generic[State]):
 
 @dataclass(frozen=True)
 class Verdict(Generic[State]):
-    """A flaw is always real. The lack of one is a proof only if the check was `complete`."""
+    """What `check_heuristic` found. A flaw is always real.
+
+    Attributes:
+        inadmissible: A state whose estimate is above its true cost, or None.
+        inconsistent: A state whose estimate falls by more than a step costs, or None.
+        states: How many states were seen.
+        complete: Whether those were all. Only then does the lack of a flaw prove that there is none.
+    """
 
     inadmissible: Flaw[State] | None
     inconsistent: Flaw[State] | None
@@ -44,9 +55,19 @@ def check_heuristic(
     heuristic: Heuristic[State],
     **options: Unpack[Options],
 ) -> Verdict[State]:
-    """Check the states that `start` reaches, nearest first. `node_limit` is 200,000 unless it is given.
+    """Look for a state at which a heuristic is inadmissible or inconsistent, the nearest states first.
 
-    In a large space where moves can be undone, start at the goal, so that true costs are known.
+    Args:
+        start: Where to begin. In a large space where moves can be undone, give the goal, so that true costs are
+            known.
+        successors, is_goal, heuristic: As for `astar`.
+        **options: As for `astar`, except that `node_limit` is 200,000 unless it is given.
+
+    Returns:
+        The first flaw of each kind.
+
+    Raises:
+        InputError: As for `astar`.
 
     >>> steps = lambda n: [(n - 1, 1)] if n else []
     >>> check_heuristic(3, steps, lambda n: n == 0, lambda n: n * n).inadmissible

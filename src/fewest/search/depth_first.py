@@ -16,10 +16,20 @@ def depth_first(
     depth_limit: int | None = None,
     **options: Unpack[Options],
 ) -> Result[State]:
-    """Some path, of at most `depth_limit` steps if that is given.
+    """Find some path, of at most `depth_limit` steps if that is given.
 
     Without a limit it remembers every state, so that it ends on any finite graph. With one it holds only
     its path: a state that was too deep on one path may be shallow enough on another.
+
+    Args:
+        start, successors, is_goal, heuristic, **options: As for `astar`. The heuristic is ignored.
+        depth_limit: The most steps that a path may have.
+
+    Returns:
+        The path and the counts.
+
+    Raises:
+        InputError: As for `astar`.
 
     >>> depth_first(1, lambda n: [(n + 1, 1), (n * 2, 1)], lambda n: n == 10, depth_limit=6).path
     [1, 2, 3, 4, 5, 10]
@@ -35,7 +45,16 @@ def iterative_deepening(
     heuristic: Heuristic[State] | None = None,
     **options: Unpack[Options],
 ) -> Result[State]:
-    """A path with the fewest steps, like `breadth_first`, while holding only one path.
+    """Find a path with the fewest steps, like `breadth_first`, while holding only one path.
+
+    Args:
+        start, successors, is_goal, heuristic, **options: As for `astar`. The heuristic is ignored.
+
+    Returns:
+        The path and the counts.
+
+    Raises:
+        InputError: As for `astar`.
 
     >>> iterative_deepening(1, lambda n: [(n + 1, 1), (n * 2, 1)], lambda n: n == 10).path
     [1, 2, 4, 5, 10]
@@ -50,7 +69,16 @@ def ida_star(
     heuristic: Heuristic[State] | None = None,
     **options: Unpack[Options],
 ) -> Result[State]:
-    """A cheapest path, like `astar` and on the same condition, while holding only one path.
+    """Find a cheapest path, like `astar` and on the same condition, while holding only one path.
+
+    Args:
+        start, successors, is_goal, heuristic, **options: As for `astar`.
+
+    Returns:
+        The path and the counts.
+
+    Raises:
+        InputError: As for `astar`.
 
     >>> result = ida_star(0, lambda n: [(n + 1, 1), (n - 1, 1)], lambda n: n == 3, lambda n: abs(3 - n))
     >>> result.cost, result.peak_states

@@ -29,9 +29,17 @@ class Options(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Result(Generic[State]):
-    """`path` runs from the start to a goal. It and `cost` are None unless `ending` is "found".
+    """What a search found, and what it cost.
 
-    "exhausted" proves that there is no path. Any other ending names the limit that was reached.
+    Attributes:
+        path: The states from the start to a goal, or None if none was found.
+        cost: The sum of the path's steps, or None.
+        ending: `"found"`; `"exhausted"`, which proves that there is no path; or the limit that was reached:
+            `"time-limit"`, `"node-limit"`, `"state-limit"` or `"depth-limit"`.
+        expanded: The states whose successors were asked for.
+        generated: Those successors.
+        peak_states: The most states that were held at once.
+        seconds: How long the search took.
     """
 
     path: list[State] | None

@@ -130,7 +130,7 @@ class Results:
             if not old or not is_row(old.position, _digest(self._options, old.identity)):
                 raise self._foreign()
             # The puzzle was read as an easier one, so its bounds hold, and so does a solution that still solves.
-            if old.misread or (old.fault and not self._still_solves(row, fields)):
+            if old.fault and not self._still_solves(row, fields):
                 raise FileError(
                     f"Row {self.count + 1} of {excerpt(self._path, 200)} is wrong, since the release that wrote it "
                     f"{old.fault}. {LEFT_WHOLE}"

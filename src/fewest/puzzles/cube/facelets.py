@@ -1,6 +1,6 @@
 """The cube as 54 stickers in Kociemba's order, and every turn and symmetry as a permutation of them.
 
-A permutation gathers: `stickers[permutation]` is the cube after it. A position holds, for each sticker, the
+`stickers[permutation]` is the cube after a permutation. A position holds, for each sticker, the
 number of the face whose centre has its colour.
 """
 

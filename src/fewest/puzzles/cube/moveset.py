@@ -43,8 +43,8 @@ class MoveSet:
         for name in names or [""]:
             if name not in MOVE_NAMES:
                 raise OptionError(
-                    f"{option('moves')} cannot take {excerpt(name)}. Name outer faces or their half turns, "
-                    "as in R,U,F2; slice and wide moves would move the centres."
+                    f"The option {option('moves')} cannot take {excerpt(name)}. Name outer faces or their half "
+                    "turns, as in R,U,F2; slice and wide moves would move the centres."
                 )
         free = frozenset(FACES.index(name[0]) for name in names if not name.endswith("2"))
         return cls(quarter_turns, free, frozenset(FACES.index(name[0]) for name in names) - free)

@@ -86,7 +86,7 @@ class CubeRules(BasicRules):
         if reasons:
             return f"No turns can reach the goal: {', and '.join(reasons)}. Check the stickers, or repair the cube."
         names = ", ".join(MOVE_NAMES[move] for move in self.moveset.generators)
-        return f"The goal cannot be reached with {names} alone. Allow more faces in {option('moves')}."
+        return f"The goal cannot be reached with {names} alone. Allow more faces in the option {option('moves')}."
 
     def play(self, rows: Array, paths: Array) -> tuple[Array, Array]:
         return permute_along(rows, MOVES, paths), self.moveset.allows(paths)

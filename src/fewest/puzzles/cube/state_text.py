@@ -26,6 +26,7 @@ from fewest.puzzles.sequences import LONGEST_TEXT, without_comments
 OTHER_ORDER = "ULFRBD"
 REID_SLOTS = "UF UR UB UL DF DR DB DL FR FL BR BL UFR URB UBL ULF DRF DFL DLB DBR".split()  # noqa: SIM905
 _REID_STICKERS = [sticker for name in REID_SLOTS for sticker in stickers_of(name)]
+_TOO_MANY_STICKERS = re.compile(r"(?:[\W_]*+[^\W_]){100}")
 _NET_ROWS = [3] * 3 + [12] * 3 + [3] * 3
 
 
@@ -66,6 +67,8 @@ def written_state(cube: object) -> tuple[list[str], bool] | None:
             return [str(cell)[0].upper() for cell in cells], True
         return None
     text = without_comments(cube[:LONGEST_TEXT]).upper()
+    if _TOO_MANY_STICKERS.match(text):
+        return None
     rows = [row for line in text.splitlines() if (row := re.findall(r"[^\W_]", line))]
     stickers, words = [sticker for row in rows for sticker in row], re.findall(r"[^\W_]+", text)
     if (

@@ -39,7 +39,7 @@ def list_moves(
         if len(moves) >= END:
             raise OptionError(
                 f"With their {'powers' if all_powers else 'inverses'}, there are over {END - 1} moves. "
-                f"Choose some with {option('moves')}"
+                f"Choose some with the option {option('moves')}"
                 + f", or give {option('metric', 'quarter-turn')}" * all_powers
                 + "."
             )
@@ -52,15 +52,16 @@ def _read(definition: Definition, chosen: str | Iterable[str], all_powers: bool)
     try:
         turns = definition.syntax.turns(re.sub(r"^\s*<(.*)>\s*$", r"\1", as_text(chosen)))
     except PositionError as error:
-        raise OptionError(f"{option('moves')} cannot be read: {error}") from None
+        raise OptionError(f"The option {option('moves')} cannot be read: {error}") from None
     for name, amount in turns:
         if definition.rotations and name not in definition.generators:
             raise OptionError(
-                f"{option('moves')} cannot take {excerpt(name)}. Choose from {', '.join(definition.generators)}."
+                f"The option {option('moves')} cannot take {excerpt(name)}. "
+                f"Choose from {', '.join(definition.generators)}."
             )
         if abs(amount) != 1 and not all_powers:
             raise OptionError(
-                f"In this metric {option('moves')} cannot take {name}{abs(amount)}. Name single turns."
+                f"In this metric the option {option('moves')} cannot take {name}{abs(amount)}. Name single turns."
             )
     return turns
 

@@ -26,9 +26,10 @@ class PermutationNotation:
 
     rules: PermutationRules
     goal_counting: Counting = ()
+    warns: bool = True
 
     @cached_property
-    def _reader(self) -> StateReader:
+    def reader(self) -> StateReader:
         return StateReader(self.rules.definition)
 
     def parse(self, position: object) -> Position:
@@ -42,8 +43,10 @@ class PermutationNotation:
         return row
 
     def _by_labels(self, position: object) -> Position:
-        state, counting = self._reader.read(position)
+        state, counting = self.reader.read(position)
         row, palette = self.rules.palette.paint(state), self.rules.palette
+        if not self.warns:
+            return row
         pairs = zip(counting, self.goal_counting, strict=False)
         if any(None not in pair and pair[0] != pair[1] for pair in pairs):
             warnings.warn(

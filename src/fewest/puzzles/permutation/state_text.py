@@ -4,7 +4,7 @@ import contextlib
 import json
 import re
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -60,7 +60,7 @@ class StateReader:
         except (ValueError, RecursionError) as error:
             raise PositionError(f"The state cannot be read. {error}") from None
         if self.is_scramble(position):
-            return self.palette.state(self._solved[self._definition.product(position)].tolist()), False
+            return self.palette.state(self._solved[_product(self._definition, position)].tolist()), False
         return self._from_words(self._words(position) or []), True
 
     def _words(self, position: Any) -> list[list[str]] | None:
@@ -116,6 +116,10 @@ class StateReader:
         return self.palette.state(
             next((each for each in renamed if (each == self._solved)[still].all()), row).tolist()
         )
+
+
+_product = lru_cache(maxsize=2)(Definition.product)
+"""A reader of files tries a line before it takes it, and a scramble may be long."""
 
 
 def _renumbered(pieces: list[Piece], orbit: Orbit) -> tuple[list[Piece], int | None]:
