@@ -35,3 +35,13 @@ def reference_data():
     if not folder:
         pytest.skip("FEWEST_REFERENCE_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture
+def shallow_cube_tables(empty_cache, monkeypatch):
+    """The first tier with few keys, so that it is built in a moment."""
+    from fewest.puzzles.cube.h48.tiers import TIERS, Tier
+
+    monkeypatch.setitem(TIERS, "half-turn", [Tier(0, 7, 2)])
+    monkeypatch.setitem(TIERS, "quarter-turn", [Tier(0, 8, 2)])
+    return empty_cache

@@ -97,7 +97,7 @@ def expand(data, block, count, width, only, stack, top, scratch):
 @dataclass
 class DialTableSet:
     unit_nodes: int
-    peak_bytes = 0
+    peak_bytes = loading_cost = 0
 
     @property
     def costs(self):

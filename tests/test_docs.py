@@ -1,10 +1,10 @@
 """Runs the examples: `console` and `pycon` blocks of the docs, and those of docstrings."""
 
-import runpy
 import doctest
 import importlib
 import os
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path

@@ -28,6 +28,20 @@ def test_solve_many_gives_the_rows_of_the_command(tmp_path):
         assert all(row.get(name) == solution.get(name) for name in ("position", "length", "solutions"))
 
 
+def test_a_data_frame_is_read_by_rows():
+    class Frame:
+        def __array__(self, dtype=None, copy=None):
+            return np.array([[1, 2, 0, 3], [0, 2, 1, 3]])
+
+        def __iter__(self):
+            return iter("abcd")
+
+    solver = fewest.Solver("2x2")
+    assert (
+        [each.length for each in solver.solve_many(Frame())] == solver.distances(Frame()).tolist() == [1, 2]
+    )
+
+
 def test_solve_many_is_lazy():
     taken = itertools.count()
     solutions = fewest.Solver("3x3").solve_many(HARDEST for _ in taken)
@@ -37,7 +51,8 @@ def test_solve_many_is_lazy():
 
 
 @pytest.mark.parametrize(
-    "options", [{"positions": HARDEST}, {"positions": 3}, {"positions": [], "threads": 0}]
+    "options",
+    [{"positions": HARDEST}, {"positions": 3}, {"positions": np.array(5)}, {"positions": [], "threads": 0}],
 )
 def test_solve_many_refuses_at_once(options):
     with pytest.raises(fewest.InputError):
@@ -102,10 +117,10 @@ def test_an_interrupt_holds_what_is_known():
     solver = fewest.Solver("3x3", progress=stop)
     with pytest.raises(fewest.Interrupted) as caught:
         next(solver.solve_many([HARDEST]))
-    assert caught.value.solution.status == "bounded"
+    assert pickle.loads(pickle.dumps(caught.value)).solution.status == "bounded"
     with pytest.raises(fewest.CheckInterrupted) as caught:
         solver.check("1 2 3/4 0 6/7 5 8", [5, 8])
-    assert caught.value.check.solves
+    assert pickle.loads(pickle.dumps(caught.value)).check.solves
 
 
 def test_a_seed_may_be_a_generator():

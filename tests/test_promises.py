@@ -121,12 +121,9 @@ def test_results_in_another_order_of_faces(ending, tmp_path):
     for kept in (stored, stored[:-120]):
         output.write_bytes(kept)
         for _ in range(2):
-            assert (
-                run_json("solve", "--file", tmp_path / "cubes", "--face-order", "ULFRBD", "--output", output)[
-                    0
-                ]
-                == 0
-            )
+            options = ["--face-order", "ULFRBD", "--output", output]
+            with pytest.warns(UserWarning, match="URFDLB"):
+                assert run_json("solve", "--file", tmp_path / "cubes", *options)[0] == 0
         assert output.read_bytes().startswith(kept[: kept.rindex(b"\n")])
         assert output.read_text().count("optimal") == 3
 

@@ -62,7 +62,7 @@ def assert_round_trip(solver, rows, distance=None):
     lengths = solver.distances(rows).tolist()
     assert min(lengths) >= 0
     assert distance is None or set(lengths) == {distance}
-    for given in (texts, rows.tolist(), rows.astype(np.int64), rows.astype(float)):
+    for given in (texts, rows.tolist(), rows.astype(np.int64), rows.astype(float), rows.astype(object)):
         assert solver.distances(given).tolist() == lengths
     for row, text, length, solution in zip(rows, texts, lengths, solver.solve_many(rows), strict=True):
         assert (solution.position, solution.length) == (text, length)
@@ -75,7 +75,7 @@ def test_random_definitions(seed):
     choose = random.Random(seed)
     definition, goal = random_puzzle(choose)
     with warnings.catch_warnings():
-        warnings.filterwarnings("error", "The position and the goal|Numbers in text")
+        warnings.filterwarnings("error", "The position and the goal|These numbers")
         solver = fewest.Solver(definition, goal=goal, metric=choose.choice(["half-turn", "quarter-turn"]))
         counts = solver.census()
         distance = choose.randrange(len(counts))
@@ -114,8 +114,9 @@ def test_a_row_that_could_be_labels():
         fewest.define([1, 2, 3, 4, None], {"turn": [1, 2, 3, 4, 0], "swap": [1, 0, 2, 3, 4]})
     )
     assert solver.distances(solver.generate(4, distance=1)).tolist() == [1] * 4
-    with pytest.warns(UserWarning, match="read as the labels"):
-        assert solver.solve("1 2 3 4 0").length == 0
+    for labels in ("1 2 3 4 0", list("12340"), [[1, 2, 3, 4, 0]]):
+        with pytest.warns(UserWarning, match="read as the labels"):
+            assert solver.solve(labels).length == 0
 
 
 @pytest.mark.filterwarnings("error::UserWarning")

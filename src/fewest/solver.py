@@ -167,7 +167,7 @@ class Solver:
         >>> [each.length for each in Solver("2x2").solve_many(["1 2/0 3", "0 2/1 3", "1 1/1 1"])]
         [1, 2, None]
         """
-        _check_many(positions)
+        positions = _one_by_one(positions)
         limits, query = (
             self._limits.changed(time_limit, threads),
             EVERY_SOLUTION if all_solutions else ONE_SOLUTION,
@@ -200,14 +200,12 @@ class Solver:
         >>> Solver("2x2").distances([[1, 2, 0, 3], [2, 1, 3, 0]]).tolist()
         [1, -1]
         """
-        _check_many(positions)
-        given = (
-            np.array(positions, ndmin=1, copy=None) if hasattr(positions, "__array__") else list(positions)
-        )
+        many = _one_by_one(positions)
+        given = many if isinstance(many, np.ndarray) else list(many)
         limits, rows = self._limits.changed(time_limit, threads), parse_rows(self._puzzle, given, self._parse)
         with _showing(self._progress):
             return self._searcher.distances(
-                rows, limits, on_progress=lambda done: report(Finished(done, len(rows)))
+                rows, limits, on_progress=lambda found: report(Finished(len(found), len(rows)))
             )
 
     def best_moves(
@@ -454,9 +452,12 @@ def _or_as_text(read: Callable[[object], Read], given: object) -> Read:
     return read(as_text(given))
 
 
-def _check_many(positions: object) -> None:
-    if isinstance(positions, str | bytes) or not isinstance(positions, Iterable):
+def _one_by_one(positions: Any) -> Iterable[object]:
+    """A data frame is taken as its array, since iterating over it would give the names of its columns."""
+    many = np.asarray(positions) if hasattr(positions, "__array__") else positions
+    if isinstance(many, str | bytes) or not isinstance(many, Iterable) or getattr(many, "ndim", 1) == 0:
         raise PositionError("Give a list or an array of positions, one in each row.")
+    return many
 
 
 def _briefly(value: object) -> str:

@@ -1,5 +1,4 @@
 import itertools
-import os
 import random
 
 import numpy as np
@@ -8,11 +7,10 @@ import pytest
 from command import run_json
 
 import fewest
-from fewest.puzzles.cube.cosets.builder import build_table
-from fewest.puzzles.cube.cosets.layouts import LAYOUTS
+from fewest.puzzles.catalog import PuzzleChoice
 from fewest.puzzles.cube.facelets import symmetries
-from fewest.puzzles.cube.moveset import MoveSet
 from fewest.puzzles.cube.state_text import by_centres, read_cube, write_cube
+from fewest.tables.files import write_table
 
 pytestmark = pytest.mark.kernels
 
@@ -21,7 +19,7 @@ SUPERFLIP = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2"
 
 
 def small(**options):
-    return fewest.Solver("3x3x3", heuristic="cosets:small", **options)
+    return fewest.Solver("3x3x3", heuristic="h48:0", **options)
 
 
 def as_rows(cubes):
@@ -47,9 +45,8 @@ def symmetric_scramble(seed):
     return [*itertools.chain(*zip(moves, images, strict=True))]
 
 
-@pytest.mark.parametrize("table", ["small", pytest.param("medium", marks=pytest.mark.slow)])
-def test_symmetric_positions_agree_with_plain_search(table):
-    solver = fewest.Solver("3x3x3", heuristic=f"cosets:{table}")
+def test_symmetric_positions_agree_with_plain_search():
+    solver = small()
     for seed in range(12):
         cube = plain.play(plain.SOLVED, symmetric_scramble(seed))
         distance = plain.distance(cube, plain.HALF_TURNS, 4)
@@ -121,25 +118,35 @@ def test_any_goal():
     assert (solution.length, plain.play(cube, solution.moves)) == (7, goal)
 
 
-@pytest.mark.parametrize("scramble", ["U D R", "R2 L2 U2 D2 F2 B2", "R2 U2 R2 U2 R2 U2", "R2 L2 U D' R2 L2"])
-def test_all_solutions_have_commuting_moves_in_one_order(scramble):
-    known = plain.distances(plain.HALF_TURNS, 4)
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize(
+    "scramble",
+    ["U D R", "R2 L2 U2", "R2 U2 R2", "R L U D F B", "R L' U D' F B'", "R2 L2 U D'", "R U R' U' F2"],
+)
+def test_all_solutions_agree_with_plain_enumeration(scramble, metric):
+    """Moves that commute stand in one order, and in quarter turns a half turn is two clockwise moves."""
+    known = plain.distances(METRICS[metric], 4)
+
+    def may_follow(last, move):
+        is_half = metric == "quarter-turn" and move == last == move[0]
+        return is_half or move[0] not in (last[:1], dict(zip("DLB", "URF", strict=True)).get(last[:1]))
 
     def solutions(cube, left, last):
         if left <= 4 and known.get(cube) != left:
             return []
-        barred = {last, dict(zip("DLB", "URF", strict=True)).get(last)}
         return [[]] * (not left) + [
             [move, *rest]
-            for move in plain.HALF_TURNS * bool(left)
-            if move[0] not in barred
-            for rest in solutions(plain.play(cube, [move]), left - 1, move[0])
+            for move in METRICS[metric] * bool(left)
+            if may_follow(last, move)
+            for rest in solutions(plain.play(cube, [move]), left - 1, move)
         ]
 
-    found = small().solve(scramble, all_solutions=True)
-    assert sorted(found.solutions) == sorted(
-        solutions(plain.play(plain.SOLVED, scramble.split()), found.length, "")
+    cube, found = (
+        plain.play(plain.SOLVED, scramble.split()),
+        small(metric=metric).solve(scramble, all_solutions=True),
     )
+    assert found.length == plain.distance(cube, METRICS[metric], 4)
+    assert sorted(found.solutions) == sorted(solutions(cube, found.length, ""))
 
 
 @pytest.mark.parametrize("metric", METRICS)
@@ -153,8 +160,32 @@ def test_a_time_limit_gives_a_short_solution_and_a_bound(metric):
 
 
 def test_a_short_scramble_waits_for_no_large_table(empty_cache):
-    assert fewest.solve(" ".join(plain.scramble(10, 0))).heuristic == "cosets:small"
+    assert fewest.solve(" ".join(plain.scramble(10, 0))).heuristic == "h48:0"
     assert sum(path.stat().st_size for path in empty_cache.glob("tables/*.table")) < 50_000_000
+
+
+@pytest.mark.parametrize(
+    ("name", "old_bytes", "tier"),
+    [
+        ("small", 49_719_310, 0),
+        ("medium", 515_000_000, 4),
+        ("large", 1_450_000_000, 5),
+        ("huge", 7_760_000_000, 8),
+    ],
+)
+def test_an_older_name_means_the_largest_tier_that_fits_where_its_table_did(name, old_bytes, tier):
+    solvers = PuzzleChoice("3x3x3").named().solvers
+    (named,), fitting = (
+        solvers.heuristic(each, True).table_sets(old_bytes) for each in (f"cosets:{name}", "cosets")
+    )
+    assert (named, named.tier.size) == (fitting[-1], tier)
+
+
+def test_an_older_table_is_still_looked_after(empty_cache):
+    name = "cube-half-turn-cosets-small"
+    write_table(empty_cache / "tables" / f"{name}.table", name, np.zeros(8, np.uint8))
+    for command, status in (("list", "stored"), ("verify", "ok"), ("remove", "removed")):
+        assert [row["status"] for row in run_json("tables", command, name)[1]] == [status]
 
 
 def test_compare_takes_a_cube():
@@ -162,20 +193,3 @@ def test_compare_takes_a_cube():
         "compare", "R U F'", "--algorithm", "astar,idastar", "--heuristic", "unsolved-cubies"
     )
     assert (code, [row["length"] for row in rows]) == (0, [3, 3])
-
-
-@pytest.mark.parametrize(
-    ("layout", "counts"),
-    [
-        (LAYOUTS[0], [2, 16, 130, 1431, 16067, 181320, 1926121, 15616401, 47497500]),
-        pytest.param(
-            LAYOUTS[1],
-            [2, 22, 198, 2108, 22963, 266644, 3101770, 33887219, 291167840, 1086936569],
-            marks=pytest.mark.slow,
-        ),
-    ],
-)
-def test_tables_have_the_depth_counts_of_vcube(layout, counts):
-    table = np.zeros(layout.size, np.uint8)
-    found = build_table(layout, MoveSet().moves, layout.half_turn_base, table, os.cpu_count(), lambda _: None)
-    assert found[-len(counts) :] == counts

@@ -21,6 +21,7 @@ SAVED = {
 }
 BEYOND_RESUMING = {
     "UTF-16": lambda text: text.decode().encode("utf-16"),
+    "CR": lambda text: text.replace(b"\n", b"\r"),
     "semicolons": lambda text: text.replace(b",", b";"),
 }
 
@@ -115,6 +116,20 @@ def test_exit_codes_tell_a_full_disk_from_a_bad_name(tmp_path):
     assert run(*GENERATE, "--output", "/dev/full").returncode == 74
     with open("/dev/full", "w") as full:  # noqa: PTH123
         assert subprocess.run([*FEWEST, *GENERATE], stdout=full, stderr=subprocess.DEVNULL).returncode == 74
+    (tmp_path / "loop").symlink_to("loop")
     for command in (GENERATE, ["solve", "1 2/0 3"]):
-        assert run(*command, "--output", tmp_path / "no folder" / "file").returncode == 2
-    assert list(tmp_path.iterdir()) == []
+        for name in (tmp_path / "no folder" / "file", "~nobody-at-all/file", tmp_path / "loop" / "file"):
+            assert run(*command, "--output", name).returncode == 2
+    assert list(tmp_path.iterdir()) == [tmp_path / "loop"]
+
+
+def test_standard_output_is_never_replaced(tmp_path):
+    (tmp_path / "log").write_text("old\n")
+    with (tmp_path / "log").open("a") as log:
+        subprocess.run([*FEWEST, *GENERATE, "--output", "/dev/stdout"], stdout=log, check=True)
+    assert (tmp_path / "log").read_text().splitlines()[:-1] == ["old"]
+
+
+def test_a_picture_does_not_replace_the_results(tmp_path):
+    with pytest.raises(fewest.OptionError, match="different names"):
+        run_json("solve", "1 2/0 3", "--output", tmp_path / "a.svg", "--picture", tmp_path / "a.svg")

@@ -1,3 +1,4 @@
+import itertools
 from collections import Counter
 
 import numpy as np
@@ -126,3 +127,13 @@ def test_a_walker_that_overshoots_for_good_starts_again():
 def test_a_time_limit_is_not_blamed_on_a_lack_of_positions():
     with pytest.raises(TimeoutError, match=r"before the time limit\. Raise"):
         fewest.Solver("3x3x3", heuristic="cosets:small").generate(distance=19, time_limit=0.01)
+
+
+def test_many_walkers_do_not_each_get_the_whole_limit():
+    bounds = []
+    solver = fewest.Solver(
+        "3x3x3", heuristic="h48:0", progress=lambda event: bounds.append(getattr(event, "seconds", 0))
+    )
+    with pytest.raises(TimeoutError):
+        solver.generate(200, distance=20, time_limit=0.05)
+    assert sum(later < earlier for earlier, later in itertools.pairwise(filter(None, bounds))) < 3

@@ -101,6 +101,7 @@ def test_a_rotation_may_scramble_and_never_solves(write, name, length, tmp_path)
         ("1 2 3 4", "? 1 2 3", False),
         ("0 1 2 3", "3 2 1 0", False),
         ("0 1 2 3", None, False),
+        ([0, 1, 2, 3], "2 1 3 4", False),
         ("a b", "3 2 1 0", False),
         ("0 1 2 3", "a b", False),
     ],

@@ -144,7 +144,8 @@ def test_a_listed_cost_is_right_to_the_digits_that_it_has(listed, agrees, tmp_pa
 
 
 @pytest.mark.parametrize(
-    ("name", "warnings"), [("a.map", 0), ("maps/dao/a.map", 0), ("C:\\My maps\\A.MAP", 0), ("b.map", 1)]
+    ("name", "warnings"),
+    [("a.map", 0), ("maps/dao/a.map", 0), ("C:\\My maps\\A.MAP", 0), ("b.map", 1), ("a.5.map", 1)],
 )
 def test_a_scenario_for_another_map_gives_one_warning(name, warnings, tmp_path):
     (tmp_path / "a.map").write_text(MAP)

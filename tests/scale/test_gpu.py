@@ -4,6 +4,7 @@ They always run compiled as host C++, and also on a card where there is one.
 """
 
 import ctypes
+import dataclasses
 import functools
 import shutil
 import subprocess
@@ -57,8 +58,8 @@ class Host(device.Device):
     def free_bytes(self):
         return self.free
 
-    def fetch(self, array):
-        return array.copy()
+    def fetch(self, array, into=None):
+        return np.positive(array, out=into)
 
     def prepare(self, file, job):
         text = device.program_text(file, job)
@@ -82,6 +83,7 @@ def host(monkeypatch):
         pytest.skip("there is no C++ compiler")
     chosen = Host()
     monkeypatch.setattr(backend, "open_device", lambda: chosen)
+    monkeypatch.setattr("fewest.solving.setup.open_device", lambda: chosen)
     monkeypatch.setattr(backend, "SPEED_UP", 1)
     monkeypatch.setattr(runners, "SPEED_UP", 1)
     monkeypatch.setattr(driver, "LARGEST_BLOCK", 512)
@@ -110,14 +112,11 @@ def test_batches_of_boards(puzzle, goal, card):
     [{}, {"metric": "quarter-turn"}, {"moves": "R,U,F2"}, {"moves": "R,U,F2", "metric": "quarter-turn"}],
     ids=str,
 )
-@pytest.mark.parametrize("table", ["small", pytest.param("medium", marks=pytest.mark.slow)])
-def test_batches_of_cubes(options, table, card):
+def test_batches_of_cubes(options, card):
     moves = ("R", "R'", "U", "U'", "F2") if "moves" in options else plain_cube.QUARTER_TURNS
     cubes = [" ".join(plain_cube.scramble(length, length, moves)) for length in range(1, 14)]
-    heuristic = f"cosets:{'small' if 'metric' in options else table}"
-    cpu, gpu = (
-        fewest.Solver("3x3x3", heuristic=heuristic, device=each, **options) for each in ("cpu", "gpu")
-    )
+    cpu, gpu = (fewest.Solver("3x3x3", heuristic="h48:0", device=each, **options) for each in ("cpu", "gpu"))
+    cpu.build_tables()
     assert gpu.distances(cubes).tolist() == cpu.distances(cubes).tolist()
 
 
@@ -177,17 +176,64 @@ def test_a_hard_board_is_planned_and_limited(card):
     )
 
 
+@pytest.mark.parametrize("metric", ["half-turn", "quarter-turn"])
+def test_a_table_built_on_the_card_equals_the_processors(metric, card, shallow_cube_tables, monkeypatch):
+    path = shallow_cube_tables / f"tables/cube-{metric}-h48-0.table"
+    fewest.Solver("3x3x3", metric=metric, threads=1).solve("R")
+    wanted = path.read_bytes()
+    path.unlink()
+    monkeypatch.setattr("fewest.puzzles.cube.h48.builder._run", None)
+    assert fewest.Solver("3x3x3", metric=metric, device="gpu").distances(["R U"]).tolist() == [2]
+    assert path.read_bytes() == wanted
+
+
+@pytest.mark.parametrize("metric", ["half-turn", "quarter-turn"])
+def test_the_card_expands_the_same_cubes(metric, card):
+    puzzle, cube = PuzzleChoice(metric=metric).read(
+        " ".join(plain_cube.scramble(12, 0, plain_cube.QUARTER_TURNS))
+    )
+    cpu = SearchOptions().table_sets(puzzle, 10**8)[0].load(Store(), 2)
+    unit = WorkUnit(
+        np.uint8(cube), np.zeros((1, 0), np.uint8), 13 if metric == "half-turn" else 14, 10**9, True
+    )
+    walked = driver.walk(
+        card,
+        cpu.data,
+        cpu.plant(unit.position, unit.prefixes, unit.bound),
+        np.zeros(1, int),
+        unit.bound,
+        True,
+        10**9,
+        np.inf,
+    )
+    waiting, expanded, generated, solutions = unit.prefixes, 0, 0, 0
+    while len(waiting):
+        outcome = cpu.search(dataclasses.replace(unit, prefixes=waiting))
+        waiting, solutions = outcome.remaining, solutions + len(outcome.solutions)
+        expanded, generated = expanded + outcome.expanded, generated + outcome.generated
+    assert (walked.expanded[0], walked.generated[0], len(walked.found)) == (expanded, generated, solutions)
+    assert expanded > 1000
+
+
+def test_a_hard_symmetric_cube(card):
+    moves = "R2 L2 U2 D2 F2 B2 R L U2 D2 F' B' R2 L2"
+    cpu, gpu = (
+        fewest.Solver("3x3x3", heuristic="h48:0", device=each).solve(moves) for each in ("cpu", "gpu")
+    )
+    assert (gpu.status, gpu.length) == ("optimal", cpu.length)
+
+
 def test_other_puzzles_are_refused(host):
     with pytest.raises(fewest.OptionError, match="Leave out device='gpu'"):
         fewest.Solver("pancake:4", device="gpu").solve("2 1 3 4")
 
 
-def test_the_kernels_compile_with_nvcc(host, tmp_path):
+def test_the_kernels_compile_with_nvcc(host, tmp_path, shallow_cube_tables):
     if not shutil.which("nvcc"):
         pytest.skip("there is no nvcc")
     fewest.Solver("3x3", device="gpu").solve("1 2 3/4 0 6/7 5 8")
     fewest.Solver("3x3x3", device="gpu").solve("R U")
-    assert len(host.programs) == 2
+    assert len(host.programs) == 3
     for text in host.programs:
         Path(tmp_path, "kernel.cu").write_text(text)
         subprocess.run(

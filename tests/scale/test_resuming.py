@@ -101,7 +101,7 @@ def test_kill_and_a_full_disk(tmp_path):
             " ".join(map(str, plain.scramble((4, 4), plain.goal_with_blank_at(16, 15), 80, 2))),
             ["--heuristic", "manhattan"],
         ),
-        ("R U F D L B R2 U2 F' D' L2 B R'", ["--all", "--heuristic", "cosets:small"]),
+        ("R U F D L B R2 U2 F' D' L2 B R' U F2", ["--all", "--heuristic", "h48:0"]),
     ],
     ids=["board", "textbook", "cube"],
 )

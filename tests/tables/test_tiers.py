@@ -20,6 +20,7 @@ class TableSet:
     name: str
     cost: int
     fits: bool = True
+    loading_cost: int = 0
 
     @property
     def costs(self):
@@ -49,6 +50,14 @@ def test_stronger_tables_come_when_search_has_cost_or_will_cost_what_building_wo
     assert tables.kernel(10**11, seconds=1) == "middle"
     assert tables.kernel(10**11, math.inf) == "top"
     assert tiers().kernel(0, seconds=0.001) == "top"
+
+
+def test_a_stored_table_that_is_slow_to_load_waits_for_the_work_and_not_for_the_limit(empty_cache):
+    table_sets = [TableSet("free", 1), TableSet("large", 10**10, loading_cost=10**7)]
+    Tiers(lambda: table_sets, Store(), 1).load_strongest()
+    tables = Tiers(lambda: table_sets, Store(), 1)
+    assert tables.kernel(10**7 - 1, math.inf) == "free"
+    assert tables.kernel(10**7, seconds=0.001) == "large"
 
 
 def test_it_steps_down_when_memory_runs_out(empty_cache):

@@ -65,7 +65,7 @@ Heuristic = Annotated[
         metavar="H",
         help="For tiles: additive (the default), additive:PARTITION, misplaced, manhattan, linear-conflict, one-tile, "
         "reversed-pairs, weighted:A,B,C, fringe, corner, fringe-corner or checkerboard. "
-        "For the cube: cosets (the default), cosets:SIZE, misplaced-cubies, unsolved-cubies, "
+        "For the cube: h48 (the default), h48:TIER, misplaced-cubies, unsolved-cubies, "
         "misplaced-stickers, one-side or korf. "
         "For other puzzles: patterns (the default), patterns:PIECES, gap or misplaced.",
     ),

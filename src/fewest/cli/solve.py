@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import os
 from functools import partial
 from typing import Annotated
 
@@ -68,6 +69,10 @@ def solve(
     if picture is not None and (len(first) > 1 or not picture.lower().endswith(".svg")):
         raise OptionError(
             "--picture draws one position, as SVG. Give one position, and a name that ends in .svg."
+        )
+    if picture is not None and output is not None and os.path.realpath(picture) == os.path.realpath(output):
+        raise OptionError(
+            "The picture would replace the results. Give --picture and --output different names."
         )
     rows, statuses, query = (
         itertools.chain(first, rows),

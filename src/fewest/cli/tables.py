@@ -42,10 +42,14 @@ def build(
     heuristic: options.Heuristic = None,
     memory: options.Memory = None,
     threads: options.Threads = None,
+    device: options.Device = None,
     json: options.Json = False,
 ) -> None:
     """Build ahead the best tables that solve would use with the same options."""
-    chosen, limits = PuzzleChoice(puzzle, goal, metric, moves).named(), Limits.read(None, memory, threads)
+    chosen, limits = (
+        PuzzleChoice(puzzle, goal, metric, moves).named(),
+        Limits.read(None, memory, threads, device),
+    )
     with Terminal() as terminal:
         _show(build_tables(Searcher(chosen, SearchOptions(heuristic=heuristic), limits)), json, terminal)
 

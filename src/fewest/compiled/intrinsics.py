@@ -34,6 +34,8 @@ def raw(_typing: Any, array: Any) -> Any:
 
     With bounds checks on it stays an array, so that every access is checked.
     """
+    if array.layout != "C":  # A pointer knows no strides.
+        return None
 
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         if BOUNDS_CHECKED:
@@ -74,6 +76,43 @@ def lowest_bit(_typing: Any, _word: Any) -> Any:
         return builder.cttz(arguments[0], ir.IntType(1)(0))
 
     return types.int64(types.int64), generate
+
+
+@intrinsic
+def rotate_right(_typing: Any, _word: Any, _bits: Any) -> Any:
+    """The number of bits counts modulo 64."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        word, bits = arguments
+        kind = ir.FunctionType(word.type, [word.type] * 3)
+        return builder.call(
+            cgutils.get_or_insert_function(builder.module, kind, "llvm.fshr.i64"), [word, word, bits]
+        )
+
+    return types.int64(types.int64, types.int64), generate
+
+
+@intrinsic
+def high_product(_typing: Any, _first: Any, _second: Any) -> Any:
+    """The upper 64 bits of the product of two words, both taken as unsigned."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        wide = ir.IntType(128)
+        product = builder.mul(*(builder.zext(each, wide) for each in arguments))
+        return builder.trunc(builder.lshr(product, wide(64)), ir.IntType(64))
+
+    return types.int64(types.int64, types.int64), generate
+
+
+@intrinsic
+def atomic_or(_typing: Any, words: Any, _index: Any, _bits: Any) -> Any:
+    """`words[index] |= bits`, without losing bits that another thread sets at the same time."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        address = element_address(context, builder, words, arguments[0], arguments[1], 1)
+        builder.atomic_rmw("or", address, arguments[2], "monotonic")
+
+    return types.void(words, types.int64, types.int64), generate
 
 
 @intrinsic

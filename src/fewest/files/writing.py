@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Callable, Iterator
@@ -16,6 +17,7 @@ from filelock import FileLock, Timeout
 from fewest.model.errors import FileError, WriteError, excerpt
 
 LOCKING_SECONDS = 1.0
+_STREAM = re.compile(r"/dev/std(out|err)|/(dev|proc/self)/fd/[0-9]+")
 _FAILED_WRITES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
@@ -29,12 +31,13 @@ def replacing(
     `guard` may refuse. It is asked before the work, and again around the renaming.
     """
     try:
-        target = Path(path).expanduser()
-        if target.exists() and not target.is_file():  # Such as /dev/stdout.
-            with target.open("wb") as file:
+        target = with_home(path)
+        # A stream is written as it is, even where the shell has joined it to a file.
+        if _STREAM.fullmatch(str(target)) or (target.exists() and not target.is_file()):
+            with target.open("ab") as file:
                 yield file
             return
-        target = target.resolve()
+        target = Path(os.path.realpath(target))
         partial = _beside(target, f"{secrets.token_hex(4)}.partial")
         try:
             with partial.open("xb") as file:
@@ -56,7 +59,7 @@ def replacing(
 @contextlib.contextmanager
 def sole_writer(path: Path) -> Iterator[None]:
     """Keep other runs off a file. Where the folder or the disk allows no lock, the work goes on without one."""
-    lock = FileLock(_beside(path.resolve(), "lock"))
+    lock = FileLock(_beside(Path(os.path.realpath(path)), "lock"))
     try:
         if Path(lock.lock_file).parent.is_dir():  # The lock would make the folder.
             lock.acquire(timeout=LOCKING_SECONDS)
@@ -73,6 +76,10 @@ def sole_writer(path: Path) -> Iterator[None]:
             with contextlib.suppress(OSError):  # Windows refuses, and there the release removes it.
                 Path(lock.lock_file).unlink()
             lock.release()
+
+
+def with_home(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - this one does not raise for an unknown user
 
 
 def cannot_write(path: str | os.PathLike[str], error: OSError) -> FileError:

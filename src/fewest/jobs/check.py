@@ -3,6 +3,7 @@
 import itertools
 import time
 from dataclasses import dataclass, field
+from typing import Any
 
 from fewest.model.arrays import Path, Position, as_rows
 from fewest.model.errors import PositionError
@@ -73,6 +74,9 @@ class CheckInterrupted(KeyboardInterrupt):
     def __init__(self, check: Check) -> None:
         super().__init__()
         self.check = check
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CheckInterrupted, (self.check,)
 
 
 def check_moves(

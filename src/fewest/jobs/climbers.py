@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -54,6 +54,12 @@ class Climbers:
         tallies = np.zeros((3, len(rows)), np.int64)
         found: set[bytes] = set()
         deadline, farthest = time.monotonic() + self._limits.seconds, 0
+
+        def check_time(reached: Array) -> None:
+            """A step may take long while its searches end. Once one runs into the limit, many more would."""
+            if len(reached) and reached[-1] == CUT_SHORT and time.monotonic() > deadline:
+                raise self._time_ran_out(len(found), count, farthest, tallies[1])
+
         while len(found) < count:
             keep = np.sort(
                 np.argsort(np.abs(self._distance - tallies[0]), kind="stable")[: count - len(found)]
@@ -62,7 +68,7 @@ class Climbers:
             if self._lost(*tallies).all():
                 rows[:], tallies[:], self._may_overshoot = goal, 0, False
             distances, before = tallies[0], tallies[0].copy()
-            self._step(rows, *tallies)
+            self._step(rows, tallies, check_time)
             # Many walkers take long to arrive, so the limit waits while most of them still gain ground.
             if np.mean(distances > before) > 0.5 and distances.max() > farthest:
                 deadline = time.monotonic() + self._limits.seconds
@@ -80,8 +86,8 @@ class Climbers:
         is_hopeless = (hard >= MOST_HARD_STRETCHES) | (self._is_rare & (failures >= MOST_FAILURES))
         return (distances > self._distance) & is_hopeless
 
-    def _step(self, rows: Array, distances: Array, failures: Array, hard: Array) -> None:
-        wanted, random = self._distance, self._random
+    def _step(self, rows: Array, tallies: Array, check_time: Callable[[Array], None]) -> None:
+        (distances, failures, hard), wanted, random = tallies, self._distance, self._random
         gaps, going = np.abs(wanted - distances), ~self._lost(distances, failures, hard)
         wasted = random.poisson(np.minimum(gaps, LONGEST_STRETCH) * self._waste / 2 + np.log1p(failures) / 2)
         wasted += random.poisson(failures / 50)
@@ -89,7 +95,7 @@ class Climbers:
         ends, reached = _walk(self._rules, rows, lengths, random), np.full(len(rows), CUT_SHORT)
         # An end beyond this is of no use, so its search need not find out how far beyond it lies.
         longest = wanted + gaps * self._may_overshoot
-        reached[going] = self._searcher.distances(ends[going], self._limits, longest[going])
+        reached[going] = self._searcher.distances(ends[going], self._limits, longest[going], check_time)
         kept = (reached >= 0) & (reached >= wanted - gaps) & (reached <= longest)
         gained = kept & (np.abs(wanted - reached) < gaps)
         is_hard = distances + lengths >= self._searcher.puzzle.solvers.hard_distance

@@ -48,6 +48,9 @@ class Outcome:
     longer: Path | None = None
     """A solution beyond the bound that was met on the way. It is optimal once the bound rises to it."""
 
+    scores: Array | None = None
+    """What the unit learned about where a longer solution may lie. The scores of an iteration's units add up."""
+
 
 @dataclass(frozen=True)
 class BatchResults:
@@ -135,6 +138,11 @@ class Plan:
     """No further weighted pass starts once they have cost this share of what the iteration is expected to."""
 
     beams: Beams | None = None
+    prefixes: Callable[[Array | None], Array] = lambda _scores: ROOT
+    """Where to start, the last first, given the scores of the iteration before.
+
+    If the iteration has a solution, one lies below these. If every solution is wanted, all do.
+    """
 
 
 class Planner(Protocol):

@@ -144,3 +144,6 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, solution: Solution) -> None:
         super().__init__()
         self.solution = solution
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Interrupted, (self.solution,)

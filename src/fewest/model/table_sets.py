@@ -1,8 +1,8 @@
 """What a puzzle says about its pattern databases, and where it gets them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from fewest.model.arrays import Array
 from fewest.model.kernel import Kernel
@@ -14,7 +14,20 @@ Build = Callable[[Callable[[float], None]], Array]
 BuildParts = Callable[[Callable[[float], None]], Sequence[Array]]
 
 
+class Card(Protocol):
+    """A GPU, as a builder sees it."""
+
+    def fill(self, table: Array, jobs: Iterable[Any]) -> Iterator[None]:
+        """Run each job, yielding after each. A job is a named tuple, with a kernel `fill` in a `.cu` file beside it.
+
+        The jobs refer to `table`, which starts as zeros on the card and is brought back after the last.
+        """
+
+
 class TableSource(Protocol):
+    card: Card | None
+    """The GPU that will search, on which a table may be built too."""
+
     def obtain(self, name: str, build: Build, into: Array | None = None) -> Array:
         """Read a table, or else build and store it. If `into` is given, `build` must fill that array."""
 
@@ -30,6 +43,10 @@ class TableSet(Protocol):
     @property
     def costs(self) -> Mapping[str, int]:
         """Each table's name, and how many nodes could be expanded in the time that building it takes."""
+
+    @property
+    def loading_cost(self) -> int:
+        """Stored tables are left on disk until search has cost this many nodes. With 0 they are used at once."""
 
     @property
     def peak_bytes(self) -> int:

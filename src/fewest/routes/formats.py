@@ -23,6 +23,8 @@ SPARE_NODES = 1_000_000
 ROUGH_DIAGONALS = 1e-4
 """Some scenarios were made with a rounded square root of 2."""
 
+_ENDINGS = re.compile(r"(\.[a-z]+)+$")
+
 Place = tuple[int, int] | int
 
 
@@ -124,7 +126,7 @@ def names_another_map(trip: Trip, path: str) -> bool:
     named, opened = (
         PureWindowsPath(" ".join(_words(each))).name.casefold() for each in (trip.map_name, path)
     )
-    return bool(named) and path != STANDARD_INPUT and named.split(".")[0] != opened.split(".")[0]
+    return bool(named) and path != STANDARD_INPUT and _ENDINGS.sub("", named) != _ENDINGS.sub("", opened)
 
 
 def _written_lines(path: str | os.PathLike[str]) -> Iterator[Line]:

@@ -81,11 +81,12 @@ class Searcher:
         rows: Array,
         limits: Limits,
         longest: Array | int = _DISTANCE.longest,
-        on_progress: Callable[[int], None] = lambda _done: None,
+        on_progress: Callable[[Array], None] = lambda _found: None,
     ) -> Array:
         """Each row's proven distance, `UNSOLVABLE` or `CUT_SHORT`.
 
         For a row beyond `longest` it may give any lower bound that is beyond it too, which spares much search.
+        `on_progress` is given the distances so far.
         """
         if not self.setup.proves:
             raise OptionError(
@@ -107,8 +108,8 @@ class Searcher:
                 self._finish(rows[place], state, replace(_DISTANCE, longest=int(longest[place])), limits)
                 found = state.lower_bound if state.finished else CUT_SHORT
                 distances[place] = UNSOLVABLE if state.lower_bound >= NO_SOLUTION else found
-                on_progress(int(place) + 1)
-            on_progress(int(waiting[0]) if len(waiting) else len(rows))
+                on_progress(distances[: place + 1])
+            on_progress(distances[: waiting[0] if len(waiting) else len(rows)])
         return distances
 
     def estimate(self, position: Position) -> float:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from fewest.engine.backends.gpu.device import open_device
 from fewest.model.arrays import as_rows
 from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle, Resources
@@ -20,7 +21,7 @@ class Setup:
         self.puzzle, self.options, self.limits = puzzle, options, limits
         self.heuristic = heuristic = options.heuristic_for(puzzle)
         self.proves = options.algorithm.proves and (heuristic is None or heuristic.admissible)
-        self.store, self.budget = Store(), table_budget(limits.memory)
+        self.store, self.budget = Store(open_device() if limits.on_gpu else None), table_budget(limits.memory)
         self.resources = Resources(self.store, self.budget, limits.threads)
         self.tiers = Tiers(partial(options.table_sets, puzzle, self.budget), self.store, limits.threads)
 

@@ -11,14 +11,15 @@ from fewest.model.arrays import Array
 from fewest.model.errors import CacheWarning
 from fewest.model.folders import cache_folder
 from fewest.model.progress import Preparing, report
-from fewest.model.table_sets import Build, BuildParts
+from fewest.model.table_sets import Build, BuildParts, Card
 from fewest.tables.files import DamagedTableError, read_table, verify_table, write_table
 
 SUFFIX = ".table"
 
 
 class Store:
-    def __init__(self) -> None:
+    def __init__(self, card: Card | None = None) -> None:
+        self.card = card
         self.folder = cache_folder() / "tables"
         self.obtained: dict[str, None] = {}
         self.built: set[str] = set()

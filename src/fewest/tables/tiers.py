@@ -28,7 +28,7 @@ class Tiers:
     """Table sets from the cheapest to the strongest, of which one is loaded at a time.
 
     A stronger set is built once search has cost, or is expected to cost, as much as building it would. Tables
-    on disk cost nothing. Costs are counted in nodes, so that runs repeat. Threads may share the tiers.
+    on disk cost nothing to build. Costs are counted in nodes, so that runs repeat. Threads may share the tiers.
     """
 
     def __init__(self, plan: Callable[[], Sequence[TableSet]], store: Store, threads: int) -> None:
@@ -74,10 +74,11 @@ class Tiers:
         Drop the last kernel before asking, so that two table sets are never held at once.
         """
         with self._lock:
-            unit = (self._kernel or self._load(self._highest_within(0))).pace.unit_nodes
+            unit = (self._kernel or self._load(self._highest_within(0, 0))).pace.unit_nodes
             affordable = seconds / 2 * unit / UNIT_SECONDS * self._threads
             worth = max(FREE_UNITS * unit, min(self._spent + expected_nodes, affordable))
-            level, started = max(self._highest_within(worth), self._level), time.perf_counter()
+            level = max(self._highest_within(worth, self._spent + expected_nodes), self._level)
+            started = time.perf_counter()
             is_costly = self._costs[level] > FREE_UNITS * unit and level > self._level
             kernel = self._load(level)
             self.building_seconds += (time.perf_counter() - started) * is_costly
@@ -88,8 +89,12 @@ class Tiers:
             if self._table_sets:
                 self._load(len(self._table_sets) - 1)
 
-    def _highest_within(self, nodes: float) -> int:
-        return max((level for level, cost in enumerate(self._costs) if cost <= nodes), default=0)
+    def _highest_within(self, building: float, loading: float) -> int:
+        pairs = enumerate(zip(self._costs, self._table_sets, strict=True))
+        return max(
+            (level for level, (cost, each) in pairs if cost <= building and each.loading_cost <= loading),
+            default=0,
+        )
 
     def _load(self, level: int) -> Kernel:
         while self._kernel is None or level != self._level:

@@ -10,7 +10,7 @@ import numpy as np
 
 from fewest.model.arrays import Array, join_paths
 from fewest.model.backend import Backend, StalledError
-from fewest.model.kernel import NO_BOUND, ROOT, Beams, Outcome, Pace, Planner, UnitRunner, WorkUnit
+from fewest.model.kernel import NO_BOUND, Beams, Outcome, Pace, Planner, UnitRunner, WorkUnit
 from fewest.model.limits import Limits
 from fewest.model.progress import Searching, report
 from fewest.model.query import Query
@@ -74,6 +74,7 @@ class Deepening:
         self._bound, self._known = state.lower_bound, set(state.solutions)
         self._clock = self._growth = self._building_seconds = 0.0
         self._gave_up = False
+        self._scores: Array | None = None
         self._iteration = _Iteration(0, 0.0, 0)
 
     def run(self, backend: Backend) -> None:
@@ -128,23 +129,24 @@ class Deepening:
             state.stopped_by, self._gave_up = "The limit on a search's depth", True
         self._iteration = _Iteration(state.expanded, state.seconds, expected)
 
+        start, self._scores = plan.prefixes(self._scores), None
         if expected >= LARGE_ITERATION and not wants_many and state.pending is None:
             for runner in plan.weighted_passes():
-                self._search(runner, workers, is_full=False)
+                self._search(runner, start, workers, is_full=False)
                 spent = state.expanded - self._iteration.first_node
                 if not self._goes_on() or spent > plan.weighted_share * expected:
                     break
         before = state.expanded
-        next_bound = self._search(plan.runner, workers, is_full=True)
+        next_bound = self._search(plan.runner, start, workers, is_full=True)
         if next_bound is not None and not state.finished:
             self._raise_bound(next_bound)
         return state.expanded - before
 
-    def _search(self, runner: UnitRunner, workers: Workers, is_full: bool) -> int | None:
+    def _search(self, runner: UnitRunner, start: Array, workers: Workers, is_full: bool) -> int | None:
         """Search the runner's whole tree. Return the next bound, or None if the search stopped early."""
         state, pace = self._state, runner.pace
         threads = 1 if pace.sequential else workers.count
-        prefixes, next_bound = state.pending or Pending([ROOT], NO_BOUND)
+        prefixes, next_bound = state.pending or Pending([start], NO_BOUND)
         waiting = join_paths(prefixes)
         running: dict[Future[Outcome], WorkUnit] = {}
         while len(waiting) or running:
@@ -185,6 +187,8 @@ class Deepening:
         state.expanded += outcome.expanded
         state.generated += outcome.generated
         state.offer(outcome.longer)
+        if outcome.scores is not None:
+            self._scores = outcome.scores if self._scores is None else self._scores + outcome.scores
         if not outcome.solutions:
             return
         if self._admissible:

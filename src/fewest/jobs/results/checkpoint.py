@@ -60,7 +60,8 @@ class Checkpoint:
             saved["seconds"],
         )
         state.offer(None if saved["unproven"] is None else tuple(saved["unproven"]))
-        if pending := saved["pending"]:
+        # The first release's prefixes for the cube grew at both ends, so their iteration starts again.
+        if (pending := saved["pending"]) and not str(saved["heuristic"]).startswith("cosets:"):
             prefixes = np.frombuffer(zlib.decompress(base64.b64decode(pending["prefixes"])), np.uint8)
             state.pending = Pending([prefixes.reshape(pending["shape"])], pending["next_bound"])
         return state

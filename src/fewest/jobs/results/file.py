@@ -6,14 +6,14 @@ import itertools
 import json
 import os
 import time
+import warnings
 from collections.abc import Iterator, Mapping
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import Any, Self
 
 import xxhash
 
-from fewest.files.writing import cannot_write, sole_writer
+from fewest.files.writing import cannot_write, sole_writer, with_home
 from fewest.jobs.batch import Row
 from fewest.jobs.results.checkpoint import Checkpoint
 from fewest.jobs.results.lines import CsvLines, JsonLines
@@ -38,7 +38,7 @@ class Results:
     def __init__(
         self, path: str, choice: PuzzleChoice, options: SearchOptions, limits: Limits, query: Query
     ) -> None:
-        self._path, self._first_release = Path(path).expanduser(), FirstRelease(choice)
+        self._path, self._first_release = with_home(path), FirstRelease(choice)
         if self._path.suffix.lower() in _OTHER_FORMATS:
             raise FileError("Results are written as JSON Lines or CSV. End the name in .jsonl or .csv.")
         self._lines = CsvLines() if self._path.suffix.lower() == ".csv" else JsonLines()
@@ -47,6 +47,7 @@ class Results:
         self._synced, self._line_end = time.monotonic(), b"\n"
         self.statuses: set[Status] = set()
         self.count = self.kept = 0
+        self._has_warned = False
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as stack:
@@ -135,6 +136,13 @@ class Results:
                     f"Row {self.count + 1} of {excerpt(self._path, 200)} is wrong, since the release that wrote it "
                     f"{old.fault}. {LEFT_WHOLE}"
                 )
+            if not old.fault and not self._has_warned:
+                self._has_warned = True
+                warnings.warn(
+                    f"The older rows of {excerpt(self._path, 200)} have their faces in the order URFDLB. New rows "
+                    "follow --face-order.",
+                    stacklevel=2,
+                )
         self.statuses.add(Status(fields["status"]))
         self.count = self.kept = self.count + 1
 
@@ -155,7 +163,7 @@ class Results:
 
     def _may_start(self, line: bytes, row: Row | None, header: bytes) -> bool:
         """Whether a torn line could be the start of the line that is due."""
-        if not row:
+        if not row or b"\r" in line:  # The latter is many lines with another kind of end.
             return header.startswith(line)
         old = self._first_reading(row)
         starts = [

@@ -14,12 +14,21 @@ from fewest.model.table_sets import Heuristic
 from fewest.model.traits import Trait
 from fewest.puzzles.cube.classic.formulas import MOVED_BY_A_TURN, TABLE_BYTES, formula
 from fewest.puzzles.cube.classic.table_sets import TextbookTableSet
-from fewest.puzzles.cube.cosets.layouts import LAYOUTS
-from fewest.puzzles.cube.cosets.table_sets import CosetTableSet, coset_table_sets
+from fewest.puzzles.cube.h48.table_sets import H48TableSet, h48_table_sets
+from fewest.puzzles.cube.h48.tiers import TIERS
 from fewest.puzzles.cube.rules import CubeRules
 from fewest.tables.tiers import only_table_set
 
 USUAL_DISTANCES = {"half-turn": 18, "quarter-turn": 21}
+OLDER_NAMES = {
+    "cosets": "h48",
+    "cosets:small": "h48:0",
+    "cosets:medium": "h48:4",
+    "cosets:large": "h48:5",
+    "cosets:huge": "h48:8",
+}
+"""Each stands for the largest tier that fits wherever the table of that name did."""
+
 ASSUMED = Trait.INVERSES | Trait.ONE_GOAL
 """Every heuristic measures the cube as if the goal were the solved one, and some look at its inverse."""
 
@@ -28,7 +37,7 @@ ASSUMED = Trait.INVERSES | Trait.ONE_GOAL
 class CubeSolvers:
     rules: CubeRules
     default_seconds: ClassVar[float] = math.inf
-    quick_heuristics: ClassVar[Sequence[str]] = ("misplaced-cubies", "misplaced-stickers", "cosets")
+    quick_heuristics: ClassVar[Sequence[str]] = ("misplaced-cubies", "misplaced-stickers", "h48")
 
     @property
     def hard_distance(self) -> float:
@@ -38,22 +47,23 @@ class CubeSolvers:
         return formula(self.rules, "unsolved-cubies", position)
 
     def heuristic(self, name: str | None, tuned: bool) -> Heuristic:
-        text = ("cosets" if tuned else "unsolved-cubies") if name is None else name
+        text = ("h48" if tuned else "unsolved-cubies") if name is None else name
         name, rules = "".join(text.lower().split()).replace("_", "-"), self.rules
-        layouts, textbook = (
-            {f"cosets:{each.name}": each for each in LAYOUTS},
+        tiers, textbook = (
+            {f"h48:{each.size}": each for each in TIERS[rules.metric]},
             (*MOVED_BY_A_TURN, *TABLE_BYTES),
         )
-        if name == "cosets":
-            return Heuristic(name, True, partial(coset_table_sets, rules), is_tuned=True, assumes=ASSUMED)
-        if name in layouts:
-            table_sets = partial(only_table_set, name, CosetTableSet(rules, layouts[name]))
+        meant = OLDER_NAMES.get(name, name)
+        if meant == "h48":
+            return Heuristic(name, True, partial(h48_table_sets, rules), is_tuned=True, assumes=ASSUMED)
+        if meant in tiers:
+            table_sets = partial(only_table_set, name, H48TableSet(rules, tiers[meant]))
             return Heuristic(name, True, table_sets, is_tuned=True, assumes=ASSUMED)
         if name in textbook:
             table_sets = partial(only_table_set, name, TextbookTableSet(rules, name))
             function = partial(formula, rules, name) if name in MOVED_BY_A_TURN else None
             return Heuristic(name, True, table_sets, function, assumes=ASSUMED)
-        names = ", ".join(["cosets", *textbook, *layouts])
+        names = ", ".join(["h48", f"h48:0 to h48:{len(tiers) - 1}", *textbook])
         raise OptionError(f"Unknown heuristic {excerpt(text)}. For the cube, choose from {names}.")
 
     def suboptimal(self, resources: Resources) -> SuboptimalSolver:

@@ -1,6 +1,7 @@
 """How the positions and moves of a defined puzzle are read, written and drawn."""
 
 import contextlib
+import re
 import warnings
 from collections import Counter
 from collections.abc import Sequence
@@ -13,11 +14,13 @@ from fewest.model.arrays import Array, Path, Position
 from fewest.model.drawing import AT_HOME, AWAY, Drawing, Patch
 from fewest.model.errors import PositionError
 from fewest.model.moves import WrittenMoves
+from fewest.puzzles.permutation.definition import IGNORED
 from fewest.puzzles.permutation.moveset import read_moves
 from fewest.puzzles.permutation.rules import PermutationRules
 from fewest.puzzles.permutation.state_text import Counting, StateReader
 
 DRAWN_COLUMNS = 12
+LONGEST_ROW = 10_000
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,8 @@ class PermutationNotation:
         row = self.rules.palette.read_row(position)
         if row is None:
             return self._by_labels(position)
-        if self.goal_counting and not isinstance(position, np.ndarray):
+        hides_pieces = any(piece.label == IGNORED for orbit in self.rules.orbits for piece in orbit.solved)
+        if self.goal_counting and hides_pieces and not isinstance(position, np.ndarray):
             with contextlib.suppress(PositionError):
                 self._by_labels(position)  # For its warning alone.
         return row
@@ -54,10 +58,10 @@ class PermutationNotation:
                 f"pieces of both as the puzzle does, in which the goal is {palette.write(palette.goal)}.",
                 stacklevel=2,
             )
-        elif isinstance(position, str) and palette.read_row(_numbers_in(position)) not in (None, row):
+        elif palette.read_row(_numbers_in(position)) not in (None, row):
             warnings.warn(
-                "Numbers in text are read as the labels of pieces, though these would also make a row of colours. "
-                "Give such a row as an array, or write ? for each piece that is ignored.",
+                "These numbers are read as the labels of pieces, though they would also make a row as generate gives "
+                "it. Give such a row as a flat array of numbers, or write ? for each piece that is ignored.",
                 stacklevel=2,
             )
         return row
@@ -93,7 +97,8 @@ class PermutationNotation:
         return Drawing.around(patches)
 
 
-def _numbers_in(text: str) -> list[int]:
-    """None at all, unless the text has nothing else."""
-    words = text.replace(",", " ").strip("[]() \n").split()
+def _numbers_in(position: object) -> list[int]:
+    """None at all, unless the position has nothing else."""
+    text = str(position.tolist() if isinstance(position, np.ndarray) else position)[:LONGEST_ROW]
+    words = re.findall(r"[^\s,'\[\]()]+", text)
     return list(map(int, words)) if all(word.isdecimal() and len(word) < 4 for word in words) else []

@@ -79,7 +79,9 @@ class Palette:
     def read_row(self, given: Any) -> Position | None:
         """The position, if this is one of our own rows, with a colour for each point."""
         with contextlib.suppress(TypeError, ValueError, OverflowError, IndexError):
-            numbers = np.asarray(given)
+            numbers = np.asarray(
+                given.tolist() if hasattr(given, "tolist") else given
+            )  # Its type may be `object`.
             if numbers.dtype.kind in "iuf" and numbers.shape == (len(self.goal),):
                 row = tuple(map(int, numbers.tolist()))
                 if (numbers == row).all() and self.paint(self.state(row)) == row:

@@ -66,14 +66,14 @@ class _RemotePlanner:
         return self._local.estimate(position)
 
     def plan(self, position: Array, bound: int, expected_nodes: int, every_solution: bool) -> Plan:
-        """Each worker plans for its own tables. The plan at hand only tells how many weighted passes there are."""
-        local = self._local.plan(position, bound, 0, every_solution=False)
+        """Each worker plans for its own tables. The plan at hand gives the prefixes, beams and weighted passes."""
+        local = self._local.plan(position, bound, 0, every_solution)
 
         def weighted_passes() -> Iterator[RemoteUnitRunner]:
             for number, _ in enumerate(local.weighted_passes()):
                 yield replace(self._runner, weighted_pass=number)
 
-        return Plan(self._runner, weighted_passes=weighted_passes, beams=local.beams)
+        return Plan(self._runner, weighted_passes=weighted_passes, beams=local.beams, prefixes=local.prefixes)
 
 
 def _slowed(pace: Pace) -> Pace:

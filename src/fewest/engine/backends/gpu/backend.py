@@ -61,4 +61,4 @@ class GpuPlanner:
             if tree_size() > worthwhile:
                 yield from (GpuUnitRunner(each, self._device) for each in plan.weighted_passes())
 
-        return Plan(runner, tree_size, weighted_passes, beams=plan.beams)
+        return Plan(runner, tree_size, weighted_passes, beams=plan.beams, prefixes=plan.prefixes)

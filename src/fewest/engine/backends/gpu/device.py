@@ -3,9 +3,10 @@
 import contextlib
 import functools
 import inspect
+import re
 import threading
 import weakref
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -68,10 +69,25 @@ def program_text(file: Path, job: Mapping[str, Any]) -> str:
 
     types = "".join(f"typedef {meaning} {name};\n" for name, meaning in _TYPES.items())
     struct = f"struct Job {{ {' '.join(declare(*field) for field in job.items())} }};\n"
-    return types + struct + _text_of(Path(__file__).with_name("walk.cu")) + _text_of(file)
+    return types + struct + _text_of(file)
 
 
-_text_of = functools.cache(Path.read_text)
+@functools.cache
+def _text_of(file: Path) -> str:
+    """The text with each file that it includes, once. Such a file lies beside it, or else in this folder."""
+    included = set[str]()
+
+    def include(match: re.Match[str]) -> str:
+        if match[1] in included:
+            return ""
+        included.add(match[1])
+        beside = file.with_name(match[1])
+        return expanded(beside if beside.exists() else Path(__file__).with_name(match[1]))
+
+    def expanded(path: Path) -> str:
+        return re.sub(r'#include "(.*)"', include, path.read_text())
+
+    return expanded(file)
 
 
 class Device:
@@ -97,7 +113,7 @@ class Device:
                     f"{option('memory')}, or leave out {option('device', 'gpu')}."
                 ) from None
 
-    def copy_of(self, array: Array) -> Any:
+    def copy_of(self, array: Array, zeros: bool = False) -> Any:
         """It lasts as long as the array does, so that kernels with the same tables share one."""
         if id(array) not in self._copies:
             is_large = array.nbytes > LARGE_BYTES
@@ -108,9 +124,26 @@ class Device:
                     f"A table of {format_size(array.nbytes)} does not fit in the GPU's free memory. "
                     f"Free some, or give a smaller {option('memory')}."
                 )
-            self._copies[id(array)] = self.send(array)
+            self._copies[id(array)] = (
+                self.arrays.zeros(array.shape, array.dtype) if zeros else self.send(array)
+            )
             weakref.finalize(array, self._copies.pop, id(array))
         return self._copies[id(array)]
+
+    def fields_on_card(self, data: Any) -> dict[str, Any]:
+        return {
+            name: self.copy_of(value) if isinstance(value, np.ndarray) else value
+            for name, value in fields_of(data).items()
+        }
+
+    def fill(self, table: Array, jobs: Iterable[Any]) -> Iterator[None]:
+        with self.in_use():
+            on_card = self.copy_of(table, zeros=True)
+            for job in jobs:
+                self.prepare(cuda_file(job), self.fields_on_card(job))("fill")
+                self.fetch(on_card[:1])  # Waits for the card, so that progress is true and Ctrl-C is heard.
+                yield
+            self.fetch(on_card, into=table)
 
     def working_words(self) -> Any:
         if self._working is None:
@@ -130,24 +163,23 @@ class Device:
         copy.set(array)
         return copy
 
-    def fetch(self, array: Any) -> Array:
-        return array.get()
+    def fetch(self, array: Any, into: Array | None = None) -> Array:
+        return array.get(out=into)
 
     def prepare(self, file: Path, job: Mapping[str, Any]) -> Launch:
-        kernels = self._compile(program_text(file, job))
+        kernel_named = self._compile(program_text(file, job))
         values = [each.data.ptr if getattr(each, "ndim", 0) else each for each in job.values()]
         by_value = np.array(values, np.int64).view([("fields", np.int64, len(values))])
         blocks = self._processors * BLOCKS_PER_PROCESSOR
-        return lambda name: kernels[name]((1 if name == "settle" else blocks,), (THREADS,), (by_value,))
+        return lambda name: kernel_named(name)((1 if name == "settle" else blocks,), (THREADS,), (by_value,))
 
     @functools.cached_property
     def _processors(self) -> int:
         return self.arrays.cuda.Device().attributes["MultiProcessorCount"]
 
     @functools.cache  # noqa: B019 - there is one device, and it lasts for good
-    def _compile(self, text: str) -> dict[str, Any]:
-        module = self.arrays.RawModule(code=text, options=("-std=c++17",))
-        return {name: module.get_function(name) for name in ("settle", "refill", "step")}
+    def _compile(self, text: str) -> Callable[[str], Any]:
+        return functools.cache(self.arrays.RawModule(code=text, options=("-std=c++17",)).get_function)
 
 
 @functools.cache

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fewest.engine.backends.gpu.device import Device, cuda_file, fields_of, joined_fields
+from fewest.engine.backends.gpu.device import Device, cuda_file, joined_fields
 from fewest.model.arrays import Array
 
 TOP, FOUND, OVERFLOWED, EXPANDED, PARENTS = range(5)
@@ -43,10 +43,7 @@ def walk(
 ) -> Walked:
     """Find each owner's first solution, or with `every` all of them."""
     with device.in_use():
-        tables = {
-            name: device.copy_of(value) if isinstance(value, np.ndarray) else value
-            for name, value in fields_of(data).items()
-        }
+        tables = device.fields_on_card(data)
         xp, words, count = device.arrays, device.working_words(), int(owners.max()) + 1
         # Without the padding that the processor likes, and with the owner.
         width = data.words + (bound * data.move_bits + 63) // 64 + 1

@@ -3,33 +3,8 @@
 // Nodes are laid out as in nodes.py, with one more word for the number of the position that owns them. Word w of
 // all nodes lies together, so that neighbouring threads read neighbouring memory. A step's children fill the next
 // block, and those that do not fit go on a stack, which tops up later blocks.
-//
-// The same text compiles as host C++, where one thread does all the work. device.py writes `struct Job` above it.
 
-#ifdef __CUDACC__
-#define DEVICE __device__ __forceinline__
-#define KERNEL(name) extern "C" __global__ void __launch_bounds__(256, 4) name(const Job job)
-#define FOR_EACH(i, count) for (i64 i = blockIdx.x * blockDim.x + threadIdx.x; i < (count); i += gridDim.x * blockDim.x)
-#define READ(array, index) __ldg((array) + (index))
-DEVICE i64 add_to(i64* counter, i64 amount) { return atomicAdd((u64*)counter, (u64)amount); }
-DEVICE int count_bits(u64 word) { return __popcll(word); }
-DEVICE int lowest_bit(u32 word) { return __ffs(word) - 1; }
-DEVICE u32 pick_bytes(u32 low, u32 high, u32 nibbles) { return __byte_perm(low, high, nibbles); }
-#else
-#define DEVICE static inline
-#define KERNEL(name) extern "C" void name(const Job& job)
-#define FOR_EACH(i, count) for (i64 i = 0; i < (count); i++)
-#define READ(array, index) (array)[index]
-DEVICE i64 add_to(i64* counter, i64 amount) { return (*counter += amount) - amount; }
-DEVICE int count_bits(u64 word) { return __builtin_popcountll(word); }
-DEVICE int lowest_bit(u32 word) { return __builtin_ctz(word); }
-DEVICE u32 pick_bytes(u32 low, u32 high, u32 nibbles) {
-    u32 picked = 0;
-    for (int place = 0; place < 4; place++)
-        picked |= u32((u64(high) << 32 | low) >> 8 * (nibbles >> 4 * place & 7) & 255) << 8 * place;
-    return picked;
-}
-#endif
+#include "common.cu"
 
 // The places of `job.tally`, as in driver.py. All threads add to CHILDREN, so it has a cache line to itself.
 enum { TOP, FOUND, OVERFLOWED, EXPANDED, PARENTS, TAKEN, FLIPPED, CHILDREN = 16 };

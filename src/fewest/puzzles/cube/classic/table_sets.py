@@ -14,6 +14,7 @@ ENTRIES_PER_NODE = 10
 class TextbookTableSet:
     rules: CubeRules
     kind: str
+    loading_cost = 0
 
     @property
     def costs(self) -> dict[str, int]:

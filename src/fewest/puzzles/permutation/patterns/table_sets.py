@@ -11,6 +11,8 @@ ALWAYS_EXACT = 25_000_000
 
 
 class PatternTableSet(PatternDatabases):
+    loading_cost = 0
+
     def load(self, source: TableSource, threads: int) -> Kernel:
         from fewest.puzzles.permutation.patterns.search import load_kernel
 

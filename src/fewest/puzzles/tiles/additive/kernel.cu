@@ -1,5 +1,7 @@
 // One board's children. kernel.py draws the node, and indexing.py explains a placement.
 
+#include "walk.cu"
+
 enum { ESTIMATES = 1, PLACEMENTS = 2, MOST_PARTITIONS = 6, ROW = 64, LARGEST_GROUP = 8, PHASE_SHIFT = 52 };
 
 // The placement after a tile slides, and in `down` whether that brings its group nearer.

@@ -45,6 +45,7 @@ class AdditiveTableSet:
     goal: Position
     partitions: tuple[Partition, ...]
     pruned: int
+    loading_cost = 0
 
     @cached_property
     def patterns(self) -> list[Pattern]:

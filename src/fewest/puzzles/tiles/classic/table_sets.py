@@ -18,6 +18,7 @@ class FormulaTableSet:
     weights: Sequence[float] = ()
     costs: Mapping[str, int] = field(default_factory=dict)
     peak_bytes: int = 0
+    loading_cost = 0
 
     def load(self, source: TableSource, threads: int) -> Kernel:
         from fewest.puzzles.tiles.classic.estimators import formula_kernel
@@ -31,6 +32,7 @@ class LargeBoardTableSet:
     goal: Position
     costs: Mapping[str, int] = field(default_factory=dict)
     peak_bytes: int = 0
+    loading_cost = 0
 
     def load(self, source: TableSource, threads: int) -> Kernel:
         from fewest.puzzles.tiles.classic.large_boards import LargeBoardKernel

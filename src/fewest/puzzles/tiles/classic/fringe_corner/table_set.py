@@ -12,6 +12,8 @@ ENTRIES_PER_NODE = 6
 
 
 class FringeCornerTableSet(FringeCornerOptions):
+    loading_cost = 0
+
     @property
     def costs(self) -> dict[str, int]:
         return {

@@ -1,1 +1,0 @@
-"""The cube's default pattern databases, after Rokicki's nxopt, and the search that reads them."""
