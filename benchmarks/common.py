@@ -71,6 +71,19 @@ def instance_options(description: str | None, count: int) -> argparse.ArgumentPa
     return parser
 
 
+def add_other(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--other", type=Path, help="the fewest command of another installation, to race")
+
+
+def programs(options: argparse.Namespace) -> dict[str, list[Any]]:
+    return {"fewest": FEWEST} | ({"other": [options.other]} if options.other else {})
+
+
+def solved_by(command: list[Any], text: str, *options: object, **environment: str) -> list[dict[str, Any]]:
+    """The results of one process, for a position on each line."""
+    return timed(*command, "solve", "--file", "-", "--json", *options, text=text, **environment).rows
+
+
 def from_file(options: argparse.Namespace, puzzle: str) -> dict[str, Any]:
     choice = PuzzleChoice(puzzle)
     records = enumerate(read_positions(str(options.file), None, choice), 1)

@@ -1,19 +1,21 @@
-"""Rubik's Cube: search beside vcube, table building, threads, quick answers, and the very first run."""
+"""Rubik's Cube: search beside vcube and nissy, table building, threads, quick answers, and the very first run."""
 
 import argparse
 import contextlib
 import shutil
 import statistics
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from common import FEWEST, empty_cache, from_file, instance_options, timed
+from common import FEWEST, add_other, empty_cache, from_file, instance_options, programs, solved_by, timed
 
 import fewest
 from fewest.puzzles.cube.facelets import FACES, MOVE_NAMES, stickers_of
 from fewest.puzzles.cube.state_text import REID_SLOTS, read_cube
 
 PARTS = ("search", "threads", "build", "quick", "first")
+CUBES_PER_TURN = 4
 
 
 def scrambles(count: int, length: int, seed: int) -> list[str]:
@@ -25,7 +27,7 @@ def scrambles(count: int, length: int, seed: int) -> list[str]:
 
 
 def vcube(program: Path, folder: str | Path, *arguments: str, cubes: list[tuple[int, ...]]):
-    """It keeps its tables beside the program, so a copy runs. Table 204 is the size of our medium one."""
+    """It keeps its tables beside the program, so a copy runs. Table 204 is the size of our h48:4."""
     lines = (
         " ".join("".join(FACES[cube[at]] for at in stickers_of(slot)) for slot in REID_SLOTS)
         for cube in cubes
@@ -37,44 +39,64 @@ def vcube(program: Path, folder: str | Path, *arguments: str, cubes: list[tuple[
         return timed(*command, text="".join(line + "\n" for line in lines))
 
 
+def nissy(program: Path, solution: list[str]) -> tuple[int, float]:
+    """Its table h48h3 is about the size of our h48:4. The time to load that is taken off."""
+    scramble = " ".join(MOVE_NAMES[move + 2 - move % 3 * 2] for move in map(MOVE_NAMES.index, solution[::-1]))
+    command = [program.resolve(), "solve_scramble", "-solver", "h48h3", "-n", "1", "-t", "1", "-moves"]
+    with contextlib.chdir(program.parent):
+        run, idle = timed(*command, scramble), timed(*command, "R")
+    return len(run.output.split()), run.seconds - idle.seconds
+
+
 def search(cubes: dict[str, tuple[int, ...]], options: argparse.Namespace) -> None:
-    solver = fewest.Solver("3x3x3", heuristic=f"cosets:{options.table}", threads=options.threads)
-    ours = [solver.solve(cube) for cube in cubes.values()]
-    for name, each in zip(cubes, ours, strict=True):
-        print(f"| {name} | {each.length} | {each.generated:,} | {each.seconds:.2f} |")
-    theirs = []
-    if options.vcube:
-        output = vcube(options.vcube, options.vcube.parent, cubes=list(cubes.values())).output
-        theirs = [line.split() for line in output.splitlines()]
-        assert [int(row[2]) for row in theirs] == [each.length for each in ours]
-    for length in sorted({each.length for each in ours}):
-        seconds = [each.seconds for each in ours if each.length == length]
-        peer = sum(float(row[1]) for row in theirs if int(row[2]) == length)
-        beside = f"; vcube {peer:.1f} s, {peer / sum(seconds):.2f} times as long" if theirs else ""
-        print(f"{len(seconds)} cubes of length {length}: {sum(seconds):.1f} s{beside}")
+    """The programs take turns, a few cubes at a time, so that a busy machine slows all alike."""
+    shared = ["--puzzle", "3x3x3", "--memory", options.memory]
+    commands = programs(options)
+    for command in commands.values():
+        timed(*command, "tables", "build", *shared)
+    times: dict[str, list[tuple[int, float]]] = defaultdict(list)
+    for start in range(0, len(cubes), CUBES_PER_TURN):
+        some = list(cubes.values())[start : start + CUBES_PER_TURN]
+        text = "".join("".join(FACES[sticker] for sticker in cube) + "\n" for cube in some)
+        for name, command in commands.items():
+            rows = solved_by(command, text, *shared, "--threads", options.threads)
+            times[name] += [(row["length"], row["seconds"]) for row in rows]
+        if options.nissy:
+            times["nissy"] += [nissy(options.nissy, row["moves"]) for row in rows]
+        if options.vcube:
+            lines = vcube(options.vcube, options.vcube.parent, cubes=some).output.splitlines()
+            times["vcube"] += [(int(line.split()[2]), float(line.split()[1])) for line in lines]
+    lengths = [length for length, _ in times["fewest"]]
+    assert all([length for length, _ in each] == lengths for each in times.values())
+    for name, (length, seconds) in zip(cubes, times["fewest"], strict=True):
+        print(f"| {name} | {length} | {seconds:.2f} |")
+    for wanted in [*({length} for length in sorted(set(lengths))), set(lengths)]:
+        sums = {name: sum(s for length, s in each if length in wanted) for name, each in times.items()}
+        each = (f"{name} {total:.1f} s ({total / sums['fewest']:.2f})" for name, total in sums.items())
+        print(
+            f"{sum(length in wanted for length in lengths)} cubes of {sorted(wanted)} moves:", ", ".join(each)
+        )
 
 
 def threads(cubes: dict[str, tuple[int, ...]], options: argparse.Namespace) -> None:
-    """Which thread meets the solution first is luck, so nodes a second are given too."""
-    cube = list(cubes.values())[-1]
-    one, two = (
-        fewest.Solver("3x3x3", heuristic=f"cosets:{options.table}", threads=n).solve(cube) for n in (1, 2)
-    )
-    rates = two.generated / two.seconds / (one.generated / one.seconds)
-    print(f"One thread {one.seconds:.1f} s, two {two.seconds:.1f} s; {rates:.2f} times the nodes a second")
+    one, two = (fewest.Solver("3x3x3", memory=options.memory, threads=n) for n in (1, 2))
+    one.build_tables()
+    pairs = [(one.solve(cube), two.solve(cube)) for cube in cubes.values()]
+    alone, together = (sum(pair[side].seconds for pair in pairs) for side in range(2))
+    print(f"One thread {alone:.1f} s, two {together:.1f} s: {alone / together:.2f} times as fast")
 
 
 def build(options: argparse.Namespace) -> None:
     with empty_cache() as cache:
-        command = [*FEWEST, "tables", "build", "--puzzle", "3x3x3", "--heuristic", f"cosets:{options.table}"]
-        ours = timed(*command, "--threads", "1", FEWEST_CACHE_DIR=cache)
+        command = [*FEWEST, "tables", "build", "--puzzle", "3x3x3", "--memory", options.memory]
+        ours = timed(*command, "--threads", "2", FEWEST_CACHE_DIR=cache)
         print(f"Building, compiling included: {ours.seconds:.0f} s, peak {ours.peak_bytes / 1e6:.0f} MB")
         if options.vcube:
-            print(f"vcube: {vcube(options.vcube, cache, '-n', cubes=[]).seconds:.0f} s")
+            print(f"vcube, on one thread: {vcube(options.vcube, cache, '-n', cubes=[]).seconds:.0f} s")
 
 
 def quick(seed: int) -> None:
-    solver = fewest.Solver("3x3x3", heuristic="cosets:small", time_limit=0.1, threads=1)
+    solver = fewest.Solver("3x3x3", heuristic="h48:0", time_limit=0.1, threads=1)
     solutions = [solver.solve(scramble) for scramble in scrambles(100, 200, seed)]
     length, seconds = (
         statistics.mean(getattr(each, name) for each in solutions) for name in ("length", "seconds")
@@ -82,20 +104,25 @@ def quick(seed: int) -> None:
     print(f"100 random cubes with a limit of 0.1 s: mean length {length:.2f}, in {seconds:.3f} s each")
 
 
-def first(seed: int) -> None:
-    with empty_cache() as cache:
-        command = [*FEWEST, "solve", scrambles(1, 12, seed)[0], "--threads", "1"]
-        cold, warm = (timed(*command, FEWEST_CACHE_DIR=cache).seconds for _ in range(2))
-        print(f"A 12-move scramble: {cold:.0f} s on the very first run, {warm:.1f} s afterwards")
+def first(options: argparse.Namespace) -> None:
+    for name, program in programs(options).items():
+        with empty_cache() as cache:
+            command = [*program, "solve", scrambles(1, 12, options.seed)[0], "--threads", "1"]
+            cold, *warm = (timed(*command, FEWEST_CACHE_DIR=cache).seconds for _ in range(6))
+            print(
+                f"A 12-move scramble, {name}: {cold:.1f} s at first, {statistics.median(warm):.2f} s afterwards"
+            )
 
 
 def main() -> None:
     parser = instance_options(__doc__, count=10)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--scramble", type=int, default=17, help="moves in a seeded scramble")
-    parser.add_argument("--table", default="medium")
+    parser.add_argument("--memory", default="1GB")
+    add_other(parser)
     parser.add_argument("--threads", type=int, default=1, help="for the part named search")
     parser.add_argument("--vcube", type=Path, help="vc-optimal, built with its table 204")
+    parser.add_argument("--nissy", type=Path, help="the shell of nissy-core, with its table h48h3 beside it")
     options = parser.parse_args()
     seeded = enumerate(scrambles(options.count, options.scramble, options.seed), 1)
     cubes = from_file(options, "3x3x3") if options.file else {str(n): read_cube(text) for n, text in seeded}
@@ -105,7 +132,7 @@ def main() -> None:
             "threads": lambda: threads(cubes, options),
             "build": lambda: build(options),
             "quick": lambda: quick(options.seed),
-            "first": lambda: first(options.seed),
+            "first": lambda: first(options),
         }[part]()
 
 

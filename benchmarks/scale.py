@@ -80,7 +80,7 @@ def cluster(options) -> None:
             solver.distances(many)
             rate = len(many) / (time.perf_counter() - started)
             # With --all, the tree is the same whoever searches it.
-            cube = fewest.Solver("3x3x3", heuristic="cosets:medium", **shared, **where)
+            cube = fewest.Solver("3x3x3", heuristic="h48:4", **shared, **where)
             cube.solve("R U F D L B R2 U2 F' D' L2", all_solutions=True)
             hard = cube.solve("R U F D L B R2 U2 F' D' L2 B R' U F2 D L'", all_solutions=True)
             print(

@@ -44,7 +44,7 @@ def test_published_cubes(reference_data):
         published(reference_data / "cube" / "by_depth.tsv")[:5]
         + published(reference_data / "cube" / "korf10.tsv")[:1]
     )
-    found = fewest.Solver("3x3x3", heuristic="cosets:medium").distances([row["facelets"] for row in rows])
+    found = fewest.Solver("3x3x3", heuristic="h48:4").distances([row["facelets"] for row in rows])
     assert found.tolist() == [int(row["optimal"]) for row in rows]
 
 

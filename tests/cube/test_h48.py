@@ -164,17 +164,16 @@ def test_a_symmetric_cube_takes_fewer_nodes_for_the_same_length(monkeypatch):
     assert fewest.Solver("3x3x3", heuristic="h48:0").distances(SYMMETRIC).tolist() == lengths
 
 
-@pytest.mark.parametrize(("metric", "length"), [("half-turn", 15), ("quarter-turn", 17)])
-def test_scores_put_the_openings_of_solutions_early_and_drop_none(metric, length):
-    puzzle, kernel = load(metric=metric)
+def test_scores_put_the_openings_of_solutions_early_and_drop_none():
+    puzzle, kernel = load()
     places, moveset = [], puzzle.rules.moveset
-    for path in walks(kernel, 30, length, puzzle.rules.move_numbers, seed=0):
+    for path in walks(kernel, 30, 15, puzzle.rules.move_numbers, seed=0):
         row = permute_along(SOLVED[None], np.argsort(MOVES), path[None, ::-1])[0]
         waiting, scores = ROOT, 0
         while len(waiting):
-            outcome = kernel.search(WorkUnit(row, waiting, length - kernel.data.bound_step, 10**9))
+            outcome = kernel.search(WorkUnit(row, waiting, 14, 10**9))
             waiting, scores = outcome.remaining, scores + outcome.scores
         ordered = openings.openings_by_score(moveset, scores)
-        assert len(np.unique(ordered, axis=0)) == {"half-turn": 43_254, "quarter-turn": 10_011}[metric]
+        assert len(np.unique(ordered, axis=0)) == 43_254
         places.append(np.flatnonzero((ordered[::-1] == path[:4]).all(axis=1))[0] / len(ordered))
     assert np.mean(places) < 0.42

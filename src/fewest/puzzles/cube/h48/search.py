@@ -50,7 +50,9 @@ class H48Kernel(BlockKernel):
         self._data, self.pace = data, Pace(UNIT_NODES, prefixes_per_unit=UNIT_PREFIXES)
 
     def search(self, unit: WorkUnit) -> Outcome:
-        if unit.every_solution or unit.bound < self._data.keys.depth + OPENING_MOVES:
+        # In quarter turns the next bound is two moves away, and scores foretell nothing of it.
+        is_telling = self._data.bound_step == 1 and unit.bound >= self._data.keys.depth + OPENING_MOVES
+        if unit.every_solution or not is_telling:
             return super().search(unit)
         scoring, scores = copy.copy(self), np.zeros(len(MOVE_CUBES) ** OPENING_MOVES, np.int64)
         scoring.data = self._data._replace(scores=scores)
