@@ -40,11 +40,13 @@ def vcube(program: Path, folder: str | Path, *arguments: str, cubes: list[tuple[
 
 
 def nissy(program: Path, solution: list[str]) -> tuple[int, float]:
-    """Its table h48h3 is about the size of our h48:4. The time to load that is taken off."""
+    """Its table h48h3 is the size of our h48:3, which --memory 600MB gives. Loading it is not counted."""
     scramble = " ".join(MOVE_NAMES[move + 2 - move % 3 * 2] for move in map(MOVE_NAMES.index, solution[::-1]))
     command = [program.resolve(), "solve_scramble", "-solver", "h48h3", "-n", "1", "-t", "1", "-moves"]
     with contextlib.chdir(program.parent):
-        run, idle = timed(*command, scramble), timed(*command, "R")
+        run, idle = (
+            timed(*command, moves, GLIBC_TUNABLES="glibc.malloc.hugetlb=1") for moves in (scramble, "R")
+        )
     return len(run.output.split()), run.seconds - idle.seconds
 
 

@@ -11,7 +11,7 @@ import pytest
 
 import fewest
 from fewest.model.arrays import END, permute_along
-from fewest.model.kernel import ROOT, WorkUnit
+from fewest.model.kernel import ROOT, Iteration, WorkUnit
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.puzzles.cube import openings
 from fewest.puzzles.cube.cubies import cubies_of
@@ -130,7 +130,7 @@ def test_the_distinct_openings_leave_one_of_every_set_of_symmetric_solutions(opt
         if puzzle.notation.read_moves((), scramble, None).illegal:
             continue
         every = solver.solve(scramble, all_solutions=True)
-        prefixes = kernel.plan(row, every.length, 0, False).prefixes(None)
+        prefixes = kernel.plan(Iteration(row, every.length)).prefixes(None)
         starts = {tuple(prefix[prefix != END].tolist()) for prefix in prefixes}
         kept = [each for each, _ in symmetries() if (by_centres(row[each]) == row).all()]
         checked += prefixes is not ROOT
@@ -158,7 +158,7 @@ def test_a_symmetric_cube_takes_fewer_nodes_for_the_same_length(monkeypatch):
             waiting, expanded = outcome.remaining, expanded + outcome.expanded
         return expanded
 
-    assert 20 * nodes(kernel.plan(row, 14, 0, False).prefixes(None)) < nodes(ROOT)
+    assert 20 * nodes(kernel.plan(Iteration(row, 14)).prefixes(None)) < nodes(ROOT)
     lengths = solver.distances(SYMMETRIC).tolist()
     monkeypatch.setattr("fewest.puzzles.cube.h48.search.UNIT_NODES", 1)  # No cube ends in the batch pass.
     assert fewest.Solver("3x3x3", heuristic="h48:0").distances(SYMMETRIC).tolist() == lengths

@@ -233,7 +233,7 @@ def test_the_kernels_compile_with_nvcc(host, tmp_path, shallow_cube_tables):
         pytest.skip("there is no nvcc")
     fewest.Solver("3x3", device="gpu").solve("1 2 3/4 0 6/7 5 8")
     fewest.Solver("3x3x3", device="gpu").solve("R U")
-    assert len(host.programs) == 3
+    assert len(host.programs) == 4
     for text in host.programs:
         Path(tmp_path, "kernel.cu").write_text(text)
         subprocess.run(

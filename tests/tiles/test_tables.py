@@ -5,8 +5,9 @@ import plain
 import pytest
 
 from fewest.model.arrays import pad_paths
-from fewest.puzzles.tiles.additive.builder import build_table
-from fewest.puzzles.tiles.additive.databases import AdditiveDatabases
+from fewest.model.kernel import ROOT
+from fewest.puzzles.tiles.additive.builder import Builder
+from fewest.puzzles.tiles.additive.databases import AdditiveDatabases, LoadedTables
 from fewest.puzzles.tiles.additive.indexing import make_index
 from fewest.puzzles.tiles.additive.partitions import pattern_of, ranked_partitions
 from fewest.puzzles.tiles.additive.pruning import learn_pruning, pack_steps
@@ -20,6 +21,11 @@ from fewest.tables.store import Store
 pytestmark = pytest.mark.kernels
 
 OTHER = -1
+
+
+def databases(shape, goal, partitions, threads):
+    patterns = {pattern_of(shape, goal.index(0), group)[0] for partition in partitions for group in partition}
+    return AdditiveDatabases(LoadedTables(shape, sorted(patterns), Store(), threads), goal, partitions)
 
 
 def group_distances(shape, goal, tiles):
@@ -41,7 +47,7 @@ def test_estimates_equal_plain_zero_aware_distances(shape, groups):
     shape, random = Shape(*shape), np.random.default_rng(1)
     goal = tuple(random.permutation(shape.cells).tolist())
     partitions = ranked_partitions(shape, goal.index(0), groups)[:2]
-    tables = AdditiveDatabases(shape, goal, partitions, Store(), threads=2)
+    tables = databases(shape, goal, partitions, threads=2)
     start = plain.scramble(shape, goal, 300, seed=1)
     boards, path, blank = [start], [], start.index(0)
     for step in range(400):
@@ -72,7 +78,7 @@ def test_the_seven_tile_table_has_its_known_size_and_depth_on_any_number_of_thre
     pattern, _ = pattern_of(shape, 0, 0b1111_1110)
     tables = np.ones((2, table_words(shape, 7)), np.int64)
     for table, threads in zip(tables, (1, 3), strict=True):
-        counts = build_table(make_index(shape, {7}), pattern, table, threads, lambda _: None)
+        counts = Builder(make_index(shape, {7}), threads, None).fill(pattern, table, lambda _: None)
         assert (sum(counts), len(counts) - 1) == (139_849_920, 34)
     assert (tables[0] == tables[1]).all()
 
@@ -108,11 +114,9 @@ def test_chosen_partitions_shrink_the_tree_and_do_not_depend_on_threads():
         ranked_partitions(shape, 0, 5)[:30],
     )
     steps = pack_steps(shape, learn_pruning(shape, 2, lambda _: None))
-    kernels = [
-        AdditiveKernel(AdditiveDatabases(shape, goal, partitions, Store(), n), [0], steps) for n in (1, 3)
-    ]
+    kernels = [AdditiveKernel(databases(shape, goal, partitions, n), [0], steps) for n in (1, 3)]
     bound = kernels[0].estimate(board) + 10
-    one, three = (kernel.suited_to(board, bound, 10**9) for kernel in kernels)
+    one, three = (kernel.choosing(board, ROOT, bound, 1000) for kernel in kernels)
     assert one.data.slots.start.tolist() == three.data.slots.start.tolist()
     assert one.data.slot_of.tolist() == three.data.slot_of.tolist()
-    assert one.tree_size(board, bound) < kernels[0].tree_size(board, bound) / 2
+    assert one.tree_size(board, ROOT, bound) < kernels[0].tree_size(board, ROOT, bound) / 2

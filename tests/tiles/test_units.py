@@ -50,6 +50,6 @@ def test_a_sample_estimates_the_size_of_the_tree(kernel):
     bound = int(kernel.batch_pass(BOARD[None], 10**9).bounds[0])
     expanded = finish(kernel, bound, 10**9)[1]
     assert expanded > 2000
-    assert np.mean([kernel.sample(BOARD, bound, 64, seed)[1].sum() for seed in range(20)]) == pytest.approx(
-        expanded, rel=0.2
-    )
+    assert np.mean(
+        [kernel.tree_size(BOARD, ROOT, bound, breadth) for breadth in range(30, 70)]
+    ) == pytest.approx(expanded, rel=0.1)

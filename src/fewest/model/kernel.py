@@ -121,12 +121,24 @@ class Beams(Protocol):
 
 
 @dataclass(frozen=True)
+class Iteration:
+    """What a plan is asked for. The more nodes are expected, the more time may go to planning."""
+
+    position: Array
+    bound: int
+    expected_nodes: int = 0
+    every_solution: bool = False
+    backward: bool | None = None
+    """Which way to search, where prefixes exist already. With None the planner chooses."""
+
+
+@dataclass(frozen=True)
 class Plan:
     """How to search one iteration of one position."""
 
     runner: UnitRunner
-    tree_size: Callable[[], int | None] = lambda: None
-    """About how many nodes the iteration expands, if that can be told cheaply."""
+    tree_size: Callable[[Array, int], int | None] = lambda _prefixes, _bound: None
+    """About how many nodes are expanded below some prefixes and under a bound, if that can be told cheaply."""
 
     weighted_passes: Callable[[], Iterable[UnitRunner]] = tuple
     """Searches of only the likeliest part of the iteration, each a few times larger than the last.
@@ -143,6 +155,9 @@ class Plan:
 
     If the iteration has a solution, one lies below these. If every solution is wanted, all do.
     """
+
+    backward: bool = False
+    """The search runs from the goal to the position. Its prefixes start at the goal, and its solutions do not."""
 
 
 class Planner(Protocol):
@@ -165,8 +180,7 @@ class Planner(Protocol):
     def estimate(self, position: Array) -> int:
         """The heuristic's value, which is the first bound."""
 
-    def plan(self, position: Array, bound: int, expected_nodes: int, every_solution: bool) -> Plan:
-        """The more nodes are expected, the more time may go to planning."""
+    def plan(self, iteration: Iteration) -> Plan: ...
 
 
 class Kernel(Planner, BatchRunner, Protocol):

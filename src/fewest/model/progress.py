@@ -29,6 +29,7 @@ class Searching:
         seconds: The time spent on this position.
         seconds_left: A guess at the time left for this lower bound alone, or None.
         upper_bound: The length of the best solution so far, or None.
+        next_seconds: A guess at the time that ruling out the next length would take, or None.
     """
 
     lower_bound: int
@@ -36,6 +37,7 @@ class Searching:
     seconds: float
     seconds_left: float | None
     upper_bound: int | None = None
+    next_seconds: float | None = None
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ class Pending(NamedTuple):
 
     prefixes: list[Array]
     next_bound: int
+    backward: bool = False  # The prefixes start at the goal.
 
 
 @dataclass

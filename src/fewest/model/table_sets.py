@@ -1,6 +1,7 @@
 """What a puzzle says about its pattern databases, and where it gets them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -17,11 +18,20 @@ BuildParts = Callable[[Callable[[float], None]], Sequence[Array]]
 class Card(Protocol):
     """A GPU, as a builder sees it."""
 
-    def fill(self, table: Array, jobs: Iterable[Any]) -> Iterator[None]:
-        """Run each job, yielding after each. A job is a named tuple, with a kernel `fill` in a `.cu` file beside it.
+    def in_use(self) -> AbstractContextManager[None]:
+        """Have the card to oneself."""
 
-        The jobs refer to `table`, which starts as zeros on the card and is brought back after the last.
+    def run(self, job: Any) -> None:
+        """A job is a named tuple, with a kernel `fill` in a `.cu` file beside it. This waits until it is done.
+
+        It works on the card's copies of its arrays. A copy is made once, and lasts as long as its array.
         """
+
+    def start_with_zeros(self, array: Array) -> None:
+        """Make the copy of this array zeros, without sending anything."""
+
+    def bring_back(self, array: Array) -> None:
+        """Fill the array from its copy."""
 
 
 class TableSource(Protocol):

@@ -75,6 +75,8 @@ def _described(event: Preparing | Searching | None, seconds_at_task: float) -> s
         line = f"At least {event.lower_bound}{most} moves. {event.generated:,} nodes, {rate:.0f} M a second"
         if event.seconds_left is not None:
             line += f", about {_duration(event.seconds_left)} left at this bound"
+        if event.next_seconds is not None:
+            line += f"; the next would take {_duration(event.next_seconds)}"
         return line
     if event is None or seconds_at_task < QUIET_SECONDS:
         return ""
@@ -89,7 +91,7 @@ def _bar(fraction: float) -> str:
 
 
 def _duration(seconds: float) -> str:
-    for unit, size in (("days", 86400), ("hours", 3600), ("min", 60)):
+    for unit, size in (("years", 365 * 86400), ("days", 86400), ("hours", 3600), ("min", 60)):
         if seconds >= 2 * size:
-            return f"{seconds / size:.0f} {unit}"
+            return f"{seconds / size:,.0f} {unit}"
     return f"{max(seconds, 1):.0f} s"

@@ -9,8 +9,19 @@ import numpy as np
 
 from fewest.engine.ida import walk
 from fewest.engine.ida.nodes import DEPTH_SHIFT, FIELD, LARGEST_BLOCK, KernelData, node_width
+from fewest.engine.ida.sampling import sample_tree
 from fewest.model.arrays import END, Array, join_paths, unpad_path
-from fewest.model.kernel import NO_SOLUTION, BatchResults, Beams, Outcome, Pace, Plan, WorkUnit
+from fewest.model.kernel import (
+    NO_SOLUTION,
+    ROOT,
+    BatchResults,
+    Beams,
+    Iteration,
+    Outcome,
+    Pace,
+    Plan,
+    WorkUnit,
+)
 
 STACK_BLOCKS = 32
 """The stack holds the children of this many blocks. When it fills, the unit ends early and loses nothing."""
@@ -33,16 +44,16 @@ class BlockKernel:
 
     def warm_up(self, position: Array) -> None:
         self.search(WorkUnit(position, np.zeros((0, 0), np.uint8), self.estimate(position) % NO_SOLUTION, 0))
-        self.sample(position, 1, 1, seed=0)
+        self.sample(position, ROOT, self.estimate(position) % NO_SOLUTION, 1)
         if beams := self.beams():
             list(beams.beam(position, 1, 1))
 
     def warm_up_batch(self, position: Array) -> None:
         self.batch_pass(position[None], 0)
 
-    def plan(self, position: Array, bound: int, expected_nodes: int, every_solution: bool) -> Plan:
-        kernel = self.exhaustive() if every_solution else self
-        return Plan(kernel, partial(kernel.tree_size, position, bound), beams=kernel.beams())
+    def plan(self, iteration: Iteration) -> Plan:
+        kernel = self.exhaustive() if iteration.every_solution else self
+        return Plan(kernel, partial(kernel.tree_size, iteration.position), beams=kernel.beams())
 
     def exhaustive(self) -> "BlockKernel":
         """The kernel without the pruning that keeps one shortest solution but may drop others."""
@@ -85,30 +96,19 @@ class BlockKernel:
             remaining=join_paths([unit.prefixes[:waiting], unfinished]),
         )
 
-    def tree_size(self, position: Array, bound: int) -> int | None:
-        return int(self.sample(position, bound, SIZING_BREADTH, seed=bound)[1].sum()) if bound else None
+    def tree_size(self, position: Array, prefixes: Array, bound: int, breadth: int = SIZING_BREADTH) -> int:
+        return int(self.sample(position, prefixes, bound, breadth)[1].sum())
 
-    def sample(self, position: Array, bound: int, breadth: int, seed: int) -> tuple[Array, Array]:
-        """Nodes of one iteration's tree, and how many nodes each stands for.
+    def sample(self, position: Array, prefixes: Array, bound: int, breadth: int) -> tuple[Array, Array]:
+        """Nodes below some prefixes, and how many nodes each stands for. The same call gives the same sample."""
+        roomy = bound + 64 // self.data.move_bits  # Leaves a word to spare after the longest path.
+        planted = self.plant(position, prefixes, bound)
+        roots = np.pad(planted, ((0, 0), (0, node_width(self.data, roomy) - planted.shape[1])))
+        return sample_tree(roots, partial(self.children, bound=roomy), self.promise, breadth, bound + breadth)
 
-        The walk is breadth-first and keeps `breadth` nodes of each level at random, so the weights sum to
-        an unbiased estimate of the tree's size.
-        """
-        random = np.random.default_rng(seed)
-        level = self.root(position, bound)[None]
-        levels: list[Array] = []
-        weights, weight = [], 1.0
-        while len(level) and len(levels) < bound:
-            levels.append(level)
-            weights.append(np.full(len(level), weight))
-            children = self.children(level, bound)
-            top = len(children)
-            # Evenly spaced picks keep every part of the tree in the sample.
-            spacing = max(top / breadth, 1.0)
-            picks = np.arange(random.random() * spacing, top, spacing).astype(np.int64)
-            level = children[picks[picks < top]]
-            weight *= spacing
-        return np.concatenate(levels), np.concatenate(weights)
+    def promise(self, nodes: Array) -> Array:
+        """A guess at how large the subtree of each node is, relative to the others."""
+        return np.ones(len(nodes))
 
     def children(self, nodes: Array, bound: int) -> Array:
         work, width, parts = self.workspace(bound), nodes.shape[1], [nodes[:0]]
@@ -146,6 +146,10 @@ class BlockKernel:
     def encode(self, positions: Array) -> Array:
         """Positions as `plant_root` reads them."""
         return positions
+
+    def for_card(self, nodes: Array) -> tuple[KernelData, Array]:
+        """The kernel data and nodes of a GPU, where those differ. A node's header and path stay as they are."""
+        return self.data, nodes
 
     def solutions(self, nodes: Array) -> Array:
         """The puzzle's own moves for solved nodes, where those differ from the kernel's."""

@@ -4,13 +4,13 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
+from fewest.engine.ida.forecast import Forecast
 from fewest.model.arrays import Array, join_paths
 from fewest.model.backend import Backend, StalledError
-from fewest.model.kernel import NO_BOUND, Beams, Outcome, Pace, Planner, UnitRunner, WorkUnit
+from fewest.model.kernel import NO_BOUND, Beams, Iteration, Outcome, Pace, Planner, UnitRunner, WorkUnit
 from fewest.model.limits import Limits
 from fewest.model.progress import Searching, report
 from fewest.model.query import Query
@@ -44,12 +44,6 @@ class UpperBounds:
         return False
 
 
-class _Iteration(NamedTuple):
-    first_node: int
-    first_second: float
-    expected_nodes: int
-
-
 class Deepening:
     """Keeps `state` sound at every moment, and calls `save` whenever it is worth saving.
 
@@ -75,7 +69,7 @@ class Deepening:
         self._clock = self._growth = self._building_seconds = 0.0
         self._gave_up = False
         self._scores: Array | None = None
-        self._iteration = _Iteration(0, 0.0, 0)
+        self._backward = False
 
     def run(self, backend: Backend) -> None:
         """Search from the bound already proven until the state is finished or time is up."""
@@ -119,22 +113,22 @@ class Deepening:
         if not self._goes_on():
             return 0
         self._clock = time.perf_counter()
-        plan = planner.plan(self._position, self._bound, expected, wants_many)
+        backward = state.pending.backward if state.pending else None
+        plan = planner.plan(Iteration(self._position, self._bound, expected, wants_many, backward))
+        start, self._scores = plan.prefixes(self._scores), None
         if expected >= LARGE_ITERATION:
-            expected = plan.tree_size() or expected
+            expected = plan.tree_size(start, self._bound) or expected
         self._count_time()
         self._upper_bounds.use(plan.beams)
         if self._bound > planner.deepest:
             self._close()
             state.stopped_by, self._gave_up = "The limit on a search's depth", True
-        self._iteration = _Iteration(state.expanded, state.seconds, expected)
+        self._forecast, self._backward = Forecast(state, plan, expected, self._growth), plan.backward
 
-        start, self._scores = plan.prefixes(self._scores), None
         if expected >= LARGE_ITERATION and not wants_many and state.pending is None:
             for runner in plan.weighted_passes():
                 self._search(runner, start, workers, is_full=False)
-                spent = state.expanded - self._iteration.first_node
-                if not self._goes_on() or spent > plan.weighted_share * expected:
+                if not self._goes_on() or self._forecast.spent > plan.weighted_share * expected:
                     break
         before = state.expanded
         next_bound = self._search(plan.runner, start, workers, is_full=True)
@@ -146,7 +140,7 @@ class Deepening:
         """Search the runner's whole tree. Return the next bound, or None if the search stopped early."""
         state, pace = self._state, runner.pace
         threads = 1 if pace.sequential else workers.count
-        prefixes, next_bound = state.pending or Pending([start], NO_BOUND)
+        prefixes, next_bound, _ = state.pending or Pending([start], NO_BOUND)
         waiting = join_paths(prefixes)
         running: dict[Future[Outcome], WorkUnit] = {}
         while len(waiting) or running:
@@ -163,7 +157,7 @@ class Deepening:
                 next_bound = min(next_bound, outcome.next_bound)
                 if is_full and self._admissible and self._bound == state.lower_bound:
                     state.pending = Pending(
-                        [waiting, *(each.prefixes for each in running.values())], next_bound
+                        [waiting, *(each.prefixes for each in running.values())], next_bound, self._backward
                     )
             self._between_units()
         return next_bound
@@ -201,11 +195,9 @@ class Deepening:
             state.finished = True
 
     def _between_units(self) -> None:
-        state = self._state
         self._count_time()
-        first_node, first_second, expected = self._iteration
-        nodes, seconds = state.expanded - first_node, state.seconds - first_second
-        self._report(seconds * (expected / nodes - 1) if 0 < nodes < expected else None)
+        self._forecast.revise()
+        self._report(self._forecast)
         if self._goes_on():
             self._upper_bounds.after_unit()
             self._count_time()
@@ -235,9 +227,10 @@ class Deepening:
                 state.solutions, state.finished = [state.unproven], True
         state.finished |= self._bound > query.longest
 
-    def _report(self, seconds_left: float | None) -> None:
+    def _report(self, forecast: Forecast | None) -> None:
         state = self._state
-        report(Searching(state.lower_bound, state.generated, state.seconds, seconds_left, state.best))
+        left, following = (forecast.seconds_left, forecast.next_seconds) if forecast else (None, None)
+        report(Searching(state.lower_bound, state.generated, state.seconds, left, state.best, following))
         self._save()
 
     def _goes_on(self) -> bool:

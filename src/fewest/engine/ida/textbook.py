@@ -11,7 +11,7 @@ import numpy as np
 from fewest.compiled.intrinsics import lowest_bit, raw
 from fewest.compiled.policy import entry
 from fewest.model.arrays import END, Array, Path, join_paths
-from fewest.model.kernel import NO_BOUND, BatchResults, Outcome, Pace, Plan, WorkUnit
+from fewest.model.kernel import NO_BOUND, BatchResults, Iteration, Outcome, Pace, Plan, WorkUnit
 
 DEEPEST = 2000
 """No path is longer. Only a heuristic that overestimates, and so proves nothing, can come near."""
@@ -119,7 +119,7 @@ class TextbookKernel:
         """The textbook takes one position at a time."""
         return BatchResults.untried(len(positions), self.heuristic)
 
-    def plan(self, position: Array, bound: int, expected_nodes: int, every_solution: bool) -> Plan:
+    def plan(self, iteration: Iteration) -> Plan:
         return Plan(self)
 
     def estimate(self, position: Array) -> int:

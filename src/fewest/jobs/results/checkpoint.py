@@ -17,7 +17,9 @@ from fewest.model.arrays import join_paths
 from fewest.model.errors import FileError, excerpt
 from fewest.model.search_state import Pending, SearchState
 
-FORMAT, VERSION = "fewest-checkpoint", 1
+FORMAT, VERSION = "fewest-checkpoint", 2
+"""Version 2 added `backward`. A release that ignored it would search the wrong subtrees."""
+
 SAVING_SECONDS = 15.0
 
 
@@ -63,7 +65,9 @@ class Checkpoint:
         # The first release's prefixes for the cube grew at both ends, so their iteration starts again.
         if (pending := saved["pending"]) and not str(saved["heuristic"]).startswith("cosets:"):
             prefixes = np.frombuffer(zlib.decompress(base64.b64decode(pending["prefixes"])), np.uint8)
-            state.pending = Pending([prefixes.reshape(pending["shape"])], pending["next_bound"])
+            state.pending = Pending(
+                [prefixes.reshape(pending["shape"])], pending["next_bound"], pending.get("backward", False)
+            )
         return state
 
     def keep(self, state: SearchState, at_once: bool) -> None:
@@ -78,6 +82,7 @@ class Checkpoint:
                 "shape": prefixes.shape,
                 "prefixes": packed,
                 "next_bound": int(state.pending.next_bound),
+                "backward": state.pending.backward,
             }
         names = ("lower_bound", "solutions", "unproven", "expanded", "generated", "seconds", "heuristic")
         search = {"row": self._row, "key": self._key(), "pending": pending} | {
@@ -102,7 +107,7 @@ def _load(path: Path) -> dict[str, Any] | None:
     try:
         header, _, body = path.read_bytes().strip().partition(b"\n")
         fields = json.loads(header)
-        is_readable = (fields["format"], fields["version"]) == (FORMAT, VERSION)
+        is_readable = fields["format"] == FORMAT and fields["version"] in (1, VERSION)
     except FileNotFoundError:
         return None
     except (OSError, ValueError, TypeError, KeyError, RecursionError):

@@ -12,7 +12,7 @@ from fewest.engine.backends.cluster.tasks import Recipe, RemoteBatchRunner, Remo
 from fewest.engine.backends.cluster.workers import ClusterWorkers, check_releases
 from fewest.model.arrays import Array
 from fewest.model.errors import OptionError, excerpt
-from fewest.model.kernel import Kernel, Pace, Plan
+from fewest.model.kernel import Iteration, Kernel, Pace, Plan
 from fewest.model.limits import Limits
 from fewest.model.option_names import uses_flags
 from fewest.model.release import source_digest
@@ -65,15 +65,31 @@ class _RemotePlanner:
     def estimate(self, position: Array) -> int:
         return self._local.estimate(position)
 
-    def plan(self, position: Array, bound: int, expected_nodes: int, every_solution: bool) -> Plan:
-        """Each worker plans for its own tables. The plan at hand gives the prefixes, beams and weighted passes."""
-        local = self._local.plan(position, bound, 0, every_solution)
+    def plan(self, iteration: Iteration) -> Plan:
+        """Each worker plans for its own tables. The plan at hand gives the prefixes, beams and weighted passes.
+
+        All must search the same way, so one of them chooses it for a large iteration.
+        """
+        local, backward = (
+            self._local.plan(replace(iteration, expected_nodes=0, backward=False)),
+            iteration.backward,
+        )
+        if backward is None and iteration.expected_nodes > self._runner.pace.unit_nodes * self._workers.count:
+            asked = self._workers.submit(self._runner.goes_backward, iteration)
+            backward = self._workers.result(asked, self._runner.seconds)
+        runner = replace(self._runner, backward=bool(backward))
 
         def weighted_passes() -> Iterator[RemoteUnitRunner]:
             for number, _ in enumerate(local.weighted_passes()):
-                yield replace(self._runner, weighted_pass=number)
+                yield replace(runner, weighted_pass=number)
 
-        return Plan(self._runner, weighted_passes=weighted_passes, beams=local.beams, prefixes=local.prefixes)
+        return Plan(
+            runner,
+            weighted_passes=weighted_passes,
+            beams=local.beams,
+            prefixes=local.prefixes,
+            backward=runner.backward,
+        )
 
 
 def _slowed(pace: Pace) -> Pace:

@@ -8,13 +8,13 @@ import math
 import pickle
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, NamedTuple
 
 from fewest.model.arrays import Array
 from fewest.model.errors import OptionError
-from fewest.model.kernel import BatchResults, Outcome, Pace, Plan, WorkUnit
+from fewest.model.kernel import BatchResults, Iteration, Outcome, Pace, Plan, WorkUnit
 from fewest.model.machine import available_memory, usable_cores
 from fewest.model.option_names import naming_flags
 from fewest.model.release import source_digest
@@ -62,14 +62,22 @@ class RemoteUnitRunner:
     expected_nodes: int
     seconds: float
     pace: Pace
+    backward: bool = False
     weighted_pass: int | None = None  # Its place among the plan's; None for the full search.
 
     def warm_up(self, position: Array) -> None:
         _station(self.recipe).tiers.kernel(0, 0).warm_up(position)
 
+    def goes_backward(self, iteration: Iteration) -> bool:
+        iteration = replace(iteration, expected_nodes=self.expected_nodes)
+        return _station(self.recipe).plan(iteration, self.seconds).backward
+
     def search(self, unit: WorkUnit) -> Outcome:
         station = _station(self.recipe)
-        plan = station.plan(unit, self.expected_nodes, self.seconds)
+        iteration = Iteration(
+            unit.position, unit.bound, self.expected_nodes, unit.every_solution, self.backward
+        )
+        plan = station.plan(iteration, self.seconds)
         if self.weighted_pass is None:
             outcome = plan.runner.search(unit)
         elif runner := next(islice(plan.weighted_passes(), self.weighted_pass, None), None):
@@ -101,13 +109,12 @@ class _Station:
         self.tiers = Tiers(lambda: table_sets, Store(), usable_cores())
         self._lock, self._plans = threading.Lock(), dict[object, Plan]()
 
-    def plan(self, unit: WorkUnit, expected_nodes: int, seconds: float) -> Plan:
-        key = (unit.position.tobytes(), unit.bound, unit.every_solution)
+    def plan(self, iteration: Iteration, seconds: float) -> Plan:
+        key = (iteration.position.tobytes(), iteration.bound, iteration.every_solution)
         with self._lock:
-            if key not in self._plans:
+            if key not in self._plans or iteration.backward not in (None, self._plans[key].backward):
                 self._plans.clear()
-                kernel = self.tiers.kernel(expected_nodes, seconds)
-                self._plans[key] = kernel.plan(unit.position, unit.bound, expected_nodes, unit.every_solution)
+                self._plans[key] = self.tiers.kernel(iteration.expected_nodes, seconds).plan(iteration)
             return self._plans[key]
 
 

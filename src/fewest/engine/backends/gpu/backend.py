@@ -1,12 +1,12 @@
 """Searches on a GPU with a tuned kernel's own tables. The processor still plans each iteration."""
 
-import functools
 from collections.abc import Iterator
+from dataclasses import replace
 
 from fewest.engine.backends.gpu.device import Device, open_device
 from fewest.engine.backends.gpu.runners import SPEED_UP, WORTH_PLANNING, GpuBatchRunner, GpuUnitRunner
 from fewest.model.arrays import Array
-from fewest.model.kernel import Kernel, Plan
+from fewest.model.kernel import Iteration, Kernel, Plan
 from fewest.model.limits import Limits
 from fewest.model.workers import Workers
 from fewest.tables.tiers import Tiers
@@ -50,15 +50,14 @@ class GpuPlanner:
     def estimate(self, position: Array) -> int:
         return self._kernel.estimate(position)
 
-    def plan(self, position: Array, bound: int, expected_nodes: int, every_solution: bool) -> Plan:
-        worthwhile = WORTH_PLANNING * self._runner.pace.unit_nodes
-        on_processor = expected_nodes // SPEED_UP if expected_nodes >= worthwhile / self.growth else 0
-        plan = self._kernel.plan(position, bound, on_processor, every_solution)
+    def plan(self, iteration: Iteration) -> Plan:
+        worthwhile, expected = WORTH_PLANNING * self._runner.pace.unit_nodes, iteration.expected_nodes
+        on_processor = expected // SPEED_UP if expected >= worthwhile / self.growth else 0
+        plan = self._kernel.plan(replace(iteration, expected_nodes=on_processor))
         runner = GpuUnitRunner(plan.runner, self._device)
-        tree_size = functools.partial(runner.tree_size, position, bound)
 
         def weighted_passes() -> Iterator[GpuUnitRunner]:
-            if tree_size() > worthwhile:
+            if runner.tree_size(iteration.position, iteration.bound) > worthwhile:
                 yield from (GpuUnitRunner(each, self._device) for each in plan.weighted_passes())
 
-        return Plan(runner, tree_size, weighted_passes, beams=plan.beams, prefixes=plan.prefixes)
+        return replace(plan, runner=runner, weighted_passes=weighted_passes)

@@ -6,7 +6,7 @@ import inspect
 import re
 import threading
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -136,14 +136,15 @@ class Device:
             for name, value in fields_of(data).items()
         }
 
-    def fill(self, table: Array, jobs: Iterable[Any]) -> Iterator[None]:
-        with self.in_use():
-            on_card = self.copy_of(table, zeros=True)
-            for job in jobs:
-                self.prepare(cuda_file(job), self.fields_on_card(job))("fill")
-                self.fetch(on_card[:1])  # Waits for the card, so that progress is true and Ctrl-C is heard.
-                yield
-            self.fetch(on_card, into=table)
+    def run(self, job: Any) -> None:
+        self.prepare(cuda_file(job), self.fields_on_card(job))("fill")
+        self.fetch(self.arrays.zeros(1))  # Waits for the card, so that progress is true and Ctrl-C is heard.
+
+    def start_with_zeros(self, array: Array) -> None:
+        self.copy_of(array, zeros=True)
+
+    def bring_back(self, array: Array) -> None:
+        self.fetch(self.copy_of(array), into=array)
 
     def working_words(self) -> Any:
         if self._working is None:

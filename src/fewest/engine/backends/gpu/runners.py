@@ -9,10 +9,10 @@ import numpy as np
 from fewest.engine.backends.gpu.device import Device, cuda_file
 from fewest.engine.backends.gpu.driver import walk
 from fewest.engine.ida.block_kernel import LONGEST_IN_BATCH, BlockKernel
-from fewest.engine.ida.nodes import FIELD
+from fewest.engine.ida.nodes import FIELD, KernelData
 from fewest.model.arrays import END, Array, join_paths, unpad_path
 from fewest.model.errors import OptionError
-from fewest.model.kernel import BatchResults, Outcome, Pace, WorkUnit
+from fewest.model.kernel import ROOT, BatchResults, Outcome, Pace, WorkUnit
 from fewest.model.option_names import option
 from fewest.model.workers import Workers
 
@@ -27,9 +27,16 @@ WORTH_PLANNING = 0.1
 """In an iteration below this share of a work unit, planning and weighted passes cost more than they save."""
 
 
+def _no_nodes(kernel: BlockKernel) -> Array:
+    return np.zeros((0, kernel.data.words), np.int64)
+
+
 class _OnCard:
     def __init__(self, kernel: object, device: Device) -> None:
-        if not isinstance(kernel, BlockKernel) or not cuda_file(kernel.data).exists():
+        if (
+            not isinstance(kernel, BlockKernel)
+            or not cuda_file(kernel.for_card(_no_nodes(kernel))[0]).exists()
+        ):
             raise OptionError(
                 "The GPU searches boards of up to 36 cells and the 3x3x3, with their default tables. "
                 f"Leave out {option('device', 'gpu')}."
@@ -43,8 +50,13 @@ class _OnCard:
         kernel = self._kernel
         kernel.warm_up(position)
         kernel.plant(position, np.zeros((0, 0), np.uint8), kernel.estimate(position))
-        idle = np.zeros_like(kernel.roots(position[None], 0))
-        walk(self._device, kernel.data, idle, np.zeros(1, int), 0, False, 0, 0)
+        data, root = kernel.for_card(kernel.roots(position[None], 0))
+        walk(self._device, data, np.zeros_like(root), np.zeros(1, int), 0, False, 0, 0)
+
+    def _solutions(self, data: KernelData, found: Array) -> Array:
+        """`found` has the card's nodes, of which only the headers and paths matter."""
+        between = np.zeros((len(found), self._kernel.data.words - 1), np.int64)
+        return self._kernel.solutions(np.column_stack([found[:, :1], between, found[:, data.words :]]))
 
 
 class GpuUnitRunner(_OnCard):
@@ -62,7 +74,7 @@ class GpuUnitRunner(_OnCard):
     def tree_size(self, position: Array, bound: int) -> int:
         key = (position.tobytes(), bound)
         if key not in self._sizes:
-            self._sizes[key] = self._kernel.tree_size(position, bound) or 0
+            self._sizes[key] = self._kernel.tree_size(position, ROOT, bound)
         return self._sizes[key]
 
     def search(self, unit: WorkUnit) -> Outcome:
@@ -72,14 +84,12 @@ class GpuUnitRunner(_OnCard):
             if units > 2 and (finer := self._split(unit, unit.prefixes, units * PREFIXES_PER_UNIT)):
                 return finer
         rest, taken = unit.prefixes[: -self._taken], unit.prefixes[-self._taken :]
-        nodes = kernel.plant(unit.position, taken, unit.bound)
+        data, nodes = kernel.for_card(kernel.plant(unit.position, taken, unit.bound))
         if not len(nodes):
             return Outcome([], next_bound, 0, 0, rest)
         owners, deadline = np.zeros(len(nodes), int), time.perf_counter() + unit.seconds
         budget = OVERRUN * unit.budget
-        walked = walk(
-            self._device, kernel.data, nodes, owners, unit.bound, unit.every_solution, budget, deadline
-        )
+        walked = walk(self._device, data, nodes, owners, unit.bound, unit.every_solution, budget, deadline)
         expanded, generated = int(walked.expanded[0]), int(walked.generated[0])
         if walked.whole:
             fitting = max(len(taken) * unit.budget // (expanded + 1), 8)
@@ -88,7 +98,7 @@ class GpuUnitRunner(_OnCard):
             finer = self._split(unit, taken, 4 * OVERRUN * len(taken))
             rest = join_paths([rest, finer.remaining if finer else taken])
             self._taken = min(self._taken, PREFIXES_PER_UNIT) if finer else max(self._taken // 8, 1)
-        solutions = [unpad_path(row) for row in kernel.solutions(walked.found)]
+        solutions = [unpad_path(row) for row in self._solutions(data, walked.found)]
         return Outcome(solutions, next_bound, expanded, generated, rest)
 
     def _split(self, unit: WorkUnit, prefixes: Array, count: float) -> Outcome | None:
@@ -119,15 +129,14 @@ class GpuBatchRunner(_OnCard):
         with Workers(self._threads) as workers:
             parts = np.array_split(positions, min(self._threads, len(positions) // 256 + 1))
             roots = np.concatenate(list(workers.map(partial(kernel.roots, longest=LONGEST_IN_BATCH), parts)))
+        data, roots = kernel.for_card(roots)
         bounds, solved, found = roots[:, 0] & FIELD, np.zeros(len(roots), bool), np.zeros_like(roots)
         expanded, generated = np.zeros((2, len(roots)), np.int64)
         going = np.flatnonzero(bounds <= LONGEST_IN_BATCH)
         while len(going):
             nodes, owners, budget = roots[going], np.arange(len(going)), OVERRUN * cap - expanded.sum()
             nodes[:, 0] = nodes[:, 0] & ~FIELD | bounds[going]
-            walked = walk(
-                self._device, kernel.data, nodes, owners, bounds[going].max(), False, budget, math.inf
-            )
+            walked = walk(self._device, data, nodes, owners, bounds[going].max(), False, budget, math.inf)
             expanded[going] += walked.expanded
             generated[going] += walked.generated
             solved[going[walked.owners]] = True
@@ -138,5 +147,5 @@ class GpuBatchRunner(_OnCard):
             is_small = walked.expanded * kernel.growth < cap * WORTH_PLANNING / 4
             going = going[~solved[going] & is_small & (bounds[going] <= LONGEST_IN_BATCH)]
         seconds = (time.perf_counter() - started) * (generated + 1) / (generated + 1).sum()
-        paths = kernel.solutions(found)
+        paths = self._solutions(data, found)
         return BatchResults(bounds, solved, paths, expanded, generated, seconds, self.heuristic)

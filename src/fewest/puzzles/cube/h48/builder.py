@@ -66,7 +66,7 @@ def build_table(
     tasks = [task for each in markings for task in _split(each, MARKS_PER_LAUNCH if card else MARKS_PER_TASK)]
     table[:] = 0
     with Workers(1 if card else threads) as workers:
-        runs = card.fill(table, tasks) if card else workers.map(_run, tasks)
+        runs = _run_on(card, table, tasks) if card else workers.map(_run, tasks)
         for _, task in zip(runs, tasks, strict=True):
             done += task.head_count * task.tail_count
             on_progress(done / total)
@@ -103,6 +103,13 @@ def _split(marking: Marking, marks: int) -> Iterator[Marking]:
             marking.follows[start:][:step],
         )
         yield marking._replace(heads=heads, follows=follows, head_count=len(follows))
+
+
+def _run_on(card: Card, table: Array, markings: list[Marking]) -> Iterator[None]:
+    with card.in_use():
+        card.start_with_zeros(table)
+        yield from map(card.run, markings)
+        card.bring_back(table)
 
 
 def _run(marking: Marking) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from fewest.engine.ida.block_kernel import BlockKernel
 from fewest.model.arrays import Array
-from fewest.model.kernel import Outcome, Pace, Plan, WorkUnit
+from fewest.model.kernel import Iteration, Outcome, Pace, Plan, WorkUnit
 from fewest.model.table_sets import TableSource
 from fewest.model.traits import bound_step
 from fewest.puzzles.cube.cubies import CORNERS, MOVE_CUBES, PIECE, TURNED, invert, is_odd
@@ -62,13 +62,13 @@ class H48Kernel(BlockKernel):
         cubes = self._rules.relative(positions)
         return np.column_stack([is_odd(cubes[:, CORNERS]), pack(cubes), pack(invert(cubes))])
 
-    def plan(self, position: Array, bound: int, expected_nodes: int, every_solution: bool) -> Plan:
-        plan, moveset = super().plan(position, bound, expected_nodes, every_solution), self._rules.moveset
-        if every_solution:
+    def plan(self, iteration: Iteration) -> Plan:
+        plan, moveset = super().plan(iteration), self._rules.moveset
+        if iteration.every_solution:
             return plan
-        distinct = distinct_openings(self._rules.relative(position), moveset, bound)
+        distinct = distinct_openings(self._rules.relative(iteration.position), moveset, iteration.bound)
         if distinct is not None:
-            return Plan(self, prefixes=lambda _scores: distinct)
+            return replace(plan, prefixes=lambda _scores: distinct)
         return replace(plan, prefixes=partial(openings_by_score, moveset))
 
 

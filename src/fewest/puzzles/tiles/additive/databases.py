@@ -1,55 +1,84 @@
 """Additive tables in memory, and their arrays as the compiled code wants them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
 from fewest.model.arrays import Array, Position
 from fewest.model.table_sets import TableSource
-from fewest.puzzles.tiles.additive.builder import build_table
+from fewest.puzzles.tiles.additive.builder import Builder
 from fewest.puzzles.tiles.additive.indexing import make_index
 from fewest.puzzles.tiles.additive.kernel import PLACEMENTS, AdditiveData
 from fewest.puzzles.tiles.additive.lookups import ROW, Slots, Trail, distances_after
-from fewest.puzzles.tiles.additive.partitions import Partition, Pattern, pattern_of
+from fewest.puzzles.tiles.additive.partitions import (
+    Partition,
+    Pattern,
+    partitions_from,
+    pattern_of,
+    ranked_partitions,
+)
 from fewest.puzzles.tiles.additive.sizes import block_words, table_words
 from fewest.puzzles.tiles.shape import Shape, cells_of, neighbours
 from fewest.tables.memory import allocate
 
 
-class AdditiveDatabases:
-    """The tables of some partitions, loaded for one goal."""
+class LoadedTables:
+    """Tables end to end in memory. A table knows only its cells, so it serves many goals."""
 
-    def __init__(
-        self, shape: Shape, goal: Position, partitions: Sequence[Partition], source: TableSource, threads: int
-    ) -> None:
-        self.shape, self.goal, self.partitions, self.threads = shape, goal, partitions, threads
-        self.groups = list(dict.fromkeys(group for partition in partitions for group in partition))
-        placed = [pattern_of(shape, goal.index(0), group) for group in self.groups]
-        patterns = list(dict.fromkeys(pattern for pattern, _ in placed))
-        self._index = make_index(shape.upright, {pattern.size for pattern in patterns})
-
+    def __init__(self, shape: Shape, patterns: Sequence[Pattern], source: TableSource, threads: int) -> None:
+        self.shape, self.source, self.threads = shape, source, threads
+        self.index = make_index(shape.upright, {pattern.size for pattern in patterns})
         starts = np.cumsum([0, *(table_words(shape, pattern.size) for pattern in patterns)])
-        bits = allocate(starts[-1], np.int64)
-        for pattern, table in zip(patterns, np.split(bits, starts[1:-1]), strict=True):
-            source.obtain(pattern.name, partial(self._build, pattern, table, threads), into=table)
+        self.bits, self.first_bits = (
+            allocate(starts[-1], np.int64),
+            dict(zip(patterns, starts * 64, strict=False)),
+        )
+        builder = Builder(self.index, threads, source.card)
+        for pattern, table in zip(patterns, np.split(self.bits, starts[1:-1]), strict=True):
+            source.obtain(pattern.name, partial(builder.build, pattern, table), into=table)
+        self._partitions: dict[tuple[int, int], list[Partition]] = {}
 
+    def partitions(self, home: int, groups: int) -> list[Partition]:
+        """Those that the tables serve for a goal with its blank at `home`. There may be none."""
+        if (home, groups) not in self._partitions:
+            self._partitions[home, groups] = partitions_from(self.shape, home, self.first_bits, groups)
+        return self._partitions[home, groups]
+
+
+class AdditiveDatabases:
+    """The tables of some partitions, laid over one goal."""
+
+    def __init__(self, tables: LoadedTables, goal: Position, partitions: Sequence[Partition]) -> None:
+        self.tables, self.shape, self.goal, self.partitions = tables, tables.shape, goal, partitions
+        self.groups = list(dict.fromkeys(group for partition in partitions for group in partition))
+        shape = tables.shape
+        placed = [pattern_of(shape, goal.index(0), group) for group in self.groups]
         turn, home = np.full((2, len(placed), ROW), -1, np.int8)
         turn[:, : shape.cells] = [turn for _, turn in placed]
         homes = np.argsort(goal)
         members = np.array(self.groups)[:, None] >> homes & 1
         home[:, : shape.cells] = np.where(members, turn[:, homes], -1)
-        first_bits = np.array([starts[patterns.index(pattern)] * 64 for pattern, _ in placed])
+        first_bits = np.array([tables.first_bits[pattern] for pattern, _ in placed])
         block_bits = np.array([block_words(pattern.size) * 64 for pattern, _ in placed])
-        self._slots = Slots(self._index, bits, turn.ravel(), home.ravel(), first_bits, block_bits)
+        self._slots = Slots(tables.index, tables.bits, turn.ravel(), home.ravel(), first_bits, block_bits)
         slot_of = {group: slot for slot, group in enumerate(self.groups)}
         self._partition_slots = np.array(
             [[slot_of[group] for group in partition] for partition in partitions]
         )
 
-    def _build(self, pattern: Pattern, table: Array, threads: int, report: Callable[[float], None]) -> Array:
-        build_table(self._index, pattern, table, threads, report)
-        return table
+    def towards(self, goal: Position, at_any_cost: bool) -> "AdditiveDatabases | None":
+        """The same tables for another goal. If they cannot serve it, then `at_any_cost` smaller ones are built."""
+        tables, home, groups = self.tables, goal.index(0), len(self.partitions[0])
+        if partitions := tables.partitions(home, groups):
+            return AdditiveDatabases(tables, goal, partitions)
+        if not at_any_cost:
+            return None
+        partition = ranked_partitions(self.shape, home, min(groups + 1, self.shape.cells - 1))[0]
+        patterns = list(dict.fromkeys(pattern_of(self.shape, home, group)[0] for group in partition))
+        return AdditiveDatabases(
+            LoadedTables(self.shape, patterns, tables.source, tables.threads), goal, [partition]
+        )
 
     def kernel_data(self, chosen: Sequence[int], steps: Array) -> AdditiveData:
         """What the kernel needs to search with these partitions, which it consults in this order."""

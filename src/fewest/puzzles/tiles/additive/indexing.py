@@ -85,6 +85,11 @@ def _reorderings(size: int) -> Array:
     return table
 
 
+def block_at(index: Index, cells: int, blank: int) -> int:
+    row = index.high_rank[cells >> index.low_bits] + index.low_rank[cells & (1 << index.low_bits) - 1]
+    return int(index.block_of[row + blank])
+
+
 @inline
 def row_of(index: Index, cells: int) -> int:
     low = cells & (1 << index.low_bits) - 1

@@ -6,6 +6,7 @@ happens within its group, so the best partitions keep the most neighbours togeth
 """
 
 from collections import defaultdict
+from collections.abc import Collection, Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -126,21 +127,28 @@ def _connected_groups(shape: Shape, home: int, size: int) -> dict[int, list[int]
     return by_lowest
 
 
-def partitions_from(shape: Shape, home: int, partitions: list[Partition]) -> list[Partition]:
-    """These partitions, then every other of as many groups that their tables can serve."""
-    patterns = {pattern_of(shape, home, group)[0] for partition in partitions for group in partition}
+def partitions_from(shape: Shape, home: int, patterns: Collection[Pattern], groups: int) -> list[Partition]:
+    """The partitions into so many groups that these tables can serve, the most promising first."""
     backs = [tuple(turn.index(cell) for cell in range(shape.cells)) for turn in turns(shape)]
     by_lowest = defaultdict(list)
     for group in sorted({turn_mask(back, pattern.cells) for pattern in patterns for back in backs}):
         if not group >> home & 1 and pattern_of(shape, home, group)[0] in patterns:
-            by_lowest[group & -group].append(group)
-    starts: list[tuple[int, Partition]] = [((1 << shape.cells) - 1 & ~(1 << home), ())]
-    for _ in partitions[0]:
-        starts = [
-            (free ^ group, (*partition, group))
-            for free, partition in starts
-            for group in by_lowest[free & -free]
+            by_lowest[group & -group].append((group, _merit(shape, home, group)))
+    starts: list[tuple[int, int, Partition]] = [(0, (1 << shape.cells) - 1 & ~(1 << home), ())]
+    for _ in range(groups):
+        starts = sorted(
+            (demerit - merit, free ^ group, (*partition, group))
+            for demerit, free, partition in starts[:MOST_STARTS]
+            for group, merit in by_lowest[free & -free]
             if not group & ~free
-        ][:MOST_STARTS]
-    others = [tuple(sorted(partition)) for free, partition in starts if not free]
-    return list(dict.fromkeys([*partitions, *others]))[:MOST_PARTITIONS]
+        )
+    return [tuple(sorted(partition)) for _, free, partition in starts if not free][:MOST_PARTITIONS]
+
+
+def unlike(partitions: Iterable[Partition], most: int) -> list[Partition]:
+    """The first few that have no group in common."""
+    found: list[Partition] = []
+    for partition in partitions:
+        if len(found) < most and all(set(each).isdisjoint(partition) for each in found):
+            found.append(partition)
+    return found

@@ -1,82 +1,100 @@
-"""The additive kernel, and how it picks the partitions that suit one hard board.
+"""The additive kernel, and how it plans for one hard board: from which end, and with which partitions."""
 
-Which tiles are in each other's way differs from board to board, and so does the partition that sees it. Every
-partition is admissible, so a poor pick costs time and never the proof.
-"""
-
+import copy
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import cast
 
 import numpy as np
 
 from fewest.engine.ida.block_kernel import BlockKernel
+from fewest.engine.ida.nodes import FIELD, KernelData
 from fewest.engine.suboptimal.beam import BeamSearch
-from fewest.model.arrays import Array
-from fewest.model.kernel import Plan
-from fewest.model.workers import Workers
+from fewest.model.arrays import END, Array, as_rows
+from fewest.model.kernel import ROOT, Iteration, Plan
 from fewest.puzzles.tiles.additive.databases import AdditiveDatabases
+from fewest.puzzles.tiles.additive.kernel import ESTIMATE, ESTIMATE_BITS, ESTIMATES, AdditiveData
+from fewest.puzzles.tiles.additive.lean import lean_nodes
+from fewest.puzzles.tiles.additive.partitions import unlike
 from fewest.puzzles.tiles.additive.pruning import learn_pruning, pack_steps
+from fewest.puzzles.tiles.additive.selection import choose_partitions
 
 UNIT_NODES = 500_000
-CHOSEN_PARTITIONS = 5
+FIRST_PARTITIONS = 4
+
 BREADTH_PER_SAMPLE = 2
 """A narrow walk leaves the samples few ancestors, so that they all look alike."""
 
-FEWEST_SAMPLES, MOST_SAMPLES = 60, 2000
+FEWEST_SAMPLES, SAMPLES_PER_END, MOST_SAMPLES = 60, 300, 3000
 NODES_PER_LOOKUP = 15
 """A sample is taken for each this many expected nodes and group, which spends about a tenth on choosing."""
 
-SAMPLES_PER_THREAD = 250
+BOTH_ENDS_FROM = 1_000_000
+"""From this many expected nodes, it pays to size the trees from both ends."""
 
-GROWTH = 7
-"""By about this factor a subtree shrinks when its estimate rises by 2."""
-
-MOST_STEPS_AHEAD, MOST_STEPS_BEHIND = 2, 3
-COSTS = GROWTH ** np.arange(MOST_STEPS_AHEAD + MOST_STEPS_BEHIND + 1, dtype=np.uint16)
-"""Capped, since a few nodes at which one partition is far too low would otherwise decide all."""
+GROWTH_PER_MOVE = 2.2
+"""By about this factor a subtree grows for each move that it has to spare, on average over the partitions."""
 
 EXACT_SHARE = 0.45
 MARKUP_STEP = 8
 WEIGHTED_SHARE = 0.025
-"""Beams find most of what larger weighted passes would. A GPU or a cluster outruns them, and keeps the default."""
 
 
 class AdditiveKernel(BlockKernel):
-    def __init__(self, tables: AdditiveDatabases, chosen: Sequence[int], steps: Array) -> None:
-        self._tables, self._chosen, self._steps = tables, chosen, steps
-        self._has_choice = len(tables.partitions) > len(chosen)
+    """With an `origin` it searches backward: from that board to the one position that `databases` lead to."""
+
+    def __init__(
+        self, databases: AdditiveDatabases, chosen: Sequence[int], steps: Array, origin: Array | None = None
+    ) -> None:
+        self._databases, self._chosen, self._steps, self._origin = databases, chosen, steps, origin
+        self._has_choice = len(databases.partitions) > len(chosen)
         name = (
-            tables.name(tables.partitions[0])
-            + f" and {len(tables.partitions) - 1} more splits" * self._has_choice
+            databases.name(databases.partitions[0])
+            + f" and {len(databases.partitions) - 1} more splits" * self._has_choice
         )
-        self._data = tables.kernel_data(chosen, steps)
+        self._data = databases.kernel_data(chosen, steps)
         super().__init__(self._data, f"additive:{name}", UNIT_NODES)
 
     def warm_up(self, position: Array) -> None:
         super().warm_up(position)
         if self._has_choice:
-            self._tables.estimates_after(position, np.zeros((0, 0), np.uint8))
+            self._databases.estimates_after(position, np.zeros((0, 0), np.uint8))
 
-    def plan(self, position: Array, bound: int, expected_nodes: int, every_solution: bool) -> Plan:
-        kernel = (self.exhaustive() if every_solution else self).suited_to(position, bound, expected_nodes)
-        tree_size = partial(kernel.tree_size, position, bound)
-        passes = partial(kernel.weighted_passes, position, bound)
-        return Plan(kernel, tree_size, passes, WEIGHTED_SHARE, kernel.beams())
+    def encode(self, positions: Array) -> Array:
+        return positions if self._origin is None else np.tile(self._origin, (len(positions), 1))
+
+    def solutions(self, nodes: Array) -> Array:
+        paths = self.paths(nodes)
+        if self._origin is None:
+            return paths
+        places = (paths != END).sum(axis=1, keepdims=True) - 1 - np.arange(paths.shape[1])
+        return np.where(places >= 0, 3 - np.take_along_axis(paths, places, axis=1), paths)
+
+    def for_card(self, nodes: Array) -> tuple[KernelData, Array]:
+        return lean_nodes(cast(AdditiveData, self.data), nodes)
+
+    def promise(self, nodes: Array) -> Array:
+        estimates = nodes[:, ESTIMATES, None] >> ESTIMATE_BITS * np.arange(len(self._chosen)) & ESTIMATE
+        return GROWTH_PER_MOVE ** ((nodes[:, 0] & FIELD) - estimates.mean(axis=1))
+
+    def plan(self, iteration: Iteration) -> Plan:
+        position, bound = iteration.position, iteration.bound
+        kernel = (self.exhaustive() if iteration.every_solution else self)._suited_to(iteration)
+        tree_size, passes = (
+            partial(kernel.tree_size, position),
+            partial(kernel.weighted_passes, position, bound),
+        )
+        return Plan(
+            kernel, tree_size, passes, WEIGHTED_SHARE, kernel.beams(), backward=kernel._origin is not None
+        )
 
     def beams(self) -> BeamSearch:
-        return BeamSearch(self, usual_length=8 * self._tables.shape.cells)
+        return BeamSearch(self, usual_length=8 * self._databases.shape.cells)
 
     def exhaustive(self) -> "AdditiveKernel":
-        only_the_parent = learn_pruning(self._tables.shape, 2, lambda _: None)
-        return AdditiveKernel(self._tables, self._chosen, pack_steps(self._tables.shape, only_the_parent))
-
-    def suited_to(self, position: Array, bound: int, expected_nodes: int) -> "AdditiveKernel":
-        """The kernel with the partitions that suit one iteration."""
-        if not self._has_choice or not expected_nodes or not bound:
-            return self
-        affordable = expected_nodes // (NODES_PER_LOOKUP * len(self._tables.groups))
-        samples = min(max(affordable, FEWEST_SAMPLES), MOST_SAMPLES)
-        return AdditiveKernel(self._tables, self._choose(position, bound, samples), self._steps)
+        shape = self._databases.shape
+        only_the_parent = pack_steps(shape, learn_pruning(shape, 2, lambda _: None))
+        return AdditiveKernel(self._databases, self._chosen, only_the_parent, self._origin)
 
     def weighted_passes(self, position: Array, bound: int) -> Iterator[BlockKernel]:
         """Tables are nearly exact close to the goal and too low far from it.
@@ -86,34 +104,49 @@ class AdditiveKernel(BlockKernel):
         exact_moves = int(bound * EXACT_SHARE)
         steepest = 256 * (bound - self.estimate(position)) // (bound - exact_moves)
         for markup in range(steepest, MARKUP_STEP, -MARKUP_STEP):
-            data = self._data._replace(markup=markup, exact_moves=exact_moves)
-            yield BlockKernel(data, self.heuristic, UNIT_NODES)
+            weighted = copy.copy(self)
+            weighted.data = self._data._replace(markup=markup, exact_moves=exact_moves)
+            yield weighted
 
-    def _choose(self, position: Array, bound: int, samples: int) -> list[int]:
-        """The partitions that together leave least of this kernel's own tree, judged on a sample of it."""
-        nodes, weights = self.sample(position, bound, BREADTH_PER_SAMPLE * samples, seed=bound)
+    def _suited_to(self, iteration: Iteration) -> "AdditiveKernel":
+        """The two trees of an iteration often differ severalfold, and either holds all its solutions."""
+        position, bound, expected, backward = (
+            iteration.position,
+            iteration.bound,
+            iteration.expected_nodes,
+            iteration.backward,
+        )
+        ends = [] if backward else [self]
+        if backward or (backward is None and expected >= BOTH_ENDS_FROM):
+            ends += self._from_the_goal(position, at_any_cost=bool(backward))
+        samples = min(expected // (NODES_PER_LOOKUP * len(self._databases.groups)), MOST_SAMPLES)
+        if len(ends) > 1:
+            first = min(samples // 2, SAMPLES_PER_END)
+            ends = [each.choosing(position, ROOT, bound, first) for each in ends]
+            breadth = int(np.clip(expected // 5000, 200, 2000))
+            ends.sort(key=lambda each: each.tree_size(position, ROOT, bound, breadth))
+            if samples < 3 * first:
+                return ends[0]
+        return ends[0].choosing(position, ROOT, bound, samples) if expected else ends[0]
+
+    def _from_the_goal(self, position: Array, at_any_cost: bool) -> list["AdditiveKernel"]:
+        """The backward kernel, or nothing if there are no tables for it."""
+        databases = self._databases.towards(tuple(position.tolist()), at_any_cost)
+        if databases is None:
+            return []
+        chosen = [databases.partitions.index(each) for each in unlike(databases.partitions, FIRST_PARTITIONS)]
+        return [AdditiveKernel(databases, chosen, self._steps, as_rows([self._databases.goal])[0])]
+
+    def choosing(self, position: Array, prefixes: Array, bound: int, samples: int) -> "AdditiveKernel":
+        """The kernel with the partitions that suit the subtrees below these prefixes."""
+        samples = max(samples, FEWEST_SAMPLES)
+        if not self._has_choice:
+            return self
+        nodes, weights = self.sample(position, prefixes, bound, BREADTH_PER_SAMPLE * samples)
+        if not len(nodes):
+            return self
         totals = np.cumsum(weights)
         picks = np.searchsorted(totals, (np.arange(samples) + 0.5) * totals[-1] / samples)
-        paths = self.paths(nodes[picks])
-        paths = paths[sorted(range(samples), key=lambda row: bytes(paths[row]))]
-        shares = np.array_split(paths, min(self._tables.threads, max(samples // SAMPLES_PER_THREAD, 1)))
-        with Workers(len(shares)) as workers:
-            costs = list(workers.map(partial(self._costs, position), shares))
-            # Pick greedily, then pick each again in the light of the others.
-            chosen: list[int] = []
-            for _ in range(2 * CHOSEN_PARTITIONS):
-                chosen = chosen[1 - CHOSEN_PARTITIONS :]
-                chosen.append(int(np.argmin(sum(workers.map(partial(_totals_beside, chosen), costs)))))
-        return list(dict.fromkeys(chosen))
-
-    def _costs(self, position: Array, paths: Array) -> Array:
-        """By partition and path: how large a subtree is left. Whole numbers sum alike on any number of threads."""
-        estimates = self._tables.estimates_after(position, paths)
-        shortfall = estimates[list(self._chosen)].max(axis=0) - estimates
-        return COSTS.take((shortfall >> 1) + MOST_STEPS_AHEAD, mode="clip")
-
-
-def _totals_beside(chosen: list[int], costs: Array) -> Array:
-    """What is left of the sample if each partition in turn joins the chosen ones."""
-    left = costs[chosen].min(axis=0, initial=COSTS[-1])
-    return np.minimum(costs, left).sum(axis=1, dtype=np.uint32)
+        root = self.encode(position[None])[0]
+        chosen = choose_partitions(self._databases, self._chosen, root, self.paths(nodes[picks]))
+        return AdditiveKernel(self._databases, chosen, self._steps, self._origin)

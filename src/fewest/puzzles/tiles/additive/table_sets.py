@@ -13,7 +13,6 @@ from fewest.model.table_sets import TableSource
 from fewest.puzzles.tiles.additive.partitions import (
     Partition,
     Pattern,
-    partitions_from,
     pattern_of,
     ranked_partitions,
     reflections,
@@ -70,7 +69,7 @@ class AdditiveTableSet:
         return max(tables + _working_bytes(self.shape, largest), self._sequences * BYTES_PER_SEQUENCE)
 
     def load(self, source: TableSource, threads: int) -> "AdditiveKernel":
-        from fewest.puzzles.tiles.additive.databases import AdditiveDatabases
+        from fewest.puzzles.tiles.additive.databases import AdditiveDatabases, LoadedTables
         from fewest.puzzles.tiles.additive.pruning import learn_pruning, pack_steps
         from fewest.puzzles.tiles.additive.search import AdditiveKernel
 
@@ -78,13 +77,10 @@ class AdditiveTableSet:
         steps = pack_steps(self.shape, automaton.view(np.int32).reshape(-1, 4))
         home = self.goal.index(0)
         first = reflections(self.shape, home, self.partitions[0])[:MOST_REFLECTIONS]
-        partitions = (
-            partitions_from(self.shape, home, [*first, *self.partitions])
-            if len(self.partitions) > 1
-            else first
-        )
-        tables = AdditiveDatabases(self.shape, self.goal, partitions, source, threads)
-        return AdditiveKernel(tables, range(len(first)), steps)
+        tables = LoadedTables(self.shape, self.patterns, source, threads)
+        others = [*self.partitions, *tables.partitions(home, len(first[0]))] if self.partitions[1:] else []
+        databases = AdditiveDatabases(tables, self.goal, list(dict.fromkeys([*first, *others])))
+        return AdditiveKernel(databases, range(len(first)), steps)
 
     @cached_property
     def _sequences(self) -> int:

@@ -1,0 +1,63 @@
+"""The node of a GPU, which computes more quickly than it copies. lean.cu expands it.
+
+    words 0-1   as in kernel.py
+    then        a bit for each slot: bit 1 of its distance
+    then        the cell of each tile from 1, ten to a word
+    then        the engine's path
+
+It holds no placements, since a look-up works out its own from the cells of the group's tiles.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fewest.model.arrays import Array
+from fewest.puzzles.tiles.additive.indexing import PHASE_SHIFT
+from fewest.puzzles.tiles.additive.kernel import CELL, CELL_BITS, PLACEMENTS, AdditiveData
+from fewest.puzzles.tiles.additive.lookups import ROW, Slots
+from fewest.puzzles.tiles.additive.sizes import LARGEST_GROUP
+
+CELLS_PER_WORD = 10
+
+
+class LeanData(NamedTuple):
+    slots: Slots
+    partitions: int
+    slot_of: Array
+    steps: Array
+    markup: int
+    exact_moves: int
+    members: Array  # By slot: a byte for each of its tiles, from the highest home down, and then zeros.
+    parities: Array  # By slot: whether an odd number of its homes are dark.
+    tile_cells: int  # The word at which they start.
+    words: int
+    move_bits: int = 2
+    branching: int = 4
+    bound_step: int = 2
+    scratch_words: int = 0
+
+
+def lean_nodes(data: AdditiveData, nodes: Array) -> tuple[LeanData, Array]:
+    homes, cells = data.slots.home.reshape(-1, ROW).astype(np.int64), data.slots.layout.cells
+    tiles = np.argsort(-homes)[:, :LARGEST_GROUP]
+    member_homes = np.take_along_axis(homes, tiles, axis=1)
+    members = _packed(tiles * (member_homes >= 0), 8, 8, 0).ravel()
+    parities = ((data.slots.layout.dark >> member_homes % ROW & 1).sum(axis=1) & 1).astype(np.int8)
+
+    boards = nodes[:, data.board : data.words].copy().view(np.uint8)[:, :cells]
+    boards[np.arange(len(nodes)), nodes[:, 0] >> 32 & CELL] = 0
+    bits = _packed(nodes[:, PLACEMENTS : data.board] >> PHASE_SHIFT + 1 & 1, 1, 64, 0)
+    tile_cells = _packed(np.argsort(boards)[:, 1:], CELL_BITS, CELLS_PER_WORD, CELL)
+    start = PLACEMENTS + bits.shape[1]
+    shared = (data.slots, data.partitions, data.slot_of, data.steps, data.markup, data.exact_moves)
+    return (
+        LeanData(*shared, members, parities, start, start + tile_cells.shape[1]),
+        np.column_stack([nodes[:, :PLACEMENTS], bits, tile_cells, nodes[:, data.words :]]),
+    )
+
+
+def _packed(rows: Array, bits: int, per_word: int, padding: int) -> Array:
+    words = -(-rows.shape[1] // per_word)
+    padded = np.pad(rows, ((0, 0), (0, words * per_word - rows.shape[1])), constant_values=padding)
+    return padded.reshape(len(rows), words, per_word) @ (1 << bits * np.arange(per_word))
