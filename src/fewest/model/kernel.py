@@ -5,7 +5,7 @@ replaces only the parts that run there. Any number of threads may call any of th
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -140,14 +140,11 @@ class Plan:
     tree_size: Callable[[Array, int], int | None] = lambda _prefixes, _bound: None
     """About how many nodes are expanded below some prefixes and under a bound, if that can be told cheaply."""
 
-    weighted_passes: Callable[[], Iterable[UnitRunner]] = tuple
-    """Searches of only the likeliest part of the iteration, each a few times larger than the last.
+    weighted_passes: Callable[[int], Sequence[Iterator[UnitRunner]]] = lambda _bound: ()
+    """For a bound: series of searches of only the likeliest part of its tree, each larger than the last.
 
     They prove nothing by failing. But all shorter lengths are ruled out, so what they find is optimal.
     """
-
-    weighted_share: float = 0.1
-    """No further weighted pass starts once they have cost this share of what the iteration is expected to."""
 
     beams: Beams | None = None
     prefixes: Callable[[Array | None], Array] = lambda _scores: ROOT

@@ -104,31 +104,36 @@ class BlockKernel:
         roomy = bound + 64 // self.data.move_bits  # Leaves a word to spare after the longest path.
         planted = self.plant(position, prefixes, bound)
         roots = np.pad(planted, ((0, 0), (0, node_width(self.data, roomy) - planted.shape[1])))
-        return sample_tree(roots, partial(self.children, bound=roomy), self.promise, breadth, bound + breadth)
+        return sample_tree(
+            roots, partial(self._children, self.workspace(roomy)), self.promise, breadth, bound + breadth
+        )
 
     def promise(self, nodes: Array) -> Array:
         """A guess at how large the subtree of each node is, relative to the others."""
         return np.ones(len(nodes))
 
     def children(self, nodes: Array, bound: int) -> Array:
-        work, width, parts = self.workspace(bound), nodes.shape[1], [nodes[:0]]
+        return self._children(self.workspace(bound), nodes)
+
+    def _children(self, work: walk.Workspace, nodes: Array) -> Array:
+        width, top = nodes.shape[1], 0
+        work = work._replace(stack=np.empty(nodes.size * self.data.branching, np.int64))
         for start in range(0, len(nodes), LARGEST_BLOCK):
             block = nodes[start : start + LARGEST_BLOCK]
             work.block[: block.size] = block.ravel()
-            top = walk.expand_block(self.data, work, len(block), width, 0)
-            parts.append(work.stack[: top * width].reshape(top, width).copy())
-        return np.concatenate(parts)
+            top = walk.expand_block(self.data, work, len(block), width, top)
+        return work.stack[: top * width].reshape(top, width)
 
     def plant(self, position: Array, prefixes: Array, bound: int) -> Array:
         """The nodes that prefixes lead to, less those that are pruned on the way."""
-        width = node_width(self.data, bound)
-        parts = [np.zeros((0, width), np.int64)]
-        for some in np.array_split(prefixes, len(prefixes) // (STACK_BLOCKS * LARGEST_BLOCK) + 1):
-            work = self.workspace(bound)
-            if walk.estimate(self.data, work, self.encode(position[None])[0]) <= bound:
-                walk.plant_all(self.data, work, some, bound)
-                parts.append(work.stack[: work.tally[walk.TOP] * width].reshape(-1, width).copy())
-        return np.concatenate(parts)
+        work, width = self.workspace(bound), node_width(self.data, bound)
+        fits = walk.estimate(self.data, work, self.encode(position[None])[0]) <= bound
+        parts, waiting = [np.zeros((0, width), np.int64)], len(prefixes) if fits else 0
+        while waiting:
+            work.tally[walk.TOP] = 0
+            waiting = walk.search_below(self.data, work, prefixes[:waiting], bound, 0)
+            parts.append(work.stack[: work.tally[walk.TOP] * width].reshape(-1, width).copy())
+        return np.concatenate(parts)[::-1]
 
     def roots(self, positions: Array, longest: int) -> Array:
         nodes = np.zeros((len(positions), node_width(self.data, longest)), np.int64)

@@ -1,5 +1,6 @@
 """IDA* (Korf, 1985) on one position: raises the bound, shares out each iteration, and keeps to the time limit."""
 
+import math
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -10,7 +11,18 @@ import numpy as np
 from fewest.engine.ida.forecast import Forecast
 from fewest.model.arrays import Array, join_paths
 from fewest.model.backend import Backend, StalledError
-from fewest.model.kernel import NO_BOUND, Beams, Iteration, Outcome, Pace, Planner, UnitRunner, WorkUnit
+from fewest.model.kernel import (
+    NO_BOUND,
+    ROOT,
+    Beams,
+    Iteration,
+    Outcome,
+    Pace,
+    Plan,
+    Planner,
+    UnitRunner,
+    WorkUnit,
+)
 from fewest.model.limits import Limits
 from fewest.model.progress import Searching, report
 from fewest.model.query import Query
@@ -19,6 +31,12 @@ from fewest.model.workers import Workers
 
 LARGE_ITERATION = 200_000
 """From this many nodes, an iteration is worth sizing up and trying with weighted passes."""
+
+WEIGHTED_SHARE = 0.12
+"""Weighted passes may cost this share of what their iteration is expected to."""
+
+MOST_WEIGHTED_SECONDS = 1800
+"""A checkpoint does not save weighted passes, so a run that is resumed does them again."""
 
 
 class UpperBounds:
@@ -66,7 +84,8 @@ class Deepening:
         self._upper_bounds = upper_bounds or UpperBounds()
         self._closing = self._upper_bounds.closing_seconds
         self._bound, self._known = state.lower_bound, set(state.solutions)
-        self._clock = self._growth = self._building_seconds = 0.0
+        self._clock = self._building_seconds = 0.0
+        self._expected = self._last_nodes = self._weighted_bound = 0
         self._gave_up = False
         self._scores: Array | None = None
         self._backward = False
@@ -86,16 +105,11 @@ class Deepening:
             self._state.seconds = max(self._state.seconds, self._limits.seconds)
 
     def _deepen(self, backend: Backend, workers: Workers) -> None:
-        state = self._state
-        last, expected = 0, state.expanded
+        self._expected = self._state.expanded
         while self._goes_on():
-            before = state.expanded
-            nodes = self._iterate(self._next_planner(backend, expected), workers, expected)
-            backend.charge(state.expanded - before)
-            # A ratio far from the usual one comes from a change of tables, or from a tiny tree.
-            usual = self._growth
-            growth = nodes / last if usual / 3 * last < nodes < 3 * usual * last else usual
-            last, expected = nodes, int(nodes * growth)
+            before = self._state.expanded
+            self._iterate(self._next_planner(backend, self._expected), workers)
+            backend.charge(self._state.expanded - before)
 
     def _next_planner(self, backend: Backend, expected: int) -> Planner:
         self._upper_bounds.use(None)  # The beams would keep the old tables in memory.
@@ -104,48 +118,74 @@ class Deepening:
         self._building_seconds += backend.building_seconds - built
         return planner
 
-    def _iterate(self, planner: Planner, workers: Workers, expected: int) -> int:
-        """Find the solutions at the bound, or raise it. Return the nodes of the full search."""
-        state, wants_many = self._state, self._query.wants_many
+    def _iterate(self, planner: Planner, workers: Workers) -> None:
+        """Find the solutions at the bound, or raise it."""
+        state = self._state
         planner.warm_up(self._position)
         self._raise_bound(planner.estimate(self._position))
-        state.heuristic, self._growth = planner.heuristic, planner.growth
+        state.heuristic = planner.heuristic
         if not self._goes_on():
-            return 0
+            return
         self._clock = time.perf_counter()
         backward = state.pending.backward if state.pending else None
-        plan = planner.plan(Iteration(self._position, self._bound, expected, wants_many, backward))
-        start, self._scores = plan.prefixes(self._scores), None
-        if expected >= LARGE_ITERATION:
-            expected = plan.tree_size(start, self._bound) or expected
+        plan = planner.plan(
+            Iteration(self._position, self._bound, self._expected, self._query.wants_many, backward)
+        )
+        start, self._scores, self._backward = plan.prefixes(self._scores), None, plan.backward
+        if self._expected >= LARGE_ITERATION:
+            self._expected = plan.tree_size(start, self._bound) or self._expected
         self._count_time()
         self._upper_bounds.use(plan.beams)
         if self._bound > planner.deepest:
             self._close()
             state.stopped_by, self._gave_up = "The limit on a search's depth", True
-        self._forecast, self._backward = Forecast(state, plan, expected, self._growth), plan.backward
+        self._try_weighted_passes(plan, planner.growth, workers)
 
-        if expected >= LARGE_ITERATION and not wants_many and state.pending is None:
-            for runner in plan.weighted_passes():
-                self._search(runner, start, workers, is_full=False)
-                if not self._goes_on() or self._forecast.spent > plan.weighted_share * expected:
-                    break
-        before = state.expanded
-        next_bound = self._search(plan.runner, start, workers, is_full=True)
-        if next_bound is not None and not state.finished:
-            self._raise_bound(next_bound)
-        return state.expanded - before
+        self._forecast = Forecast(state, plan, self._expected, planner.growth)
+        next_bound = self._search(plan.runner, start, workers)
+        if next_bound is None or state.finished:
+            return
+        self._raise_bound(next_bound)
+        # A ratio far from the usual one comes from a change of tables, or from a tiny tree.
+        nodes, last, usual = self._forecast.spent, self._last_nodes, planner.growth
+        growth = nodes / last if usual / 3 * last < nodes < 3 * usual * last else usual
+        self._last_nodes, self._expected = nodes, int(nodes * growth)
+        # What these find spares planning the next iteration, and building tables for it.
+        self._try_weighted_passes(plan, usual, workers)
 
-    def _search(self, runner: UnitRunner, start: Array, workers: Workers, is_full: bool) -> int | None:
-        """Search the runner's whole tree. Return the next bound, or None if the search stopped early."""
-        state, pace = self._state, runner.pace
+    def _try_weighted_passes(self, plan: Plan, growth: float, workers: Workers) -> None:
+        """Once for each bound. The series that has cost least goes on, since any of them may be the lucky one."""
+        state, is_new = self._state, self._weighted_bound < self._bound
+        if not is_new or self._expected < LARGE_ITERATION or self._query.wants_many or state.pending:
+            return
+        self._weighted_bound, self._forecast = self._bound, Forecast(state, plan, self._expected, growth)
+        pace = plan.runner.pace
+        most = MOST_WEIGHTED_SECONDS / pace.unit_seconds * pace.unit_nodes * workers.count
+        last_node = state.expanded + min(WEIGHTED_SHARE * self._expected, most)
+        costs = dict.fromkeys(plan.weighted_passes(self._bound), 0)
+        while costs and state.expanded < last_node and self._goes_on():
+            series, before = min(costs, key=costs.__getitem__), state.expanded
+            if runner := next(series, None):
+                self._search(runner, ROOT, workers, last_node)
+                costs[series] += state.expanded - before
+            else:
+                del costs[series]
+
+    def _search(
+        self, runner: UnitRunner, start: Array, workers: Workers, last_node: float = math.inf
+    ) -> int | None:
+        """Search the runner's tree. Return the next bound, or None if the search stopped early.
+
+        A weighted pass has a `last_node`. It stops at that count, and its progress is not worth saving.
+        """
+        state, pace, is_full = self._state, runner.pace, last_node == math.inf
         threads = 1 if pace.sequential else workers.count
         prefixes, next_bound, _ = state.pending or Pending([start], NO_BOUND)
         waiting = join_paths(prefixes)
         running: dict[Future[Outcome], WorkUnit] = {}
         while len(waiting) or running:
-            while len(waiting) and len(running) < threads and self._goes_on():
-                unit, waiting = self._next_unit(pace, waiting, threads)
+            while len(waiting) and len(running) < threads and self._goes_on() and state.expanded < last_node:
+                unit, waiting = self._next_unit(pace, waiting, threads, last_node - state.expanded)
                 running[workers.submit(runner.search, unit)] = unit
             if not running or state.finished or self._seconds_left() < -pace.unit_seconds:
                 return None
@@ -159,10 +199,12 @@ class Deepening:
                     state.pending = Pending(
                         [waiting, *(each.prefixes for each in running.values())], next_bound, self._backward
                     )
-            self._between_units()
+            self._between_units(is_full)
         return next_bound
 
-    def _next_unit(self, pace: Pace, waiting: Array, threads: int) -> tuple[WorkUnit, Array]:
+    def _next_unit(
+        self, pace: Pace, waiting: Array, threads: int, most_nodes: float
+    ) -> tuple[WorkUnit, Array]:
         """Take a thread's share of the deepest prefixes, and return the rest."""
         taken = np.zeros(len(waiting), bool)
         taken[: -pace.prefixes_per_unit * threads : -threads] = True
@@ -171,6 +213,7 @@ class Deepening:
         budget = pace.unit_nodes * min(1.0, max(seconds, 0) / (4 * pace.unit_seconds))
         if threads > 1 and len(waiting) < 16 * threads:
             budget /= 32  # Other threads may be idle: come back soon with prefixes for them.
+        budget = min(budget, most_nodes / threads)
         unit = WorkUnit(
             self._position, waiting[taken], self._bound, max(1, int(budget)), self._query.wants_many, seconds
         )
@@ -194,12 +237,13 @@ class Deepening:
             state.offer(min(outcome.solutions, key=len))
             state.finished = True
 
-    def _between_units(self) -> None:
+    def _between_units(self, is_full: bool) -> None:
         self._count_time()
         self._forecast.revise()
         self._report(self._forecast)
         if self._goes_on():
-            self._upper_bounds.after_unit()
+            if is_full:
+                self._upper_bounds.after_unit()
             self._count_time()
             self._raise_bound(self._bound)
             if self._seconds_left() < self._closing:

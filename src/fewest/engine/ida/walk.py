@@ -104,12 +104,13 @@ def estimate(data: Any, work: Workspace, position: Array) -> int:
 def search_below(data: Any, work: Workspace, prefixes: Array, bound: int, budget: int) -> int:
     """Search below prefixes, the last first, from the root that `estimate` left in the trail.
 
-    Return how many prefixes were not started. What remains of the others is on the stack.
+    Return how many prefixes were not started. What remains of the others is on the stack. With a budget of 0 that is
+    just their nodes.
     """
     width, tally = compiled_node_width(data, bound), work.tally
     _start_path(data, work.trail, bound, width)
     waiting, known = len(prefixes), 0
-    while waiting and tally[TOP] < LARGEST_BLOCK and not tally[FOUND] and tally[EXPANDED] < budget:
+    while waiting and tally[TOP] < LARGEST_BLOCK and not tally[FOUND] and tally[EXPANDED] <= budget:
         # Most subtrees are tiny, so they are planted many at a time, to keep the blocks full.
         while waiting and tally[TOP] < LARGEST_BLOCK:
             waiting -= 1
@@ -119,15 +120,6 @@ def search_below(data: Any, work: Workspace, prefixes: Array, bound: int, budget
             known = _plant(data, work, prefixes[waiting], shared, width)
         _walk(data, work, width, budget, LARGEST_BLOCK, LARGEST_BLOCK // 2 if waiting else 0)
     return waiting
-
-
-@entry
-def plant_all(data: Any, work: Workspace, prefixes: Array, bound: int) -> None:
-    """Push the nodes that prefixes lead to, from the root that `estimate` left in the trail."""
-    width = compiled_node_width(data, bound)
-    _start_path(data, work.trail, bound, width)
-    for prefix in prefixes:
-        _plant(data, work, prefix, int64(0), width)
 
 
 @entry

@@ -79,9 +79,12 @@ class _RemotePlanner:
             backward = self._workers.result(asked, self._runner.seconds)
         runner = replace(self._runner, backward=bool(backward))
 
-        def weighted_passes() -> Iterator[RemoteUnitRunner]:
-            for number, _ in enumerate(local.weighted_passes()):
-                yield replace(runner, weighted_pass=number)
+        def passes_of(series: int, count: int) -> Iterator[RemoteUnitRunner]:
+            return (replace(runner, weighted_pass=(series, number)) for number in range(count))
+
+        def weighted_passes(bound: int) -> list[Iterator[RemoteUnitRunner]]:
+            counts = [len(list(series)) for series in local.weighted_passes(bound)]
+            return [passes_of(series, max(counts)) for series in range(len(counts))]
 
         return Plan(
             runner,

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from fewest.model.arrays import Array
 from fewest.model.errors import OptionError
-from fewest.model.kernel import BatchResults, Iteration, Outcome, Pace, Plan, WorkUnit
+from fewest.model.kernel import BatchResults, Iteration, Outcome, Pace, Plan, UnitRunner, WorkUnit
 from fewest.model.machine import available_memory, usable_cores
 from fewest.model.option_names import naming_flags
 from fewest.model.release import source_digest
@@ -63,7 +63,7 @@ class RemoteUnitRunner:
     seconds: float
     pace: Pace
     backward: bool = False
-    weighted_pass: int | None = None  # Its place among the plan's; None for the full search.
+    weighted_pass: tuple[int, int] | None = None  # Its series and its place there; None for the full search.
 
     def warm_up(self, position: Array) -> None:
         _station(self.recipe).tiers.kernel(0, 0).warm_up(position)
@@ -78,12 +78,12 @@ class RemoteUnitRunner:
             unit.position, unit.bound, self.expected_nodes, unit.every_solution, self.backward
         )
         plan = station.plan(iteration, self.seconds)
-        if self.weighted_pass is None:
-            outcome = plan.runner.search(unit)
-        elif runner := next(islice(plan.weighted_passes(), self.weighted_pass, None), None):
-            outcome = runner.search(unit)
-        else:  # This worker's tables call for fewer weighted passes.
-            outcome = Outcome([], unit.bound + 1, 0, 0, unit.prefixes[:0])
+        runner: UnitRunner | None = plan.runner
+        if self.weighted_pass:
+            series, place = self.weighted_pass
+            runner = next(islice(plan.weighted_passes(unit.bound)[series], place, None), None)
+        # This worker's tables may call for fewer weighted passes.
+        outcome = runner.search(unit) if runner else Outcome([], unit.bound + 1, 0, 0, unit.prefixes[:0])
         station.tiers.charge(outcome.expanded)
         return outcome
 

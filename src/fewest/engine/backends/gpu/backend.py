@@ -56,8 +56,9 @@ class GpuPlanner:
         plan = self._kernel.plan(replace(iteration, expected_nodes=on_processor))
         runner = GpuUnitRunner(plan.runner, self._device)
 
-        def weighted_passes() -> Iterator[GpuUnitRunner]:
-            if runner.tree_size(iteration.position, iteration.bound) > worthwhile:
-                yield from (GpuUnitRunner(each, self._device) for each in plan.weighted_passes())
+        def weighted_passes(bound: int) -> list[Iterator[GpuUnitRunner]]:
+            is_large = runner.tree_size(iteration.position, bound) > worthwhile
+            all_series = plan.weighted_passes(bound) if is_large else ()
+            return [(GpuUnitRunner(each, self._device) for each in series) for series in all_series]
 
         return replace(plan, runner=runner, weighted_passes=weighted_passes)

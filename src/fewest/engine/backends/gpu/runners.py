@@ -49,7 +49,6 @@ class _OnCard:
         """It also sends the tables to the card."""
         kernel = self._kernel
         kernel.warm_up(position)
-        kernel.plant(position, np.zeros((0, 0), np.uint8), kernel.estimate(position))
         data, root = kernel.for_card(kernel.roots(position[None], 0))
         walk(self._device, data, np.zeros_like(root), np.zeros(1, int), 0, False, 0, 0)
 

@@ -10,6 +10,8 @@ from collections.abc import Collection, Iterable
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 from fewest.puzzles.tiles.shape import Shape, cells_of, inner_edges, surround, turn_mask, turns
 
 Partition = tuple[int, ...]
@@ -43,10 +45,14 @@ def pattern_of(shape: Shape, home: int, group: int) -> tuple[Pattern, tuple[int,
     region = 1 << home
     while (grown := surround(shape, region) & ~group) != region:
         region = grown
-    return min(
-        (Pattern(shape.upright, turn_mask(turn, group), min(turn[cell] for cell in cells_of(region))), turn)
-        for turn in turns(shape)
+    cells = cells_of(group)
+    masks = [sum([1 << turn[cell] for cell in cells]) for turn in turns(shape)]
+    blank, turn = min(
+        (min([turn[cell] for cell in cells_of(region)]), turn)
+        for turn, mask in zip(turns(shape), masks, strict=True)
+        if mask == min(masks)
     )
+    return Pattern(shape.upright, min(masks), blank), turn
 
 
 def reflections(shape: Shape, home: int, partition: Partition) -> list[Partition]:
@@ -130,19 +136,24 @@ def _connected_groups(shape: Shape, home: int, size: int) -> dict[int, list[int]
 def partitions_from(shape: Shape, home: int, patterns: Collection[Pattern], groups: int) -> list[Partition]:
     """The partitions into so many groups that these tables can serve, the most promising first."""
     backs = [tuple(turn.index(cell) for cell in range(shape.cells)) for turn in turns(shape)]
-    by_lowest = defaultdict(list)
-    for group in sorted({turn_mask(back, pattern.cells) for pattern in patterns for back in backs}):
-        if not group >> home & 1 and pattern_of(shape, home, group)[0] in patterns:
-            by_lowest[group & -group].append((group, _merit(shape, home, group)))
-    starts: list[tuple[int, int, Partition]] = [(0, (1 << shape.cells) - 1 & ~(1 << home), ())]
+    images = sorted({turn_mask(back, pattern.cells) for pattern in patterns for back in backs})
+    usable = [
+        each for each in images if not each >> home & 1 and pattern_of(shape, home, each)[0] in patterns
+    ]
+    masks, merits = np.array(usable, np.int64), np.array([_merit(shape, home, group) for group in usable])
+    # Each start has the numbers of its groups, and the cells that they leave free. The lowest is covered next.
+    starts, free = np.zeros((1, 0), int), np.array([(1 << shape.cells) - 1 & ~(1 << home)])
     for _ in range(groups):
-        starts = sorted(
-            (demerit - merit, free ^ group, (*partition, group))
-            for demerit, free, partition in starts[:MOST_STARTS]
-            for group, merit in by_lowest[free & -free]
-            if not group & ~free
-        )
-    return [tuple(sorted(partition)) for _, free, partition in starts if not free][:MOST_PARTITIONS]
+        pairs = [np.zeros((2, 0), int)]
+        for lowest in np.unique(free & -free):
+            rows, fitting = np.flatnonzero(free & -free == lowest), np.flatnonzero(masks & -masks == lowest)
+            row, column = np.nonzero(masks[fitting] & ~free[rows, None] == 0)
+            pairs.append(np.stack([rows[row], fitting[column]]))
+        rows, numbers = np.concatenate(pairs, axis=1)
+        starts, free = np.column_stack([starts[rows], numbers]), free[rows] ^ masks[numbers]
+        best = np.argsort(-merits[starts].sum(axis=1), kind="stable")[:MOST_STARTS]
+        starts, free = starts[best], free[best]
+    return list(map(tuple, np.sort(masks[starts[free == 0][:MOST_PARTITIONS]]).tolist()))
 
 
 def unlike(partitions: Iterable[Partition], most: int) -> list[Partition]:

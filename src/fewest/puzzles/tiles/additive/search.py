@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import cast
 
 import numpy as np
@@ -37,7 +38,6 @@ GROWTH_PER_MOVE = 2.2
 
 EXACT_SHARE = 0.45
 MARKUP_STEP = 8
-WEIGHTED_SHARE = 0.025
 
 
 class AdditiveKernel(BlockKernel):
@@ -78,14 +78,19 @@ class AdditiveKernel(BlockKernel):
         return GROWTH_PER_MOVE ** ((nodes[:, 0] & FIELD) - estimates.mean(axis=1))
 
     def plan(self, iteration: Iteration) -> Plan:
-        position, bound = iteration.position, iteration.bound
-        kernel = (self.exhaustive() if iteration.every_solution else self)._suited_to(iteration)
-        tree_size, passes = (
-            partial(kernel.tree_size, position),
-            partial(kernel.weighted_passes, position, bound),
-        )
+        position = iteration.position
+        kernel, *others = (self.exhaustive() if iteration.every_solution else self)._ends(iteration)
+
+        def weighted_passes(bound: int) -> list[Iterator[BlockKernel]]:
+            """Where the passes from one end are unlucky, those from the other seldom are."""
+            return [
+                kernel.weighted_passes(position, bound),
+                chain(*(each.weighted_passes(position, bound) for each in others)),
+            ]
+
+        is_backward = kernel._origin is not None
         return Plan(
-            kernel, tree_size, passes, WEIGHTED_SHARE, kernel.beams(), backward=kernel._origin is not None
+            kernel, partial(kernel.tree_size, position), weighted_passes, kernel.beams(), backward=is_backward
         )
 
     def beams(self) -> BeamSearch:
@@ -108,17 +113,15 @@ class AdditiveKernel(BlockKernel):
             weighted.data = self._data._replace(markup=markup, exact_moves=exact_moves)
             yield weighted
 
-    def _suited_to(self, iteration: Iteration) -> "AdditiveKernel":
-        """The two trees of an iteration often differ severalfold, and either holds all its solutions."""
-        position, bound, expected, backward = (
-            iteration.position,
-            iteration.bound,
-            iteration.expected_nodes,
-            iteration.backward,
-        )
-        ends = [] if backward else [self]
-        if backward or (backward is None and expected >= BOTH_ENDS_FROM):
-            ends += self._from_the_goal(position, at_any_cost=bool(backward))
+    def _ends(self, iteration: Iteration) -> list["AdditiveKernel"]:
+        """The kernel that is to search, and then that of the other end if it was sized up.
+
+        The trees from the two ends often differ severalfold, and either holds every solution.
+        """
+        position, bound, expected = iteration.position, iteration.bound, iteration.expected_nodes
+        ends = [] if iteration.backward else [self]
+        if iteration.backward or (iteration.backward is None and expected >= BOTH_ENDS_FROM):
+            ends += self._from_the_goal(position, at_any_cost=not ends)
         samples = min(expected // (NODES_PER_LOOKUP * len(self._databases.groups)), MOST_SAMPLES)
         if len(ends) > 1:
             first = min(samples // 2, SAMPLES_PER_END)
@@ -126,8 +129,8 @@ class AdditiveKernel(BlockKernel):
             breadth = int(np.clip(expected // 5000, 200, 2000))
             ends.sort(key=lambda each: each.tree_size(position, ROOT, bound, breadth))
             if samples < 3 * first:
-                return ends[0]
-        return ends[0].choosing(position, ROOT, bound, samples) if expected else ends[0]
+                return ends
+        return [ends[0].choosing(position, ROOT, bound, samples), *ends[1:]] if expected else ends
 
     def _from_the_goal(self, position: Array, at_any_cost: bool) -> list["AdditiveKernel"]:
         """The backward kernel, or nothing if there are no tables for it."""
