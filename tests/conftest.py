@@ -45,3 +45,15 @@ def shallow_cube_tables(empty_cache, monkeypatch):
     monkeypatch.setitem(TIERS, "half-turn", [Tier(0, 7, 2)])
     monkeypatch.setitem(TIERS, "quarter-turn", [Tier(0, 8, 2)])
     return empty_cache
+
+
+@pytest.fixture
+def backward(monkeypatch):
+    """Every board is searched from its goal, and none ends in the batch pass."""
+    from fewest.engine.ida import deepening
+    from fewest.model.kernel import Iteration
+    from fewest.solving.strategies import ida
+
+    monkeypatch.setattr(deepening, "Iteration", lambda *given: Iteration(*given[:4], backward=True))
+    monkeypatch.delattr(ida.TunedIda, "batch_pass")
+    monkeypatch.setattr(ida, "Improver", lambda *_, **__: deepening.UpperBounds())

@@ -56,6 +56,23 @@ def test_all_solutions(puzzle, position, client):
     assert there.solutions == here.solutions
 
 
+def test_all_workers_search_from_the_same_end(client, backward):
+    found = fewest.Solver("3x3", scheduler=client).solve(HARDEST, all_solutions=True).solutions
+    goal, board = plain.goal_with_blank_at(9, 8), (8, 6, 7, 2, 5, 4, 3, 0, 1)
+    assert sorted(found) == sorted(plain.shortest_solutions((3, 3), goal, board))
+
+
+def test_a_worker_chooses_the_end_of_a_large_iteration(client, monkeypatch):
+    asked, result = [], workers.ClusterWorkers.result
+    monkeypatch.setattr(
+        workers.ClusterWorkers, "result", lambda *given: asked.append(result(*given)) or asked[-1]
+    )
+    board, weak = "15 14 13 12/11 10 9 8/7 6 5 4/3 1 2 0", "additive:1-4/5-8/9-12/13-15"
+    solver = fewest.Solver("4x4", scheduler=client, heuristic=weak)
+    assert solver.solve(board).length == fewest.solve(board).length
+    assert any(isinstance(each, bool) for each in asked)
+
+
 def test_a_limit(client):
     assert (
         fewest.Solver("5x5", scheduler=client, time_limit=1, memory="350MB").solve(HARD_5X5).status

@@ -24,6 +24,11 @@ from fewest.engine.backends.gpu import backend, device, driver, runners
 from fewest.model.arrays import join_paths
 from fewest.model.kernel import WorkUnit
 from fewest.puzzles.catalog import PuzzleChoice
+from fewest.puzzles.tiles.additive.builder import Builder
+from fewest.puzzles.tiles.additive.indexing import make_index
+from fewest.puzzles.tiles.additive.partitions import pattern_of
+from fewest.puzzles.tiles.additive.sizes import table_words
+from fewest.puzzles.tiles.shape import Shape
 from fewest.solving.options import SearchOptions
 from fewest.tables.store import Store
 
@@ -128,6 +133,40 @@ def test_all_solutions(puzzle, position, card):
         fewest.Solver(puzzle, device=each).solve(position, all_solutions=True) for each in ("cpu", "gpu")
     )
     assert gpu.solutions == cpu.solutions
+
+
+@pytest.mark.parametrize(
+    ("shape", "heuristic"),
+    [
+        ((1, 36), None),
+        ((2, 18), None),
+        ((3, 4), None),
+        ((6, 6), "additive:" + "/".join(map(str, range(1, 36)))),
+    ],
+    ids=["line", "long", "small", "many slots"],
+)
+def test_boards_from_either_end(shape, heuristic, card, request):
+    goal = plain.goal_with_blank_at(shape[0] * shape[1], 0)
+    boards = [plain.scramble(shape, goal, 25, seed) for seed in range(5)]
+    options = {"puzzle": "{}x{}".format(*shape), "goal": goal, "heuristic": heuristic, "memory": "400MB"}
+    wanted = fewest.Solver(**options).distances(boards).tolist()
+    assert fewest.Solver(**options, device="gpu").distances(boards).tolist() == wanted
+    request.getfixturevalue("backward")
+    assert fewest.Solver(**options, device="gpu").distances(boards).tolist() == wanted
+
+
+@pytest.mark.parametrize(("shape", "cells"), [((3, 3), 0b111111110), ((4, 4), 0b100110), ((5, 3), 0b1110110)])
+def test_a_board_s_table_built_on_the_card_equals_the_processors(shape, cells, card):
+    pattern = pattern_of(Shape(*shape), 0, cells)[0]
+    index, tables = (
+        make_index(pattern.shape, {pattern.size}),
+        np.ones((2, table_words(pattern.shape, pattern.size)), np.int64),
+    )
+    here, there = (
+        Builder(index, 1, each).fill(pattern, table, print)
+        for each, table in zip((None, card), tables, strict=True)
+    )
+    assert (here, tables[0].tolist()) == (there, tables[1].tolist())
 
 
 @pytest.mark.parametrize(("budget", "estimated"), [(10**9, True), (3000, True), (3000, False)])

@@ -66,33 +66,32 @@ class _RemotePlanner:
         return self._local.estimate(position)
 
     def plan(self, iteration: Iteration) -> Plan:
-        """Each worker plans for its own tables. The plan at hand gives the prefixes, beams and weighted passes.
-
-        All must search the same way, so one of them chooses it for a large iteration.
-        """
-        local, backward = (
-            self._local.plan(replace(iteration, expected_nodes=0, backward=False)),
-            iteration.backward,
-        )
-        if backward is None and iteration.expected_nodes > self._runner.pace.unit_nodes * self._workers.count:
-            asked = self._workers.submit(self._runner.goes_backward, iteration)
-            backward = self._workers.result(asked, self._runner.seconds)
-        runner = replace(self._runner, backward=bool(backward))
+        """Each worker plans for its own tables. The plan at hand gives the prefixes, beams and weighted passes."""
+        local = self._local.plan(replace(iteration, expected_nodes=0, backward=False))
+        backward = self._goes_backward(iteration)
 
         def passes_of(series: int, count: int) -> Iterator[RemoteUnitRunner]:
-            return (replace(runner, weighted_pass=(series, number)) for number in range(count))
+            return (replace(self._runner, weighted_pass=(series, place)) for place in range(count))
 
         def weighted_passes(bound: int) -> list[Iterator[RemoteUnitRunner]]:
             counts = [len(list(series)) for series in local.weighted_passes(bound)]
             return [passes_of(series, max(counts)) for series in range(len(counts))]
 
+        runner = replace(self._runner, backward=backward)
         return Plan(
             runner,
             weighted_passes=weighted_passes,
             beams=local.beams,
             prefixes=local.prefixes,
-            backward=runner.backward,
+            backward=backward,
         )
+
+    def _goes_backward(self, iteration: Iteration) -> bool:
+        """All workers must search the same way. In a large iteration one of them chooses it."""
+        if iteration.backward is not None or self._runner.expected_nodes < self._local.pace.unit_nodes:
+            return bool(iteration.backward)
+        asked = self._workers.submit(self._runner.goes_backward, iteration)
+        return self._workers.result(asked, self._runner.seconds)
 
 
 def _slowed(pace: Pace) -> Pace:

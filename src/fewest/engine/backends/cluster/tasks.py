@@ -62,7 +62,7 @@ class RemoteUnitRunner:
     expected_nodes: int
     seconds: float
     pace: Pace
-    backward: bool = False
+    backward: bool | None = None
     weighted_pass: tuple[int, int] | None = None  # Its series and its place there; None for the full search.
 
     def warm_up(self, position: Array) -> None:
@@ -110,7 +110,12 @@ class _Station:
         self._lock, self._plans = threading.Lock(), dict[object, Plan]()
 
     def plan(self, iteration: Iteration, seconds: float) -> Plan:
-        key = (iteration.position.tobytes(), iteration.bound, iteration.every_solution)
+        key = (
+            iteration.position.tobytes(),
+            iteration.bound,
+            iteration.expected_nodes,
+            iteration.every_solution,
+        )
         with self._lock:
             if key not in self._plans or iteration.backward not in (None, self._plans[key].backward):
                 self._plans.clear()
