@@ -24,7 +24,7 @@ from fewest.engine.backends.gpu import backend, device, driver, runners
 from fewest.model.arrays import join_paths
 from fewest.model.kernel import WorkUnit
 from fewest.puzzles.catalog import PuzzleChoice
-from fewest.puzzles.tiles.additive.builder import Builder
+from fewest.puzzles.tiles.additive.builder import build_table
 from fewest.puzzles.tiles.additive.indexing import make_index
 from fewest.puzzles.tiles.additive.partitions import pattern_of
 from fewest.puzzles.tiles.additive.sizes import table_words
@@ -159,11 +159,11 @@ def test_boards_from_either_end(shape, heuristic, card, request):
 def test_a_board_s_table_built_on_the_card_equals_the_processors(shape, cells, card):
     pattern = pattern_of(Shape(*shape), 0, cells)[0]
     index, tables = (
-        make_index(pattern.shape, {pattern.size}),
+        make_index(pattern.shape, {pattern.size, min(pattern.size + 1, 8)}),
         np.ones((2, table_words(pattern.shape, pattern.size)), np.int64),
     )
     here, there = (
-        Builder(index, 1, each).fill(pattern, table, print)
+        build_table(index, pattern, table, 1, each, print)
         for each, table in zip((None, card), tables, strict=True)
     )
     assert (here, tables[0].tolist()) == (there, tables[1].tolist())

@@ -6,7 +6,7 @@ import pytest
 
 from fewest.model.arrays import pad_paths
 from fewest.model.kernel import ROOT
-from fewest.puzzles.tiles.additive.builder import Builder
+from fewest.puzzles.tiles.additive.builder import build_table
 from fewest.puzzles.tiles.additive.databases import AdditiveDatabases, LoadedTables
 from fewest.puzzles.tiles.additive.indexing import make_index
 from fewest.puzzles.tiles.additive.partitions import pattern_of, ranked_partitions
@@ -78,7 +78,7 @@ def test_the_seven_tile_table_has_its_known_size_and_depth_on_any_number_of_thre
     pattern, _ = pattern_of(shape, 0, 0b1111_1110)
     tables = np.ones((2, table_words(shape, 7)), np.int64)
     for table, threads in zip(tables, (1, 3), strict=True):
-        counts = Builder(make_index(shape, {7}), threads, None).fill(pattern, table, lambda _: None)
+        counts = build_table(make_index(shape, {7}), pattern, table, threads, None, lambda _: None)
         assert (sum(counts), len(counts) - 1) == (139_849_920, 34)
     assert (tables[0] == tables[1]).all()
 
@@ -118,5 +118,5 @@ def test_chosen_partitions_shrink_the_tree_and_do_not_depend_on_threads():
     bound = kernels[0].estimate(board) + 10
     one, three = (kernel.choosing(board, ROOT, bound, 1000) for kernel in kernels)
     assert one.data.slots.start.tolist() == three.data.slots.start.tolist()
-    assert one.data.slot_of.tolist() == three.data.slot_of.tolist()
+    assert one.data.lookups.tolist() == three.data.lookups.tolist()
     assert one.tree_size(board, ROOT, bound) < kernels[0].tree_size(board, ROOT, bound) / 2

@@ -15,19 +15,17 @@ from fewest.compiled.intrinsics import lowest_bit, popcount, prefetch, raw
 from fewest.compiled.policy import entry, inline
 from fewest.model.arrays import Array
 from fewest.model.workers import Workers
-from fewest.puzzles.tiles.additive.indexing import Index
+from fewest.puzzles.tiles.additive.indexing import JUMP, JUMP_BITS, Index
 from fewest.puzzles.tiles.additive.sizes import LARGEST_GROUP, block_words
 from fewest.tables.memory import allocate
 
-JUMP_BITS = 6
-JUMP = (1 << JUMP_BITS) - 1
 WORDS_PER_TASK = 1 << 18
 WHOLE_BYTES_FROM = 4
 """A jump that leaves this many places alone moves runs of 24 entries, which are whole bytes."""
 
 
 class Graph(NamedTuple):
-    """The moves between the blocks of one group size. A block's edges end at the first -1."""
+    """The moves between the blocks of one group size. A negative edge is none."""
 
     degree: int
     edges: Array  # The neighbouring block, then the jump that leads there.
@@ -35,9 +33,9 @@ class Graph(NamedTuple):
 
     @classmethod
     def empty(cls, blocks: int, most_edges: int) -> "Graph":
-        edges = allocate(blocks * (most_edges + 1), np.int32)
+        edges = allocate(blocks * most_edges, np.int32)
         edges[:] = -1
-        return cls(most_edges + 1, edges, np.empty(blocks, np.uint8))
+        return cls(most_edges, edges, np.empty(blocks, np.uint8))
 
 
 class Bitmaps(NamedTuple):
@@ -132,8 +130,12 @@ def _gather(index: Index, graph: Graph, maps: Bitmaps, block: int) -> bool:
     unseen, frontier, reorder = raw(maps.unseen), raw(maps.frontier), raw(index.reorder)
     here, first = block * maps.words, block * graph.degree
     # Moves that keep the order are a plain OR. They go first, to leave less for the others to find.
-    touched, reordering, edge = False, 0, first
-    while edges[edge] >= 0:
+    touched, reordering, present = False, 0, 0
+    for offset in range(graph.degree):
+        present |= (edges[first + offset] >= 0) << offset
+    while present:
+        edge = first + lowest_bit(present)
+        present &= present - 1
         neighbour, jump = edges[edge] >> JUMP_BITS, edges[edge] & JUMP
         if counts[neighbour]:
             touched = True
@@ -143,7 +145,6 @@ def _gather(index: Index, graph: Graph, maps: Bitmaps, block: int) -> bool:
             else:
                 prefetch(frontier, neighbour * maps.words)
                 reordering |= 1 << edge - first
-        edge += 1
     while reordering:
         edge = first + lowest_bit(reordering)
         reordering &= reordering - 1

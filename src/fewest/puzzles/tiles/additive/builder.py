@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewest.compiled.intrinsics import lowest_bit, popcount, raw
+from fewest.compiled.intrinsics import raw
 from fewest.compiled.policy import entry
 from fewest.model.arrays import Array
 from fewest.model.table_sets import Card
-from fewest.puzzles.tiles.additive.bitmaps import JUMP_BITS, Bitmaps, Graph, spread
-from fewest.puzzles.tiles.additive.indexing import Index, block_at, jump_of, next_mask, row_of
+from fewest.puzzles.tiles.additive.bitmaps import Bitmaps, Graph, spread
+from fewest.puzzles.tiles.additive.indexing import JUMP_BITS, Index, block_at
 from fewest.puzzles.tiles.additive.lookups import FARTHEST
 from fewest.puzzles.tiles.additive.partitions import Pattern
 from fewest.puzzles.tiles.additive.sizes import block_count, block_words
@@ -23,102 +23,67 @@ class Layer(NamedTuple):
     graph: Graph
     reorder: Array
     orders: int
+    blocks: int
     block_words: int
+    goal: int
     table: Array
     reached: Array
     settled: Array
     counts: Array  # By distance.
-    distance: int
-    colour: int
-    blocks: int
-    goal: int
+    distance: int = 0
 
 
-class Builder:
-    """Builds tables one after another. Those of one size have the same graph, so the last is kept."""
+def build_table(
+    index: Index,
+    pattern: Pattern,
+    table: Array,
+    threads: int,
+    card: Card | None,
+    on_progress: Callable[[float], None],
+) -> list[int]:
+    """Fill `table`, and return the number of entries at each distance."""
+    first = int(index.first_blocks[pattern.size])
+    blocks = slice(first, first + block_count(pattern.shape, pattern.size))
+    edges = index.slides.reshape(-1, index.degree)[blocks].ravel()
+    graph = Graph(index.degree, edges - (first << JUMP_BITS) if first else edges, index.colours[blocks])
+    goal = block_at(index, pattern.cells, pattern.blank) - first
+    if card:
+        return _spread_on(card, index, graph, pattern.size, goal, table, on_progress)
+    table[:] = 0
 
-    def __init__(self, index: Index, threads: int, card: Card | None) -> None:
-        self._index, self._threads, self._card = index, threads, card
-        self._graphs: dict[int, Graph] = {}
+    def record(maps: Bitmaps, blocks: Array, distance: int) -> None:
+        if distance & 2:
+            _set_bits(maps, blocks, table)
 
-    def build(self, pattern: Pattern, table: Array, on_progress: Callable[[float], None]) -> Array:
-        self.fill(pattern, table, on_progress)
-        return table
-
-    def fill(self, pattern: Pattern, table: Array, on_progress: Callable[[float], None]) -> list[int]:
-        """Return the number of entries at each distance."""
-        if pattern.size not in self._graphs:
-            self._graphs.clear()
-            self._graphs[pattern.size] = Graph.empty(
-                block_count(pattern.shape, pattern.size), 4 * pattern.size
-            )
-            _connect_blocks(self._index, pattern.size, self._graphs[pattern.size])
-        graph, goal = self._graphs[pattern.size], block_at(self._index, pattern.cells, pattern.blank)
-        if self._card:
-            return self._fill_on(self._card, graph, pattern.size, goal, table, on_progress)
-        table[:] = 0
-
-        def record(maps: Bitmaps, blocks: Array, distance: int) -> None:
-            if distance & 2:
-                _set_bits(maps, blocks, table)
-
-        return spread(self._index, graph, pattern.size, [goal], record, self._threads, on_progress)
-
-    def _fill_on(
-        self,
-        card: Card,
-        graph: Graph,
-        size: int,
-        goal: int,
-        table: Array,
-        on_progress: Callable[[float], None],
-    ) -> list[int]:
-        # The card's copy of an array lasts as long as the array, so these views free theirs at the end.
-        filled, reached, settled, counts = table[:], table[:], table[:], np.zeros(FARTHEST, np.int64)
-        arrays = (
-            graph,
-            self._index.reorder,
-            self._index.orders,
-            block_words(size),
-            filled,
-            reached,
-            settled,
-            counts,
-        )
-        with card.in_use():
-            for array in (filled, reached, settled):
-                card.start_with_zeros(array)
-            for distance in range(FARTHEST):
-                colour = graph.colours[goal] ^ distance & 1
-                card.run(Layer(*arrays, distance, colour, len(graph.colours), goal))
-                card.bring_back(counts)
-                if not counts[distance]:
-                    break
-                on_progress(counts.sum() / (len(graph.colours) * math.factorial(size)))
-            card.bring_back(filled)
-        return counts[:distance].tolist()
+    return spread(index, graph, pattern.size, [goal], record, threads, on_progress)
 
 
-@entry
-def _connect_blocks(index: Index, size: int, graph: Graph) -> None:
-    block_of, beside, edges = raw(index.block_of), raw(index.neighbours), raw(graph.edges)
-    cells = (1 << size) - 1
-    while cells >> index.cells == 0:
-        row, tiles = row_of(index, cells), cells
-        while tiles:
-            source = lowest_bit(tiles)
-            tiles &= tiles - 1
-            for move in range(4):
-                target = beside[source * 4 + move]
-                if target >= 0 and not cells >> target & 1:
-                    block = block_of[row + target]
-                    graph.colours[block] = popcount(cells & index.dark) & 1
-                    edge = block * graph.degree
-                    while edges[edge] >= 0:
-                        edge += 1
-                    neighbour = block_of[row_of(index, cells ^ 1 << source ^ 1 << target) + source]
-                    edges[edge] = neighbour << JUMP_BITS | jump_of(cells, source, target)
-        cells = next_mask(cells)
+def _spread_on(
+    card: Card,
+    index: Index,
+    graph: Graph,
+    size: int,
+    goal: int,
+    table: Array,
+    on_progress: Callable[[float], None],
+) -> list[int]:
+    # Three views name three arrays on the card, which last no longer than the views do.
+    filled, reached, settled = table[:], table[:], table[:]
+    counts, blocks = np.zeros(FARTHEST, np.int64), len(graph.colours)
+    layer = Layer(
+        graph, index.reorder, index.orders, blocks, block_words(size), goal, filled, reached, settled, counts
+    )
+    with card.in_use():
+        for array in (filled, reached, settled):
+            card.start_with_zeros(array)
+        for distance in range(FARTHEST):
+            card.run(layer._replace(distance=distance))
+            card.bring_back(counts)
+            if not counts[distance]:
+                break
+            on_progress(counts.sum() / (blocks * math.factorial(size)))
+        card.bring_back(filled)
+    return counts[:distance].tolist()
 
 
 @entry

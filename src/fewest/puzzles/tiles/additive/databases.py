@@ -1,13 +1,13 @@
 """Additive tables in memory, and their arrays as the compiled code wants them."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 import numpy as np
 
 from fewest.model.arrays import Array, Position
 from fewest.model.table_sets import TableSource
-from fewest.puzzles.tiles.additive.builder import Builder
+from fewest.puzzles.tiles.additive.builder import build_table
 from fewest.puzzles.tiles.additive.indexing import make_index
 from fewest.puzzles.tiles.additive.kernel import PLACEMENTS, AdditiveData
 from fewest.puzzles.tiles.additive.lookups import ROW, Slots, Trail, distances_after
@@ -19,7 +19,7 @@ from fewest.puzzles.tiles.additive.partitions import (
     ranked_partitions,
 )
 from fewest.puzzles.tiles.additive.sizes import block_words, table_words
-from fewest.puzzles.tiles.shape import Shape, cells_of, neighbours
+from fewest.puzzles.tiles.shape import OFF_BOARD, Shape, cells_of, neighbours
 from fewest.tables.memory import allocate
 
 
@@ -30,14 +30,15 @@ class LoadedTables:
         self.shape, self.source, self.threads = shape, source, threads
         self.index = make_index(shape.upright, {pattern.size for pattern in patterns})
         starts = np.cumsum([0, *(table_words(shape, pattern.size) for pattern in patterns)])
-        self.bits, self.first_bits = (
-            allocate(starts[-1], np.int64),
-            dict(zip(patterns, starts * 64, strict=False)),
-        )
-        builder = Builder(self.index, threads, source.card)
+        self.bits = allocate(starts[-1], np.int64)
+        self.first_bits = dict(zip(patterns, starts * 64, strict=False))
         for pattern, table in zip(patterns, np.split(self.bits, starts[1:-1]), strict=True):
-            source.obtain(pattern.name, partial(builder.build, pattern, table), into=table)
+            source.obtain(pattern.name, partial(self._build, pattern, table), into=table)
         self._partitions: dict[tuple[int, int], list[Partition]] = {}
+
+    def _build(self, pattern: Pattern, table: Array, on_progress: Callable[[float], None]) -> Array:
+        build_table(self.index, pattern, table, self.threads, self.source.card, on_progress)
+        return table
 
     def partitions(self, home: int, groups: int) -> list[Partition]:
         """Those that the tables serve for a goal with its blank at `home`. There may be none."""
@@ -52,16 +53,7 @@ class AdditiveDatabases:
     def __init__(self, tables: LoadedTables, goal: Position, partitions: Sequence[Partition]) -> None:
         self.tables, self.shape, self.goal, self.partitions = tables, tables.shape, goal, partitions
         self.groups = list(dict.fromkeys(group for partition in partitions for group in partition))
-        shape = tables.shape
-        placed = [pattern_of(shape, goal.index(0), group) for group in self.groups]
-        turn, home = np.full((2, len(placed), ROW), -1, np.int8)
-        turn[:, : shape.cells] = [turn for _, turn in placed]
-        homes = np.argsort(goal)
-        members = np.array(self.groups)[:, None] >> homes & 1
-        home[:, : shape.cells] = np.where(members, turn[:, homes], -1)
-        first_bits = np.array([tables.first_bits[pattern] for pattern, _ in placed])
-        block_bits = np.array([block_words(pattern.size) * 64 for pattern, _ in placed])
-        self._slots = Slots(tables.index, tables.bits, turn.ravel(), home.ravel(), first_bits, block_bits)
+        self._slots = _slots_for(tables, goal, self.groups)
         slot_of = {group: slot for slot, group in enumerate(self.groups)}
         self._partition_slots = np.array(
             [[slot_of[group] for group in partition] for partition in partitions]
@@ -84,19 +76,15 @@ class AdditiveDatabases:
         """What the kernel needs to search with these partitions, which it consults in this order."""
         used, places = np.unique(self._partition_slots[list(chosen)], return_inverse=True)
         every = self._slots
-        turn, home = every.turn.reshape(-1, ROW)[used], every.home.reshape(-1, ROW)[used]
-        slots = Slots(
-            every.layout, every.bits, turn.ravel(), home.ravel(), every.start[used], every.block_bits[used]
-        )
-        slot_of = np.array(
-            [
-                partition[(home[partition] >= 0).argmax(axis=0)]
-                for partition in places.reshape(len(chosen), -1)
-            ]
-        )
+        turn, codes = every.turn.reshape(-1, ROW)[used], every.codes.reshape(-1, ROW * 4)[used]
+        by_slot = (every.parities[used], every.start[used], every.block_bits[used])
+        slots = Slots(every.layout, every.bits, turn.ravel(), codes.ravel(), *by_slot)
+        # A tile is in one group of a partition, and the others have -1 for it.
+        numbered = np.where(codes >= 0, np.arange(len(used))[:, None] << 8 | codes, 0)
+        lookups = numbered[places.reshape(len(chosen), -1)].max(axis=1).astype(np.int32)
         board = PLACEMENTS + len(used)
         words = board + (self.shape.cells + 7) // 8
-        return AdditiveData(slots, len(chosen), slot_of.astype(np.int8).ravel(), steps, board, words)
+        return AdditiveData(slots, len(chosen), lookups.ravel(), steps, board, words)
 
     def estimates_after(self, board: Array, paths: Array) -> Array:
         """`estimates[partition, path]` for the board that each path leads to. Sorted paths are quickest."""
@@ -110,6 +98,38 @@ class AdditiveDatabases:
         """A partition by its tiles, as in `1-7/8-15`."""
         groups = sorted(sorted(self.goal[cell] for cell in cells_of(group)) for group in partition)
         return "/".join(",".join(_runs(tiles)) for tiles in groups)
+
+
+def _slots_for(tables: LoadedTables, goal: Position, groups: Sequence[int]) -> Slots:
+    shape, index = tables.shape, tables.index
+    patterns, turns = zip(*(pattern_of(shape, goal.index(0), group) for group in groups), strict=True)
+    turn, homes = np.array(turns), np.argsort(goal)
+    members = np.array(groups)[:, None] >> homes & 1 > 0
+    ranks = np.argsort(np.argsort(np.where(members, turn[:, homes], ROW)))
+    ways = np.array([_turned_ways(shape, each) for each in turns])
+    codes = np.where(members[..., None], ranks[..., None] | ways[:, None] << 3, -1)
+    block_bits = np.array([block_words(pattern.size) * 64 for pattern in patterns])
+    first_blocks = index.first_blocks[[pattern.size for pattern in patterns]]
+    padding = ((0, 0), (0, ROW - shape.cells))
+    return Slots(
+        index,
+        tables.bits,
+        turn=np.pad(turn, padding).astype(np.int8).ravel(),
+        codes=np.pad(codes, (*padding, (0, 0)), constant_values=-1).astype(np.int8).ravel(),
+        parities=np.array([(pattern.cells & index.dark).bit_count() & 1 for pattern in patterns], np.int8),
+        start=np.array([tables.first_bits[pattern] for pattern in patterns]) - first_blocks * block_bits,
+        block_bits=block_bits,
+    )
+
+
+@cache
+def _turned_ways(shape: Shape, turn: tuple[int, ...]) -> list[int]:
+    """By the blank's move: the way that the tile goes, as the table sees it."""
+    ways = [0] * 4
+    for (blank, move), source in np.ndenumerate(neighbours(shape)):
+        if source != OFF_BOARD:
+            ways[move] = neighbours(shape.upright)[turn[source]].tolist().index(turn[blank])
+    return ways
 
 
 def _runs(tiles: list[int]) -> list[str]:

@@ -6,7 +6,8 @@ which tile stands on which of those cells: digit p counts the higher tiles on th
 p factorial. A table holds bit 1 of each entry's distance. Neighbouring distances differ by exactly 1, so
 that bit tells whether a move leads up or down.
 
-A search carries a placement in one word:  cells (36 bits) | order (16) | distance modulo 4 (2).
+A search carries a placement in one word: the order in bits 0 to 15, the block from 16, and the distance modulo 4
+in the top two. A move takes a whole block to one other block, so `slides` can list them all in advance.
 """
 
 import math
@@ -21,10 +22,11 @@ from fewest.puzzles.tiles.additive.sizes import LARGEST_GROUP, block_count, mask
 from fewest.puzzles.tiles.shape import Shape, neighbours
 from fewest.tables.memory import allocate
 
-CELLS = (1 << 36) - 1
-ORDER_SHIFT = 36
-ORDER = 0xFFFF
-PHASE_SHIFT = 52
+ORDER, BLOCK = 0xFFFF, 0xFFFFFFFF
+BLOCK_SHIFT, PHASE_SHIFT = 16, 62
+JUMP_BITS = 6
+JUMP = (1 << JUMP_BITS) - 1
+"""A jump is the moving tile's place among the occupied cells, before and after."""
 
 
 class Index(NamedTuple):
@@ -37,8 +39,13 @@ class Index(NamedTuple):
     low_rank: Array  # A mask's row of `block_of` is the sum of two look-ups, one for each half of it.
     high_rank: Array
     block_of: Array  # By a mask's row and the blank's cell.
+    first_blocks: Array  # By the size of the group, since all sizes are numbered together.
+    colours: Array  # By block: whether an odd number of its cells are dark.
+    degree: int
+    slides: Array  # By block, place and the way that the tile goes: the next block and the jump, or -1.
     orders: int
-    reorder: Array  # By the moving tile's place among the cells before and after, and the order.
+    reorder: Array  # By jump and order.
+    places: Array  # By order and a tile's rank in its group: four times its place.
 
 
 def make_index(shape: Shape, sizes: set[int]) -> Index:
@@ -48,6 +55,7 @@ def make_index(shape: Shape, sizes: set[int]) -> Index:
     low_halves_within = np.cumsum(np.bincount(low_counts, minlength=largest + 1))
     room = largest - np.bitwise_count(np.arange(1 << shape.cells - low_bits)).astype(np.int64)
     completions = np.where(room >= 0, low_halves_within[np.maximum(room, 0)], 0)
+    counts = np.array([block_count(shape, size) * (size in sizes) for size in range(largest + 1)])
     index = Index(
         cells=shape.cells,
         neighbours=neighbours(shape).ravel(),
@@ -56,13 +64,32 @@ def make_index(shape: Shape, sizes: set[int]) -> Index:
         low_rank=(low_rank * shape.cells).astype(np.int32),
         high_rank=((np.cumsum(completions) - completions) * shape.cells).astype(np.int32),
         block_of=allocate(mask_count(shape, largest) * shape.cells, np.int32),
+        first_blocks=counts.sum() - np.cumsum(counts),
+        colours=np.zeros(counts.sum(), np.uint8),
+        degree=4 * largest,
+        slides=allocate(counts.sum() * 4 * largest, np.int32),
+        places=4 * _places(largest).ravel(),
         orders=math.factorial(largest),
         reorder=_reorderings(largest).ravel(),
     )
+    index.slides[:] = -1
     for size in sizes:
-        blocks = _number_blocks(index, size)
-        assert blocks == block_count(shape, size)
+        blocks = _link_blocks(index, size)
+        assert blocks == counts[size]
     return index
+
+
+def _places(size: int) -> Array:
+    """By order and rank. It serves smaller groups unchanged, as `_reorderings` does."""
+    ranks = np.zeros((1, 0), np.uint8)
+    for place in range(size):
+        # The tile on the next cell has `digit` higher tiles before it.
+        added = [
+            (ranks + (ranks >= place - digit), np.full(len(ranks), place - digit))
+            for digit in range(place + 1)
+        ]
+        ranks = np.concatenate([np.column_stack(each) for each in added])
+    return np.pad(np.argsort(ranks), ((0, 0), (0, LARGEST_GROUP - size))).astype(np.uint8)
 
 
 def _reorderings(size: int) -> Array:
@@ -86,8 +113,8 @@ def _reorderings(size: int) -> Array:
 
 
 def block_at(index: Index, cells: int, blank: int) -> int:
-    row = index.high_rank[cells >> index.low_bits] + index.low_rank[cells & (1 << index.low_bits) - 1]
-    return int(index.block_of[row + blank])
+    low = cells & (1 << index.low_bits) - 1
+    return int(index.block_of[index.high_rank[cells >> index.low_bits] + index.low_rank[low] + blank])
 
 
 @inline
@@ -97,25 +124,22 @@ def row_of(index: Index, cells: int) -> int:
 
 
 @inline
-def jump_of(cells: int, source: int, target: int) -> int:
-    """Which reordering a tile causes by sliding from `source` to `target`."""
-    before = popcount(cells & (1 << source) - 1)
-    after = popcount((cells ^ 1 << source) & (1 << target) - 1)
-    return before * LARGEST_GROUP + after
+def slide_at(index: Index, placement: int, code: int) -> int:
+    """Where a slide is in `index.slides`. Its code is the tile's rank, plus 8 times the way that it goes."""
+    place = raw(index.places)[(placement & ORDER) * LARGEST_GROUP + (code & 7)]
+    return (placement >> BLOCK_SHIFT & BLOCK) * index.degree + place + (code >> 3 & 3)
 
 
 @inline
-def slide(index: Index, placement: int, source: int, target: int) -> int:
-    """The placement after a tile slides, supposing that its distance goes up."""
-    jump = jump_of(placement, source, target)
-    order = raw(index.reorder)[jump * index.orders + (placement >> ORDER_SHIFT & ORDER)]
-    cells = placement & CELLS ^ 1 << source ^ 1 << target
-    return cells | order << ORDER_SHIFT | ((placement >> PHASE_SHIFT) + 1 & 3) << PHASE_SHIFT
+def after_slide(index: Index, placement: int, slide: int) -> int:
+    """The next placement, supposing that its distance goes up. `slide` is an element of `index.slides`."""
+    order = raw(index.reorder)[(slide & JUMP) * index.orders + (placement & ORDER)]
+    return order | slide >> JUMP_BITS << BLOCK_SHIFT | (placement >> PHASE_SHIFT) + 1 << PHASE_SHIFT
 
 
 @inline
 def went_down(placement: int, bits: Array, address: int) -> int:
-    """1 if the table's bit contradicts the placement that `slide` gave, otherwise 0."""
+    """1 if the table's bit contradicts the placement that `after_slide` gave, otherwise 0."""
     return (bits[address >> 6] >> (address & 63) ^ placement >> PHASE_SHIFT + 1) & 1
 
 
@@ -127,9 +151,31 @@ def next_mask(mask: int) -> int:
 
 
 @entry
+def _link_blocks(index: Index, size: int) -> int:
+    """Fill in the blocks of one size of group and their slides. Return how many blocks there are."""
+    blocks, block_of, beside = _number_blocks(index, size), raw(index.block_of), raw(index.neighbours)
+    cells = (1 << size) - 1
+    while cells >> index.cells == 0:
+        row, tiles = row_of(index, cells), cells
+        for place in range(size):
+            source = lowest_bit(tiles)
+            tiles &= tiles - 1
+            for way in range(4):
+                target = beside[source * 4 + way]
+                if target >= 0 and not cells >> target & 1:
+                    others, block = cells ^ 1 << source, block_of[row + target]
+                    following = block_of[row_of(index, others | 1 << target) + source]
+                    jump = place * LARGEST_GROUP + popcount(others & (1 << target) - 1)
+                    raw(index.slides)[block * index.degree + place * 4 + way] = following << JUMP_BITS | jump
+                    raw(index.colours)[block] = popcount(cells & index.dark) & 1
+        cells = next_mask(cells)
+    return blocks
+
+
+@inline
 def _number_blocks(index: Index, size: int) -> int:
     block_of, beside = raw(index.block_of), raw(index.neighbours)
-    blocks, cells = 0, (1 << size) - 1
+    first, blocks, cells = index.first_blocks[size], 0, (1 << size) - 1
     while cells >> index.cells == 0:
         row, unreached = row_of(index, cells), (1 << index.cells) - 1 ^ cells
         while unreached:
@@ -138,7 +184,7 @@ def _number_blocks(index: Index, size: int) -> int:
             while waiting:
                 cell = lowest_bit(waiting)
                 waiting &= waiting - 1
-                block_of[row + cell] = blocks
+                block_of[row + cell] = first + blocks
                 for move in range(4):
                     # Off the board is bit 63, which no mask has.
                     reached = unreached & 1 << (beside[cell * 4 + move] & 63)

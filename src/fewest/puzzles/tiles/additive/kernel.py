@@ -13,12 +13,12 @@ sees just the survivors of the one before. No pass branches on the data.
 from typing import NamedTuple
 
 from fewest.compiled.hashing import hash_words
-from fewest.compiled.intrinsics import prefetch, raw
+from fewest.compiled.intrinsics import prefetch, raw, raw_bytes
 from fewest.compiled.policy import implements, inline
 from fewest.engine.ida import nodes
 from fewest.engine.ida.nodes import ANY_MOVE, LARGEST_BLOCK, OWN_SHIFT, moves_left, push_child
 from fewest.model.arrays import Array
-from fewest.puzzles.tiles.additive.indexing import CELLS, PHASE_SHIFT, row_of, slide, went_down
+from fewest.puzzles.tiles.additive.indexing import PHASE_SHIFT, after_slide, slide_at, went_down
 from fewest.puzzles.tiles.additive.lookups import ROW, Slots, address_of, place_group
 
 ESTIMATES, PLACEMENTS = 1, 2
@@ -28,16 +28,17 @@ MOST_PARTITIONS = 6
 CELL_BITS = 6
 CELL = (1 << CELL_BITS) - 1
 
-# Columns of the scratch space. The odd length keeps them from sharing cache sets.
+# Columns of the scratch space. The odd length keeps them from sharing cache sets. The first four go by place among
+# the survivors, and the others by candidate.
 COLUMN = 4 * LARGEST_BLOCK + 8
-ALIVE, ADDRESS, PARENT, STEP, TILE, BLANK, ROOM, SUMS, MOVED = (column * COLUMN for column in range(9))
+ALIVE, ADDRESS, SLOT, PLACEMENT, PARENT, STEP, SLIDE, ROOM, SUMS, MOVED = range(0, 10 * COLUMN, COLUMN)
 SCRATCH_WORDS = MOVED + MOST_PARTITIONS * COLUMN
 
 
 class AdditiveData(NamedTuple):
     slots: Slots
     partitions: int
-    slot_of: Array  # By partition and tile.
+    lookups: Array  # By partition, tile and move: the code of the slide (8 bits) | the slot.
     steps: Array  # By state and move: the blank's new cell | the new state, or -1 if the move is refused.
     board: int  # The word at which the board starts.
     words: int
@@ -60,11 +61,10 @@ def plant_root(data: AdditiveData, position: Array, node: Array) -> int:
             node[0] = (cell << CELL_BITS | cell) << OWN_SHIFT
     largest = 0
     for partition in range(data.partitions):
-        estimate = counted = 0
+        estimate = 0
         for tile in range(1, len(position)):
-            slot = data.slot_of[partition * ROW + tile]
-            if not counted >> slot & 1:
-                counted |= 1 << slot
+            slot, code = divmod(data.lookups[(partition * ROW + tile) * 4], 256)
+            if code & 7 == 0:  # One tile of each group has this rank.
                 node[PLACEMENTS + slot], distance = place_group(data.slots, slot, position)
                 estimate += distance
         node[ESTIMATES] |= estimate << partition * ESTIMATE_BITS
@@ -85,10 +85,10 @@ def expand(
 ) -> tuple[int, int]:
     parents, columns = raw(block), raw(scratch)
     generated = alive = list_moves(data, parents, count, width, only, columns)
-    describe_moves(data, parents, generated, columns)
+    describe_moves(data, block, generated, columns)
     for partition in range(data.partitions):
-        slide_groups(data, parents, alive, partition, columns)
-        locate_entries(data, alive, partition, columns)
+        find_slides(data, parents, alive, partition, columns)
+        locate_entries(data, alive, columns)
         alive = keep_within_bound(data, alive, partition, columns)
     push_survivors(data, parents, alive, columns, raw(stack), top, width)
     return top + alive, generated
@@ -119,40 +119,37 @@ def list_moves(data: AdditiveData, parents: Array, count: int, width: int, only:
 
 
 @inline
-def describe_moves(data: AdditiveData, parents: Array, listed: int, columns: Array) -> None:
+def describe_moves(data: AdditiveData, block: Array, listed: int, columns: Array) -> None:
+    parents, tiles = raw(block), raw_bytes(block)
     for candidate in range(listed):
-        parent, source = columns[PARENT + candidate], columns[STEP + candidate] >> 2 & CELL
+        parent, step = columns[PARENT + candidate], columns[STEP + candidate]
+        source = step >> 2 & CELL
         columns[ALIVE + candidate] = candidate
-        columns[TILE + candidate] = parents[parent + data.board + (source >> 3)] >> (source & 7) * 8 & 255
-        columns[BLANK + candidate] = parents[parent] >> OWN_SHIFT & CELL
+        columns[SLIDE + candidate] = tiles[8 * (parent + data.board) + source] * 4 + (step & 3)
         columns[SUMS + candidate] = parents[parent + ESTIMATES]
         left = moves_left(parents[parent]) - 1
         columns[ROOM + candidate] = left - (max(left - data.exact_moves, 0) * data.markup >> 8)
 
 
 @inline
-def slide_groups(data: AdditiveData, parents: Array, alive: int, partition: int, columns: Array) -> None:
-    index, turn, slot_of = data.slots.layout, raw(data.slots.turn), raw(data.slot_of)
+def find_slides(data: AdditiveData, parents: Array, alive: int, partition: int, columns: Array) -> None:
+    index, lookups = data.slots.layout, raw(data.lookups)
     for place in range(alive):
         candidate = columns[ALIVE + place]
-        slot = slot_of[partition * ROW + columns[TILE + candidate]]
-        source = turn[slot * ROW + (columns[STEP + candidate] >> 2 & CELL)]
-        target = turn[slot * ROW + columns[BLANK + candidate]]
-        moved = slide(index, parents[columns[PARENT + candidate] + PLACEMENTS + slot], source, target)
-        columns[MOVED + partition * COLUMN + candidate] = moved
-        row = columns[ADDRESS + place] = row_of(index, moved & CELLS) + source
-        prefetch(index.block_of, row)
+        lookup = lookups[partition * ROW * 4 + columns[SLIDE + candidate]]
+        slot = columns[SLOT + place] = lookup >> 8
+        placement = columns[PLACEMENT + place] = parents[columns[PARENT + candidate] + PLACEMENTS + slot]
+        at = columns[ADDRESS + place] = slide_at(index, placement, lookup)
+        prefetch(index.slides, at)
 
 
 @inline
-def locate_entries(data: AdditiveData, alive: int, partition: int, columns: Array) -> None:
-    block_of, slot_of = raw(data.slots.layout.block_of), raw(data.slot_of)
+def locate_entries(data: AdditiveData, alive: int, columns: Array) -> None:
+    index = data.slots.layout
     for place in range(alive):
-        candidate = columns[ALIVE + place]
-        slot = slot_of[partition * ROW + columns[TILE + candidate]]
-        moved = columns[MOVED + partition * COLUMN + candidate]
-        address = address_of(data.slots, slot, moved, block_of[columns[ADDRESS + place]])
-        columns[ADDRESS + place] = address
+        slide = raw(index.slides)[columns[ADDRESS + place]]
+        moved = columns[PLACEMENT + place] = after_slide(index, columns[PLACEMENT + place], slide)
+        address = columns[ADDRESS + place] = address_of(data.slots, columns[SLOT + place], moved)
         prefetch(data.slots.bits, address >> 6)
 
 
@@ -161,8 +158,7 @@ def keep_within_bound(data: AdditiveData, alive: int, partition: int, columns: A
     bits, shift = raw(data.slots.bits), partition * ESTIMATE_BITS
     kept = 0
     for place in range(alive):
-        candidate = columns[ALIVE + place]
-        moved = columns[MOVED + partition * COLUMN + candidate]
+        candidate, moved = columns[ALIVE + place], columns[PLACEMENT + place]
         down = went_down(moved, bits, columns[ADDRESS + place])
         columns[MOVED + partition * COLUMN + candidate] = moved ^ down << PHASE_SHIFT + 1
         sums = columns[SUMS + candidate] = columns[SUMS + candidate] + (1 - 2 * down << shift)
@@ -175,16 +171,16 @@ def keep_within_bound(data: AdditiveData, alive: int, partition: int, columns: A
 def push_survivors(
     data: AdditiveData, parents: Array, alive: int, columns: Array, stack: Array, top: int, width: int
 ) -> None:
-    slot_of = raw(data.slot_of)
+    lookups = raw(data.lookups)
     for place in range(alive):
         candidate, child = columns[ALIVE + place], (top + place) * width
         parent, step = columns[PARENT + candidate], columns[STEP + candidate]
-        tile, target = columns[TILE + candidate], columns[BLANK + candidate]
+        slide, target = columns[SLIDE + candidate], parents[parent] >> OWN_SHIFT & CELL
         push_child(data, parents, parent, stack, child, width, step & 3, step >> 2)
         prefetch(data.steps, (step >> 2 + CELL_BITS) * 4)
         stack[child + ESTIMATES] = columns[SUMS + candidate]
         for partition in range(data.partitions):
-            slot = slot_of[partition * ROW + tile]
+            slot = lookups[partition * ROW * 4 + slide] >> 8
             stack[child + PLACEMENTS + slot] = columns[MOVED + partition * COLUMN + candidate]
         word, shift = data.board + (target >> 3), (target & 7) * 8
-        stack[child + word] = parents[parent + word] & ~(255 << shift) | tile << shift
+        stack[child + word] = parents[parent + word] & ~(255 << shift) | slide >> 2 << shift

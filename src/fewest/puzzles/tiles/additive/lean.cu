@@ -69,7 +69,7 @@ DEVICE int expand(const Job& job, Node parent, i64 header) {
         int tile = slide(cells, source, blank), changed = 0, partition = 0;
         i64 sums = parent[ESTIMATES];
         for (; partition < job.partitions; partition++) {
-            int slot = READ(job.slot_of, partition * ROW + tile), found = look_up(job, slot, cells, source);
+            int slot = READ(job.lookups, (partition * ROW + tile) * 4) >> 8, found = look_up(job, slot, cells, source);
             int changes = (parent[BITS + (slot >> 6)] >> (slot & 63) ^ found >> 1) & 1;
             // Bit 1 changes on the way up to an even distance, and on the way down to an odd one.
             sums += (changes == (found & 1) ? -1 : 1) * (1ll << 10 * partition);
@@ -82,7 +82,7 @@ DEVICE int expand(const Job& job, Node parent, i64 header) {
         for (int word = BITS; word < job.tile_cells; word++) {
             u64 flips = 0;  // Partitions may share a slot, which still flips only once.
             for (partition = 0; partition < job.partitions; partition++) {
-                int slot = READ(job.slot_of, partition * ROW + tile);
+                int slot = READ(job.lookups, (partition * ROW + tile) * 4) >> 8;
                 flips |= u64(changed >> partition & (BITS + (slot >> 6) == word)) << (slot & 63);
             }
             child[word] = parent[word] ^ flips;

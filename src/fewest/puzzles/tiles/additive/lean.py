@@ -24,12 +24,11 @@ CELLS_PER_WORD = 10
 class LeanData(NamedTuple):
     slots: Slots
     partitions: int
-    slot_of: Array
+    lookups: Array
     steps: Array
     markup: int
     exact_moves: int
     members: Array  # By slot: a byte for each of its tiles, from the highest home down, and then zeros.
-    parities: Array  # By slot: whether an odd number of its homes are dark.
     tile_cells: int  # The word at which they start.
     words: int
     move_bits: int = 2
@@ -39,20 +38,18 @@ class LeanData(NamedTuple):
 
 
 def lean_nodes(data: AdditiveData, nodes: Array) -> tuple[LeanData, Array]:
-    homes, cells = data.slots.home.reshape(-1, ROW).astype(np.int64), data.slots.layout.cells
-    tiles = np.argsort(-homes)[:, :LARGEST_GROUP]
-    member_homes = np.take_along_axis(homes, tiles, axis=1)
-    members = _packed(tiles * (member_homes >= 0), 8, 8, 0).ravel()
-    parities = ((data.slots.layout.dark >> member_homes % ROW & 1).sum(axis=1) & 1).astype(np.int8)
+    codes, cells = data.slots.codes.reshape(-1, ROW, 4)[..., 0], data.slots.layout.cells
+    tiles = np.argsort(-np.where(codes >= 0, codes & 7, -1))[:, :LARGEST_GROUP]
+    members = _packed(tiles * (np.take_along_axis(codes, tiles, axis=1) >= 0), 8, 8, 0).ravel()
 
     boards = nodes[:, data.board : data.words].copy().view(np.uint8)[:, :cells]
     boards[np.arange(len(nodes)), nodes[:, 0] >> 32 & CELL] = 0
     bits = _packed(nodes[:, PLACEMENTS : data.board] >> PHASE_SHIFT + 1 & 1, 1, 64, 0)
     tile_cells = _packed(np.argsort(boards)[:, 1:], CELL_BITS, CELLS_PER_WORD, CELL)
     start = PLACEMENTS + bits.shape[1]
-    shared = (data.slots, data.partitions, data.slot_of, data.steps, data.markup, data.exact_moves)
+    shared = (data.slots, data.partitions, data.lookups, data.steps, data.markup, data.exact_moves)
     return (
-        LeanData(*shared, members, parities, start, start + tile_cells.shape[1]),
+        LeanData(*shared, members, start, start + tile_cells.shape[1]),
         np.column_stack([nodes[:, :PLACEMENTS], bits, tile_cells, nodes[:, data.words :]]),
     )
 

@@ -5,17 +5,18 @@ A *slot* is one group of tiles looked up in one table, through the turn that lay
 
 from typing import NamedTuple
 
-from fewest.compiled.intrinsics import lowest_bit, popcount, prefetch, raw
+from fewest.compiled.intrinsics import popcount, prefetch, raw
 from fewest.compiled.policy import entry, helper, inline
 from fewest.model.arrays import END, Array
 from fewest.puzzles.tiles.additive.indexing import (
-    CELLS,
+    BLOCK,
+    BLOCK_SHIFT,
     ORDER,
-    ORDER_SHIFT,
     PHASE_SHIFT,
     Index,
+    after_slide,
     row_of,
-    slide,
+    slide_at,
     went_down,
 )
 
@@ -29,66 +30,59 @@ class Slots(NamedTuple):
     layout: Index
     bits: Array  # All tables, end to end.
     turn: Array  # By slot and cell: the table's cell.
-    home: Array  # By slot and tile: its home cell in the table, or -1 if it is not of the group.
-    start: Array  # By slot: the first bit of its table.
+    codes: Array  # By slot, tile and the blank's move: the code of the slide, or -1 if the tile is not of the group.
+    parities: Array  # By slot: whether an odd number of its homes are dark.
+    start: Array  # By slot: the bit at which block 0 would lie.
     block_bits: Array
 
 
 @inline
-def address_of(slots: Slots, slot: int, placement: int, block: int) -> int:
-    return raw(slots.start)[slot] + block * raw(slots.block_bits)[slot] + (placement >> ORDER_SHIFT & ORDER)
+def address_of(slots: Slots, slot: int, placement: int) -> int:
+    block = placement >> BLOCK_SHIFT & BLOCK
+    return raw(slots.start)[slot] + block * raw(slots.block_bits)[slot] + (placement & ORDER)
 
 
 @helper
 def place_group(slots: Slots, slot: int, board: Array) -> tuple[int, int]:
     """A group's placement on a board, and its distance."""
-    index, turn, home = slots.layout, raw(slots.turn), raw(slots.home)
-    cells = goal = blank = 0
+    index, turn, codes = slots.layout, raw(slots.turn), raw(slots.codes)
+    cells = blank = 0
     for cell in range(index.cells):
         if board[cell] == 0:
             blank = turn[slot * ROW + cell]
-        elif home[slot * ROW + board[cell]] >= 0:
+        elif codes[(slot * ROW + board[cell]) * 4] >= 0:
             cells |= 1 << turn[slot * ROW + cell]
-            goal |= 1 << home[slot * ROW + board[cell]]
-    homes = 0  # Six bits for each occupied cell, in the table's order.
+    ranks = 0  # Three bits for each occupied cell, in the table's order.
     for cell in range(index.cells):
-        if home[slot * ROW + board[cell]] >= 0:
-            place = popcount(cells & (1 << turn[slot * ROW + cell]) - 1)
-            homes |= home[slot * ROW + board[cell]] << 6 * place
+        code = codes[(slot * ROW + board[cell]) * 4]
+        if code >= 0:
+            ranks |= (code & 7) << 3 * popcount(cells & (1 << turn[slot * ROW + cell]) - 1)
     order, weight, passed = 0, 1, 0
     for place in range(popcount(cells)):
-        tile_home = homes >> 6 * place & 63
-        order += weight * popcount(passed >> tile_home)
-        passed |= 1 << tile_home
+        rank = ranks >> 3 * place & 7
+        order += weight * popcount(passed >> rank)
+        passed |= 1 << rank
         weight *= place + 1
     # Each move changes a tile's colour, which gives bit 0 of the distance; the table has bit 1.
-    placement = cells | order << ORDER_SHIFT | (popcount((cells ^ goal) & index.dark) & 1) << PHASE_SHIFT
-    block = raw(index.block_of)[row_of(index, cells) + blank]
-    address = address_of(slots, slot, placement, block)
-    placement |= went_down(placement, slots.bits, address) << PHASE_SHIFT + 1
-    return placement, _walk_downhill(slots, slot, placement, block)
+    is_odd = (popcount(cells & index.dark) ^ raw(slots.parities)[slot]) & 1
+    placement = (
+        order | raw(index.block_of)[row_of(index, cells) + blank] << BLOCK_SHIFT | is_odd << PHASE_SHIFT
+    )
+    placement |= went_down(placement, slots.bits, address_of(slots, slot, placement)) << PHASE_SHIFT + 1
+    return placement, _walk_downhill(slots, slot, placement)
 
 
 @inline
-def _walk_downhill(slots: Slots, slot: int, placement: int, block: int) -> int:
+def _walk_downhill(slots: Slots, slot: int, placement: int) -> int:
     """Count the steps to the goal, the only entry from which no move leads down."""
-    index, block_of, beside = slots.layout, raw(slots.layout.block_of), raw(slots.layout.neighbours)
-    distance, tiles = 0, placement & CELLS
-    while tiles and distance < FARTHEST:
-        source = lowest_bit(tiles)
-        tiles &= tiles - 1
-        for move in range(4):
-            target = beside[source * 4 + move]
-            if target < 0 or placement >> target & 1:
-                continue
-            if block_of[row_of(index, placement & CELLS) + target] != block:
-                continue
-            moved = slide(index, placement, source, target)
-            moved_block = block_of[row_of(index, moved & CELLS) + source]
-            if went_down(moved, slots.bits, address_of(slots, slot, moved, moved_block)):
-                placement, block = moved ^ 2 << PHASE_SHIFT, moved_block
-                distance, tiles = distance + 1, placement & CELLS
-                break
+    index, distance, tried = slots.layout, 0, 0
+    while tried < index.degree and distance < FARTHEST:
+        slide = raw(index.slides)[(placement >> BLOCK_SHIFT & BLOCK) * index.degree + tried]
+        tried += 1
+        if slide >= 0:
+            moved = after_slide(index, placement, slide)
+            if went_down(moved, slots.bits, address_of(slots, slot, moved)):
+                placement, distance, tried = moved ^ 2 << PHASE_SHIFT, distance + 1, 0
     return distance
 
 
@@ -124,7 +118,7 @@ def distances_after(
 
 @inline
 def _extend_trail(slots: Slots, beside: Array, trail: Trail, depth: int, move: int, scratch: Array) -> None:
-    index, turn, home = slots.layout, raw(slots.turn), raw(slots.home)
+    index, codes = slots.layout, raw(slots.codes)
     board, moving, addresses = raw(trail.boards[depth + 1]), raw(scratch[0]), raw(scratch[1])
     placements, distances = raw(trail.placements[depth + 1]), raw(trail.distances[depth + 1])
     blank = count = 0
@@ -137,17 +131,16 @@ def _extend_trail(slots: Slots, beside: Array, trail: Trail, depth: int, move: i
     for slot in range(len(slots.start)):
         placements[slot], distances[slot] = trail.placements[depth, slot], trail.distances[depth, slot]
         moving[count] = slot
-        count += home[slot * ROW + tile] >= 0
+        count += codes[(slot * ROW + tile) * 4] >= 0
     # Three passes, as in the kernel, so that each reads what the one before has prefetched.
     for place in range(count):
         slot = moving[place]
-        turned = turn[slot * ROW + source]
-        placements[slot] = slide(index, placements[slot], turned, turn[slot * ROW + blank])
-        addresses[place] = row_of(index, placements[slot] & CELLS) + turned
-        prefetch(index.block_of, addresses[place])
+        addresses[place] = slide_at(index, placements[slot], codes[(slot * ROW + tile) * 4 + move])
+        prefetch(index.slides, addresses[place])
     for place in range(count):
         slot = moving[place]
-        addresses[place] = address_of(slots, slot, placements[slot], raw(index.block_of)[addresses[place]])
+        placements[slot] = after_slide(index, placements[slot], raw(index.slides)[addresses[place]])
+        addresses[place] = address_of(slots, slot, placements[slot])
         prefetch(slots.bits, addresses[place] >> 6)
     for place in range(count):
         slot = moving[place]

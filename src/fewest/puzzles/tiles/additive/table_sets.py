@@ -137,6 +137,7 @@ def with_pruning(
 
 
 def _working_bytes(shape: Shape, size: int) -> int:
-    """The index, and the builder's two bitmaps and its graph of blocks."""
+    """The index with its slides, also for groups of one tile fewer, and the builder's two bitmaps."""
     index = mask_count(shape, size) * shape.cells * 4 + (8 << shape.cells // 2) + math.factorial(size) * 128
-    return index + 2 * table_words(shape, size) * 8 + block_count(shape, size) * (16 * size + 24)
+    blocks = block_count(shape, size) + block_count(shape, size - 1)
+    return index + 2 * table_words(shape, size) * 8 + blocks * (16 * size + 20)

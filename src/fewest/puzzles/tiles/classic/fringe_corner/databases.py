@@ -16,8 +16,8 @@ from fewest.compiled.intrinsics import lowest_bit, popcount, raw
 from fewest.compiled.policy import entry, inline
 from fewest.model.arrays import Array
 from fewest.model.table_sets import TableSource
-from fewest.puzzles.tiles.additive.bitmaps import JUMP_BITS, Bitmaps, Graph, spread
-from fewest.puzzles.tiles.additive.indexing import make_index
+from fewest.puzzles.tiles.additive.bitmaps import Bitmaps, Graph, spread
+from fewest.puzzles.tiles.additive.indexing import JUMP_BITS, make_index
 from fewest.puzzles.tiles.additive.sizes import LARGEST_GROUP
 from fewest.puzzles.tiles.classic.fringe_corner.patterns import FullPattern, View
 from fewest.puzzles.tiles.shape import OFF_BOARD, Shape, neighbours
