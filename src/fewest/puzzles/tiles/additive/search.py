@@ -26,9 +26,9 @@ FIRST_PARTITIONS = 4
 BREADTH_PER_SAMPLE = 2
 """A narrow walk leaves the samples few ancestors, so that they all look alike."""
 
-FEWEST_SAMPLES, SAMPLES_PER_END, MOST_SAMPLES = 60, 300, 3000
-NODES_PER_LOOKUP = 15
-"""A sample is taken for each this many expected nodes and group, which spends about a tenth on choosing."""
+FEWEST_SAMPLES, SAMPLES_PER_END, MOST_SAMPLES = 60, 200, 4000
+SAMPLES_EXPONENT = 2 / 3
+"""A sample costs time for each group, and the loss from too few falls as their square root. This balances the two."""
 
 BOTH_ENDS_FROM = 1_000_000
 """From this many expected nodes, it pays to size the trees from both ends."""
@@ -122,13 +122,13 @@ class AdditiveKernel(BlockKernel):
         ends = [] if iteration.backward else [self]
         if iteration.backward or (iteration.backward is None and expected >= BOTH_ENDS_FROM):
             ends += self._from_the_goal(position, at_any_cost=not ends)
-        samples = min(expected // (NODES_PER_LOOKUP * len(self._databases.groups)), MOST_SAMPLES)
+        samples = min(int((expected / len(self._databases.groups)) ** SAMPLES_EXPONENT), MOST_SAMPLES)
         if len(ends) > 1:
-            first = min(samples // 2, SAMPLES_PER_END)
+            first = min(samples, SAMPLES_PER_END)
             ends = [each.choosing(position, ROOT, bound, first) for each in ends]
-            breadth = int(np.clip(expected // 5000, 200, 2000))
+            breadth = int(np.clip(expected // 20_000, 200, 2000))
             ends.sort(key=lambda each: each.tree_size(position, ROOT, bound, breadth))
-            if samples < 3 * first:
+            if samples < 2 * first:
                 return ends
         return [ends[0].choosing(position, ROOT, bound, samples), *ends[1:]] if expected else ends
 
