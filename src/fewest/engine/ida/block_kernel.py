@@ -71,7 +71,10 @@ class BlockKernel:
         rows = np.empty((len(positions), 4), np.int64)
         nodes = np.zeros((len(positions), node_width(self.data, LONGEST_IN_BATCH)), np.int64)
         started = time.perf_counter()
-        tried = walk.deepen_each(self.data, work, positions, LONGEST_IN_BATCH, cap, rows, nodes)
+        last_start = int(
+            3 * cap / self.growth
+        )  # A later iteration would most likely be cut off, and done again.
+        tried = walk.deepen_each(self.data, work, positions, LONGEST_IN_BATCH, cap, last_start, rows, nodes)
         seconds = time.perf_counter() - started
         bounds, solved, expanded, generated = rows[:tried].T
         # Compiled code has no clock, so the positions of one call share its time by their nodes.

@@ -133,7 +133,7 @@ class Deepening:
         )
         start, self._scores, self._backward = plan.prefixes(self._scores), None, plan.backward
         if self._expected >= LARGE_ITERATION:
-            self._expected = plan.tree_size(start, self._bound) or self._expected
+            self._expected = plan.tree_size(plan.prefixes(None), self._bound) or self._expected
         self._count_time()
         self._upper_bounds.use(plan.beams)
         if self._bound > planner.deepest:

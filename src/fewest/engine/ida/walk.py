@@ -138,18 +138,25 @@ def expand_block(data: Any, work: Workspace, count: int, width: int, top: int) -
 
 @entry
 def deepen_each(
-    data: Any, work: Workspace, positions: Array, longest: int, cap: int, rows: Array, solutions: Array
+    data: Any,
+    work: Workspace,
+    positions: Array,
+    longest: int,
+    cap: int,
+    last_start: int,
+    rows: Array,
+    solutions: Array,
 ) -> int:
     """Run whole IDA* searches, one position after another, until `cap` nodes are expanded in all.
 
-    Give up on a position after `cap` nodes of its own, or when its bound passes `longest`. Fill its row,
-    and keep its solved node. Return how many positions were tried.
+    Give up on a position after `cap` nodes of its own, and start no iteration after `last_start` nodes or beyond
+    the bound `longest`. Fill its row, and keep its solved node. Return how many positions were tried.
     """
     tally, spent, tried = work.tally, 0, 0
     while tried < len(positions) and spent < cap:
         bound = estimate(data, work, positions[tried])
         tally[TOP] = tally[FOUND] = tally[EXPANDED] = tally[GENERATED] = 0
-        while bound <= longest:
+        while bound <= longest and tally[EXPANDED] <= last_start:
             width = compiled_node_width(data, bound)
             _start_path(data, work.trail, bound, width)
             copy_node(work.trail, 0, work.stack, 0, width)
