@@ -1,12 +1,16 @@
+import gc
 import math
+import weakref
 from dataclasses import dataclass
 
 import numpy as np
 import pytest
 
+import fewest
 from fewest import CacheWarning, OptionError
 from fewest.model.kernel import Pace
 from fewest.model.limits import parse_size
+from fewest.puzzles.tiles.additive.databases import LoadedTables
 from fewest.tables.store import Store
 from fewest.tables.tiers import Tiers
 
@@ -75,3 +79,22 @@ def test_sizes():
     for size in ("4", "lots", "-1GB", ""):
         with pytest.raises(OptionError, match="2GB"):
             parse_size(size)
+
+
+def test_a_search_lets_go_of_its_tables_before_it_loads_stronger_ones(empty_cache, monkeypatch):
+    loaded, load = [], LoadedTables.__init__
+
+    def watched(self, *given):
+        gc.collect()
+        assert not any(each() for each in loaded)
+        load(self, *given)
+        loaded.append(weakref.ref(self))
+
+    monkeypatch.setattr(LoadedTables, "__init__", watched)
+    monkeypatch.setattr("fewest.puzzles.tiles.additive.table_sets.FIRST_TIER_NODES", 1000)
+    monkeypatch.setattr("fewest.puzzles.tiles.additive.search.UNIT_NODES", 100)
+    assert (
+        fewest.Solver("4x4", memory="320MB").solve("1 13 8 11/15 5 6 9/2 10 3 14/12 7 4 0").status
+        == "optimal"
+    )
+    assert len(loaded) > 1

@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -27,7 +28,7 @@ STACK_BLOCKS = 32
 """The stack holds the children of this many blocks. When it fills, the unit ends early and loses nothing."""
 
 LONGEST_IN_BATCH = 128
-SIZING_BREADTH = 256
+SIZING_BREADTH, WIDEST_SAMPLE = 256, 3000
 CACHE_LINE_WORDS = 8
 
 _spare = threading.local()
@@ -100,10 +101,29 @@ class BlockKernel:
         )
 
     def tree_size(self, position: Array, prefixes: Array, bound: int, breadth: int = SIZING_BREADTH) -> int:
-        return int(self.sample(position, prefixes, bound, breadth)[1].sum())
+        return int(
+            sum(weights.sum() for _, weights in self._sampled_levels(position, prefixes, bound, breadth))
+        )
 
-    def sample(self, position: Array, prefixes: Array, bound: int, breadth: int) -> tuple[Array, Array]:
-        """Nodes below some prefixes, and how many nodes each stands for. The same call gives the same sample."""
+    def sample(self, position: Array, prefixes: Array, bound: int, count: int) -> Array:
+        """The paths of `count` nodes that are spread evenly over the trees below some prefixes, if those have any."""
+        kept, weights = [], []
+        # A narrow walk would leave the samples few ancestors, so that they all look alike.
+        for nodes, each in self._sampled_levels(position, prefixes, bound, min(2 * count, WIDEST_SAMPLE)):
+            kept.append(
+                np.column_stack([nodes[:, 0], nodes[:, self.data.words : node_width(self.data, bound)]])
+            )
+            weights.append(each.copy())
+        if not kept:
+            return ROOT[:0]
+        totals = np.cumsum(np.concatenate(weights))
+        picks = np.searchsorted(totals, (np.arange(count) + 0.5) * totals[-1] / count)
+        return self.paths(np.concatenate(kept)[picks], words=1)
+
+    def _sampled_levels(
+        self, position: Array, prefixes: Array, bound: int, breadth: int
+    ) -> Iterator[tuple[Array, Array]]:
+        """The same call gives the same sample."""
         roomy = bound + 64 // self.data.move_bits  # Leaves a word to spare after the longest path.
         planted = self.plant(position, prefixes, bound)
         roots = np.pad(planted, ((0, 0), (0, node_width(self.data, roomy) - planted.shape[1])))
@@ -163,11 +183,12 @@ class BlockKernel:
         """The puzzle's own moves for solved nodes, where those differ from the kernel's."""
         return self.paths(nodes)
 
-    def paths(self, nodes: Array) -> Array:
+    def paths(self, nodes: Array, words: int | None = None) -> Array:
+        """`words` come before the path, if not as many as in the kernel's own nodes."""
         depths = nodes[:, 0] >> DEPTH_SHIFT & FIELD
         steps = np.arange(depths.max(initial=0))
         bits = self.data.move_bits
-        packed = nodes[:, self.data.words :].view(np.uint8)
+        packed = nodes[:, words or self.data.words :].view(np.uint8)
         moves = packed[:, steps * bits >> 3] >> (steps * bits & 7).astype(np.uint8) & (1 << bits) - 1
         moves[steps >= depths[:, None]] = END
         return moves

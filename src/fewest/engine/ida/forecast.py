@@ -14,7 +14,9 @@ REVISED_AFTER = 0.3
 class Forecast:
     """Sizes come from samples of the tree, or else from the growth so far. The rate is this iteration's own."""
 
-    def __init__(self, state: SearchState, plan: Plan, expected: int, growth: float) -> None:
+    def __init__(
+        self, state: SearchState, plan: Plan | None = None, expected: int = 0, growth: float = 0
+    ) -> None:
         self._state, self._plan = state, plan
         self._first_node, self._first_second = state.expanded, state.seconds
         self._nodes, self._next_nodes, self._due = expected, int(expected * growth), 0
@@ -26,7 +28,12 @@ class Forecast:
 
     def revise(self) -> None:
         state = self._state
-        if not state.pending or self.spent < self._due or self._seconds < FIRST_REVISION_SECONDS:
+        if (
+            not self._plan
+            or not state.pending
+            or self.spent < self._due
+            or self._seconds < FIRST_REVISION_SECONDS
+        ):
             return
         left = self._plan.tree_size(join_paths(state.pending.prefixes), state.lower_bound)
         if left is not None:

@@ -1,6 +1,6 @@
 """Samples the tree of an iteration without searching it (Knuth, 1975; Chen, 1992)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -14,8 +14,8 @@ def sample_tree(
     promise: Callable[[Array], Array],
     breadth: int,
     seed: int,
-) -> tuple[Array, Array]:
-    """Nodes of the trees below `roots`, and how many expanded nodes each stands for.
+) -> Iterator[tuple[Array, Array]]:
+    """Level by level: nodes of the trees below `roots`, and how many expanded nodes each stands for.
 
     The walk is breadth-first, and keeps about `breadth` nodes of each level. `promise` guesses how large their
     subtrees are. A larger one is likelier to be kept, and then stands for fewer nodes. So the weights sum to an
@@ -25,7 +25,6 @@ def sample_tree(
     """
     random, level = np.random.default_rng(seed), roots.copy()
     level.view(float)[:, -1] = 1
-    levels = [level[:0]]
     while len(level := level[level[:, 0] & FIELD > 0]):
         if len(level) > breadth:
             sizes = promise(level) * level.view(float)[:, -1]
@@ -34,7 +33,5 @@ def sample_tree(
             kept = np.flatnonzero(np.diff(np.floor(np.cumsum(chances) + random.random()), prepend=0))
             level = level[kept]
             level.view(float)[:, -1] /= chances[kept]
-        levels.append(level)
+        yield level, level.view(float)[:, -1]
         level = children(level)
-    nodes = np.concatenate(levels)
-    return nodes, nodes.view(float)[:, -1]

@@ -71,6 +71,7 @@ class _RemotePlanner:
         backward = self._goes_backward(iteration)
 
         def passes_of(series: int, count: int) -> Iterator[RemoteUnitRunner]:
+            """Each worker picks the ends. Should they differ in their tables, a pass is wasted and no more."""
             return (replace(self._runner, weighted_pass=(series, place)) for place in range(count))
 
         def weighted_passes(bound: int) -> list[Iterator[RemoteUnitRunner]]:

@@ -3,6 +3,7 @@
 Marking only ever sets bits, so the table comes out the same in whatever order, and on whatever device, it is done.
 """
 
+import contextlib
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -65,11 +66,14 @@ def build_table(
     total, done = sum(each.head_count * each.tail_count for each in markings), 0
     tasks = [task for each in markings for task in _split(each, MARKS_PER_LAUNCH if card else MARKS_PER_TASK)]
     table[:] = 0
-    with Workers(1 if card else threads) as workers:
-        runs = _run_on(card, table, tasks) if card else workers.map(_run, tasks)
-        for _, task in zip(runs, tasks, strict=True):
+    with Workers(1 if card else threads) as workers, card.in_use() if card else contextlib.nullcontext():
+        if card:
+            card.start_with_zeros(table)
+        for _, task in zip(workers.map(card.run if card else _run, tasks), tasks, strict=True):
             done += task.head_count * task.tail_count
             on_progress(done / total)
+        if card:
+            card.bring_back(table)
     return table
 
 
@@ -103,13 +107,6 @@ def _split(marking: Marking, marks: int) -> Iterator[Marking]:
             marking.follows[start:][:step],
         )
         yield marking._replace(heads=heads, follows=follows, head_count=len(follows))
-
-
-def _run_on(card: Card, table: Array, markings: list[Marking]) -> Iterator[None]:
-    with card.in_use():
-        card.start_with_zeros(table)
-        yield from map(card.run, markings)
-        card.bring_back(table)
 
 
 def _run(marking: Marking) -> None:

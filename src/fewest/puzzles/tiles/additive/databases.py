@@ -1,5 +1,6 @@
 """Additive tables in memory, and their arrays as the compiled code wants them."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
@@ -66,7 +67,9 @@ class AdditiveDatabases:
             return AdditiveDatabases(tables, goal, partitions)
         if not at_any_cost:
             return None
-        partition = ranked_partitions(self.shape, home, min(groups + 1, self.shape.cells - 1))[0]
+        # With a tile fewer in each group, they take a small share of the memory and the time.
+        size = max(max(group.bit_count() for group in self.groups) - 1, 1)
+        partition = ranked_partitions(self.shape, home, math.ceil((self.shape.cells - 1) / size))[0]
         patterns = list(dict.fromkeys(pattern_of(self.shape, home, group)[0] for group in partition))
         return AdditiveDatabases(
             LoadedTables(self.shape, patterns, tables.source, tables.threads), goal, [partition]

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fewest.engine.ida.nodes import OWN_SHIFT
 from fewest.model.arrays import Array
 from fewest.puzzles.tiles.additive.indexing import PHASE_SHIFT
 from fewest.puzzles.tiles.additive.kernel import CELL, CELL_BITS, PLACEMENTS, AdditiveData
@@ -43,7 +44,7 @@ def lean_nodes(data: AdditiveData, nodes: Array) -> tuple[LeanData, Array]:
     members = _packed(tiles * (np.take_along_axis(codes, tiles, axis=1) >= 0), 8, 8, 0).ravel()
 
     boards = nodes[:, data.board : data.words].copy().view(np.uint8)[:, :cells]
-    boards[np.arange(len(nodes)), nodes[:, 0] >> 32 & CELL] = 0
+    boards[np.arange(len(nodes)), nodes[:, 0] >> OWN_SHIFT & CELL] = 0
     bits = _packed(nodes[:, PLACEMENTS : data.board] >> PHASE_SHIFT + 1 & 1, 1, 64, 0)
     tile_cells = _packed(np.argsort(boards)[:, 1:], CELL_BITS, CELLS_PER_WORD, CELL)
     start = PLACEMENTS + bits.shape[1]

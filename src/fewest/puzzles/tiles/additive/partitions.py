@@ -20,7 +20,7 @@ EDGE_MERIT = 100
 BEAM_GROUPS = 16_000
 """Divided by the square of the number of groups, the width of the beam: planning takes about 0.1 s."""
 MOST_STARTS = 20_000
-MOST_PARTITIONS = 4000
+MOST_CANDIDATES = 4000
 
 
 class Pattern(NamedTuple):
@@ -153,7 +153,7 @@ def partitions_from(shape: Shape, home: int, patterns: Collection[Pattern], grou
         starts, free = np.column_stack([starts[rows], numbers]), free[rows] ^ masks[numbers]
         best = np.argsort(-merits[starts].sum(axis=1), kind="stable")[:MOST_STARTS]
         starts, free = starts[best], free[best]
-    return list(map(tuple, np.sort(masks[starts[free == 0][:MOST_PARTITIONS]]).tolist()))
+    return list(map(tuple, np.sort(masks[starts[free == 0][:MOST_CANDIDATES]]).tolist()))
 
 
 def unlike(partitions: Iterable[Partition], most: int) -> list[Partition]:

@@ -23,10 +23,7 @@ from fewest.puzzles.tiles.additive.selection import choose_partitions
 UNIT_NODES = 500_000
 FIRST_PARTITIONS = 4
 
-BREADTH_PER_SAMPLE = 2
-"""A narrow walk leaves the samples few ancestors, so that they all look alike."""
-
-FEWEST_SAMPLES, SAMPLES_PER_END, MOST_SAMPLES = 60, 200, 4000
+FEWEST_SAMPLES, SAMPLES_PER_END, MOST_SAMPLES = 60, 200, 3000
 SAMPLES_EXPONENT = 2 / 3
 """A sample costs time for each group, and the loss from too few falls as their square root. This balances the two."""
 
@@ -138,18 +135,20 @@ class AdditiveKernel(BlockKernel):
         if databases is None:
             return []
         chosen = [databases.partitions.index(each) for each in unlike(databases.partitions, FIRST_PARTITIONS)]
+        if not self._has_choice:  # Then choosing has not been compiled.
+            partitions = [databases.partitions[each] for each in chosen]
+            databases, chosen = (
+                AdditiveDatabases(databases.tables, databases.goal, partitions),
+                list(range(len(chosen))),
+            )
         return [AdditiveKernel(databases, chosen, self._steps, as_rows([self._databases.goal])[0])]
 
     def choosing(self, position: Array, prefixes: Array, bound: int, samples: int) -> "AdditiveKernel":
         """The kernel with the partitions that suit the subtrees below these prefixes."""
-        samples = max(samples, FEWEST_SAMPLES)
         if not self._has_choice:
             return self
-        nodes, weights = self.sample(position, prefixes, bound, BREADTH_PER_SAMPLE * samples)
-        if not len(nodes):
+        paths = self.sample(position, prefixes, bound, max(samples, FEWEST_SAMPLES))
+        if not len(paths):
             return self
-        totals = np.cumsum(weights)
-        picks = np.searchsorted(totals, (np.arange(samples) + 0.5) * totals[-1] / samples)
-        root = self.encode(position[None])[0]
-        chosen = choose_partitions(self._databases, self._chosen, root, self.paths(nodes[picks]))
+        chosen = choose_partitions(self._databases, self._chosen, self.encode(position[None])[0], paths)
         return AdditiveKernel(self._databases, chosen, self._steps, self._origin)

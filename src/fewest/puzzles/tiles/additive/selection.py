@@ -14,7 +14,7 @@ from fewest.model.workers import Workers
 from fewest.puzzles.tiles.additive.databases import AdditiveDatabases
 
 CHOSEN_PARTITIONS = 5
-SAMPLES_PER_THREAD = 150
+SAMPLES_AT_ONCE = 150
 
 GROWTH = 7
 """By about this factor a subtree shrinks when its estimate rises by 2."""
@@ -29,7 +29,7 @@ def choose_partitions(
 ) -> list[int]:
     """`paths` lead from the board `root` to nodes of the tree that the partitions `used` leave."""
     paths = paths[sorted(range(len(paths)), key=lambda row: bytes(paths[row]))]
-    shares = np.array_split(paths, min(databases.tables.threads, max(len(paths) // SAMPLES_PER_THREAD, 1)))
+    shares = np.array_split(paths, max(len(paths) // SAMPLES_AT_ONCE, 1))
 
     def costs_of(share: Array) -> Array:
         """By partition and path: how large a subtree is left. Whole numbers sum alike on any number of threads."""
@@ -37,7 +37,7 @@ def choose_partitions(
         shortfall = estimates[list(used)].max(axis=0) - estimates
         return COSTS.take((shortfall >> 1) + MOST_STEPS_AHEAD, mode="clip")
 
-    with Workers(len(shares)) as workers:
+    with Workers(min(databases.tables.threads, len(shares))) as workers:
         costs = list(workers.map(costs_of, shares))
         # Pick greedily, then pick each again in the light of the others.
         chosen: list[int] = []
