@@ -48,6 +48,9 @@ class DialRules:
     def successors(self, state):
         return ((move, bytes([after])) for move, after in enumerate(AFTER[state[0]]))
 
+    def wastes_turns(self, path):
+        return False
+
     def solvable(self, rows):
         return np.ones(len(rows), bool)
 

@@ -62,7 +62,13 @@ def test_the_solver_s_methods_and_options():
     ]
     options = {"puzzle", *OPTIONS.split()}
     assert set(inspect.signature(fewest.Solver).parameters) == options
-    assert set(inspect.signature(fewest.solve).parameters) == {"position", "all_solutions", *options}
+    assert set(inspect.signature(fewest.solve).parameters) == {
+        "position",
+        "all_solutions",
+        "slack",
+        "max_solutions",
+        *options,
+    }
 
 
 def test_a_table():

@@ -19,7 +19,7 @@ from fewest.model.limits import Limits
 from fewest.model.moves import as_text
 from fewest.model.progress import Event, Finished, Listener, report, reporting_to
 from fewest.model.puzzle import Puzzle
-from fewest.model.query import EVERY_SOLUTION, ONE_SOLUTION
+from fewest.model.query import Query, read_query
 from fewest.model.solution import Solution
 from fewest.puzzles.catalog import PuzzleChoice, PuzzleName
 from fewest.puzzles.rows import parse_rows
@@ -115,6 +115,8 @@ class Solver:
         position: object,
         *,
         all_solutions: bool = False,
+        slack: int | None = None,
+        max_solutions: int | None = None,
         time_limit: float | None = None,
         threads: int | None = None,
     ) -> Solution:
@@ -123,6 +125,8 @@ class Solver:
         Args:
             position: The position to solve.
             all_solutions: Whether to list every shortest solution in `Solution.solutions`.
+            slack: List those of up to this many moves more as well, the shortest first.
+            max_solutions: List no more than this. With `slack` the default is 10,000.
             time_limit: Seconds of search for this call, in place of the solver's own limit.
             threads: Likewise, the threads that search.
 
@@ -138,13 +142,17 @@ class Solver:
         ['5', '8']
         """
         limits, parsed = self._limits.changed(time_limit, threads), self._parse(position)
-        return _solve_one(self._searcher, parsed, limits, all_solutions, self._progress)
+        return _solve_one(
+            self._searcher, parsed, limits, read_query(all_solutions, slack, max_solutions), self._progress
+        )
 
     def solve_many(
         self,
         positions: Iterable[object],
         *,
         all_solutions: bool = False,
+        slack: int | None = None,
+        max_solutions: int | None = None,
         time_limit: float | None = None,
         threads: int | None = None,
     ) -> Iterator[Solution]:
@@ -152,7 +160,7 @@ class Solver:
 
         Args:
             positions: Any iterable of positions, even an endless one. It is read only somewhat ahead.
-            all_solutions: As for `solve`.
+            all_solutions, slack, max_solutions: As for `solve`.
             time_limit: Seconds of search for each position, in place of the solver's own limit.
             threads: As for `solve`.
 
@@ -170,7 +178,7 @@ class Solver:
         positions = _one_by_one(positions)
         limits, query = (
             self._limits.changed(time_limit, threads),
-            EVERY_SOLUTION if all_solutions else ONE_SOLUTION,
+            read_query(all_solutions, slack, max_solutions),
         )
         rows = (
             parse_record(Record("", given), "", lambda each: (self._puzzle, self._parse(each)))
@@ -239,6 +247,7 @@ class Solver:
         moves: str | Iterable[object],
         *,
         directions: str | None = None,
+        niss: bool = False,
         time_limit: float | None = None,
         threads: int | None = None,
     ) -> Check:
@@ -249,6 +258,7 @@ class Solver:
             moves: Text, or a list of moves. On a board they are the tiles that slide, or directions.
             directions: Whose motion U, L, R and D name on a board: `"tile"` or `"blank"`. By default, whichever
                 solves the board.
+            niss: Whether moves in parentheses are made on the inverse, as fewest-moves solvers write them.
             time_limit: Seconds to find the optimum, and as many again to judge the moves.
             threads: As for `solve`.
 
@@ -264,7 +274,9 @@ class Solver:
         """
         limits = self._limits.changed(time_limit, threads)
         with _showing(self._progress):
-            return check_moves(self._searcher, self._parse(position), as_text(moves), directions, limits)
+            return check_moves(
+                self._searcher, self._parse(position), as_text(moves), directions, limits, niss
+            )
 
     def generate(
         self,
@@ -395,6 +407,8 @@ def solve(
     algorithm: str | None = None,
     heuristic: HeuristicChoice = None,
     all_solutions: bool = False,
+    slack: int | None = None,
+    max_solutions: int | None = None,
     time_limit: float | None = None,
     memory: int | str | None = None,
     threads: int | None = None,
@@ -407,7 +421,7 @@ def solve(
     Args:
         position: Text, nested lists or an array; or a scramble, as text or as a list of moves.
         puzzle: As for `Solver`. If it is left out, a board or a 3x3x3 is told from the position.
-        all_solutions: Whether to list every shortest solution in `Solution.solutions`.
+        all_solutions, slack, max_solutions: As for `Solver.solve`.
         goal, metric, moves, face_order, algorithm, heuristic: As for `Solver`.
         time_limit, memory, threads, device, scheduler, progress: As for `Solver`.
 
@@ -430,14 +444,16 @@ def solve(
     limits = Limits.read(time_limit, memory, threads, device, scheduler)
     chosen, parsed = _or_as_text(read, goal)
     searcher = _recent.get(chosen, SearchOptions.read(algorithm, heuristic), limits)
-    return _solve_one(searcher, parsed, limits, all_solutions, _checked(progress))
+    return _solve_one(
+        searcher, parsed, limits, read_query(all_solutions, slack, max_solutions), _checked(progress)
+    )
 
 
 def _solve_one(
-    searcher: Searcher, position: Position, limits: Limits, every: bool, progress: Progress
+    searcher: Searcher, position: Position, limits: Limits, query: Query, progress: Progress
 ) -> Solution:
     with _showing(progress):
-        (solution,) = searcher.solve([position], limits, EVERY_SOLUTION if every else ONE_SOLUTION)
+        (solution,) = searcher.solve([position], limits, query)
     return solution
 
 

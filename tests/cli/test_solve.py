@@ -34,6 +34,7 @@ def test_the_text_says_whose_motion_it_names():
         "Optimal: 2 moves.",
         "Tiles to slide: 5 8",
         "Each tile goes: U L",
+        "In short: UL",
     ]
     assert (result.returncode, result.stderr) == (0, "")
 

@@ -40,8 +40,13 @@ def listed(start, longest):
             number = AFTER[number, move]
         return number
 
+    def is_first_at_goal(moves):
+        return [end_of(moves[:made]) in GOALS for made in range(len(moves) + 1)] == [False] * len(moves) + [
+            True
+        ]
+
     sequences = (each for length in range(longest + 1) for each in itertools.product(range(3), repeat=length))
-    return [[NAMES[move] for move in moves] for moves in sequences if end_of(moves) in GOALS]
+    return [[NAMES[move] for move in moves] for moves in sequences if is_first_at_goal(moves)]
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -60,7 +65,7 @@ def test_every_strategy_takes_the_goal_as_a_test(algorithm, heuristic):
 @pytest.mark.parametrize("slack", [0, 1, 2])
 @pytest.mark.parametrize("start", [0, 17, 125, FARTHEST])
 def test_all_solutions_within_a_slack(start, slack):
-    query = Query(most_solutions=10**6, slack=slack)
+    query = Query(most_listed=10**6, slack=slack)
     (solution,) = searcher(50).solve([(start,)], Limits(threads=2), query)
     assert (solution.status, solution.length, solution.lower_bound) == ("optimal", *[DISTANCES[start]] * 2)
     assert solution.solutions == listed(start, DISTANCES[start] + slack)
@@ -68,7 +73,7 @@ def test_all_solutions_within_a_slack(start, slack):
 
 def test_a_count_keeps_the_shortest_solutions():
     wanted = listed(17, DISTANCES[17] + 2)
-    (solution,) = searcher().solve([(17,)], Limits(), Query(most_solutions=len(wanted) - 1, slack=9))
+    (solution,) = searcher().solve([(17,)], Limits(), Query(most_listed=len(wanted) - 1, slack=9))
     assert list(map(len, solution.solutions)) == list(map(len, wanted[:-1]))
     assert all(each in wanted for each in solution.solutions)
 

@@ -115,3 +115,21 @@ def test_ctrl_c_is_no_reason_for_a_longer_limit(monkeypatch):
     monkeypatch.setattr("fewest.jobs.check._Judge.work_backward", interrupt)
     printed = CliRunner().invoke(app, ["check", EASY, "2 2 5 8"]).stdout
     assert ("before Ctrl-C" in printed, "--time-limit" in printed) == (True, False)
+
+
+@pytest.mark.parametrize("puzzle", ["3x3x3", "2x2x2"])
+def test_moves_on_the_inverse(puzzle):
+    solver, moves = fewest.Solver(puzzle), "(R) F2 // a comment (with parentheses)\n(U')"
+    check = solver.check("R U' F2", moves, niss=True)
+    assert (check.solves, check.length, check.lost_ground) == (True, 3, [])
+    assert check.message.endswith("F2 U R'")
+    assert not solver.check("R U' F2", moves).solves
+
+
+@pytest.mark.parametrize(
+    ("position", "puzzle", "moves"),
+    [("R", "3x3x3", "(R (U))"), ("R", "3x3x3", "(R U)2"), ("R", "3x3x3", "(R"), ("1 2/0 3", "2x2", "(3)")],
+)
+def test_what_niss_cannot_mean_is_refused(position, puzzle, moves):
+    with pytest.raises(fewest.InputError, match="niss"):
+        fewest.Solver(puzzle).check(position, moves, niss=True)

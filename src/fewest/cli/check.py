@@ -30,6 +30,9 @@ def check(
     directions: Annotated[
         str | None, typer.Option(metavar="tile|blank", help="Whose motion U, L, R and D name on a board.")
     ] = None,
+    niss: Annotated[
+        bool, typer.Option("--niss", help="Moves in parentheses are made on the inverse.")
+    ] = False,
     time_limit: options.TimeLimit = None,
     memory: options.Memory = None,
     threads: options.Threads = None,
@@ -44,7 +47,7 @@ def check(
             limits = Limits.read(time_limit, memory, threads)
             chosen, parsed = PuzzleChoice(puzzle, goal, metric, moves, face_order).read(position)
             searcher = Searcher(chosen, SearchOptions(), limits)
-            result = check_moves(searcher, parsed, _text_of(played), directions, limits)
+            result = check_moves(searcher, parsed, _text_of(played), directions, limits, niss)
             code = int(not result.solves)
         except CheckInterrupted as interrupt:
             result, code = interrupt.check, INTERRUPTED

@@ -16,7 +16,7 @@ from fewest.jobs.batch import Row, RowInterrupted, invalid_row, parse_records, s
 from fewest.jobs.results.file import Results
 from fewest.model.errors import InputError, OptionError
 from fewest.model.limits import Limits
-from fewest.model.query import EVERY_SOLUTION, ONE_SOLUTION
+from fewest.model.query import ONE_SOLUTION, read_query
 from fewest.model.solution import Solution, Status
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.solving.cache import SearcherCache
@@ -34,6 +34,13 @@ def solve(
     moves: options.Moves = None,
     face_order: options.FaceOrder = None,
     every: Annotated[bool, typer.Option("--all", help="List every shortest solution.")] = False,
+    slack: Annotated[
+        int | None, typer.Option(metavar="N", help="List the solutions of up to N moves over the optimum.")
+    ] = None,
+    max_solutions: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="List at most N solutions. With --slack the default is 10,000."),
+    ] = None,
     algorithm: options.Algorithm = None,
     heuristic: options.Heuristic = None,
     time_limit: options.TimeLimit = None,
@@ -57,14 +64,15 @@ def solve(
     choice = PuzzleChoice(puzzle, goal, metric, moves, face_order)
     try:
         limits = Limits.read(time_limit, memory, threads, device, scheduler)
-        search = SearchOptions.read(algorithm, heuristic)
+        search, query = SearchOptions.read(algorithm, heuristic), read_query(every, slack, max_solutions)
         choice.check()
         check_hardware(limits)
         rows = parse_records(given_records(position, file, column, choice), choice, strict=output is not None)
     except InputError as error:
         if output is not None:
             raise
-        limits, search, rows = Limits(), SearchOptions(), iter([invalid_row("1", "", str(error))])
+        limits, search, query = Limits(), SearchOptions(), ONE_SOLUTION
+        rows = iter([invalid_row("1", "", str(error))])
     first = list(itertools.islice(rows, 2))
     if picture is not None and (len(first) > 1 or not picture.lower().endswith(".svg")):
         raise OptionError(
@@ -74,11 +82,7 @@ def solve(
         raise OptionError(
             "The picture would replace the results. Give --picture and --output different names."
         )
-    rows, statuses, query = (
-        itertools.chain(first, rows),
-        set[Status](),
-        EVERY_SOLUTION if every else ONE_SOLUTION,
-    )
+    rows, statuses = itertools.chain(first, rows), set[Status]()
     searcher_for = partial(SearcherCache().get, options=search, limits=limits)
     with (
         Terminal() as terminal,
@@ -147,7 +151,8 @@ def _in_full(row: Row, solution: Solution) -> list[str]:
     listed = solution.solutions or [solution.moves or []]
     for number, moves in enumerate(listed, 1):
         if moves and row.puzzle:
-            lines += [f"Solution {number} of {len(listed)}"] * bool(solution.solutions)
+            over = f" (+{len(moves) - len(listed[0])})" * (len(moves) > len(listed[0]))
+            lines += [f"Solution {number} of {len(listed)}{over}"] * bool(solution.solutions)
             lines += [
                 f"{label}: {text}"
                 for label, text in row.puzzle.notation.describe_moves(row.position, moves).items()

@@ -80,15 +80,23 @@ class CheckInterrupted(KeyboardInterrupt):
 
 
 def check_moves(
-    searcher: Searcher, position: Position, text: str, directions: str | None, limits: Limits
+    searcher: Searcher,
+    position: Position,
+    text: str,
+    directions: str | None,
+    limits: Limits,
+    niss: bool = False,
 ) -> Check:
     puzzle = searcher.puzzle
-    written = puzzle.notation.read_moves(position, text, directions)
+    written = puzzle.notation.read_moves(
+        position, puzzle.notation.without_niss(text) if niss else text, directions
+    )
     judge = _Judge(searcher, position, written)
     is_solved = written.illegal is None and solves(puzzle.rules, position, judge.path)
     number = len(written.words) + 1
-    notes = [
+    notes: list[Any] = [
         written.reading,
+        niss and not written.illegal and f"In one direction, the moves are: {' '.join(written.words)}",
         written.illegal and f"Move {number} ({written.illegal[:20]}) is illegal. {written.reason}",
     ]
     state = next(searcher.search([position], limits))

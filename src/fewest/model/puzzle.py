@@ -27,6 +27,9 @@ class Notation(Protocol):
 
     def read_moves(self, position: Position, text: str, directions: str | None) -> WrittenMoves: ...
 
+    def without_niss(self, text: str) -> str:
+        """The same solution in one direction, where parentheses hold moves that were made on the inverse."""
+
     def spell(self, position: Position, path: Path) -> list[str]:
         """The name of each move."""
 

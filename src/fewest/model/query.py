@@ -4,13 +4,18 @@ import math
 from dataclasses import dataclass
 
 from fewest.model.kernel import NO_SOLUTION
+from fewest.model.limits import whole_number
+
+MOST_SLACK, LISTED_WITH_SLACK = 100, 10_000
 
 
 @dataclass(frozen=True)
 class Query:
     """By default: one shortest solution, or else the best that is found in time."""
 
-    most_solutions: float = 1
+    most_listed: float | None = None
+    """How many solutions to list, or None for no list."""
+
     slack: int = 0
     """Solutions may be this many moves longer than the shortest."""
 
@@ -22,7 +27,20 @@ class Query:
 
     @property
     def wants_many(self) -> bool:
-        return self.most_solutions > 1
+        return self.most_listed is not None
+
+    @property
+    def most_sought(self) -> float:
+        """One more than is listed, which tells whether the list is whole."""
+        return 1 if self.most_listed is None else self.most_listed + 1
 
 
-ONE_SOLUTION, EVERY_SOLUTION = Query(), Query(most_solutions=math.inf)
+ONE_SOLUTION, EVERY_SOLUTION = Query(), Query(most_listed=math.inf)
+
+
+def read_query(every: bool, slack: int | None, max_solutions: int | None) -> Query:
+    if max_solutions is not None:
+        most: float | None = whole_number("max_solutions", max_solutions, least=1)
+    else:
+        most = LISTED_WITH_SLACK if slack is not None else math.inf if every else None
+    return Query(most, 0 if slack is None else whole_number("slack", slack, most=MOST_SLACK))

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from fewest.model.arrays import Array, Path, Position, as_rows, pad_paths
+from fewest.model.arrays import END, Array, Path, Position, as_rows, pad_paths
 from fewest.model.space import Space
 from fewest.model.traits import Trait
 
@@ -51,6 +51,9 @@ class Rules(Protocol):
     def successors(self, state: bytes) -> Iterator[tuple[int, bytes]]:
         """Each move, in the textbook's order, with the position after it."""
 
+    def wastes_turns(self, path: Path) -> bool:
+        """Whether some moves in a row, on one axis, could be written in fewer. Kernels may rule out all or some."""
+
     def solvable(self, rows: Array) -> Array: ...
 
     def why_unsolvable(self, position: Position) -> str:
@@ -76,6 +79,9 @@ class BasicRules:
     def is_goal(self, state: bytes) -> bool:
         return state == self._goal_bytes
 
+    def wastes_turns(self, path: Path) -> bool:
+        return False
+
     def doubt(self, position: Position) -> str | None:
         return None
 
@@ -96,6 +102,19 @@ def replay(rules: Rules, rows: Array, paths: Array) -> Array:
 
 def solves(rules: Rules, position: Position, path: Path) -> bool:
     return bool(replay(rules, as_rows([position]), pad_paths([path]))[0])
+
+
+def direct_solutions(rules: Rules, row: Array, paths: list[Path]) -> list[Path]:
+    """Those that waste no turns, and reach the goal only with their last move."""
+    rows, is_early = np.tile(row, (len(paths), 1)), np.zeros(len(paths), bool)
+    for moves in pad_paths(paths).T:
+        is_early |= rules.at_goal(rows) & (moves != END)
+        rows = rules.play(rows, moves[:, None])[0]
+    return [
+        path
+        for path, early in zip(paths, is_early, strict=True)
+        if not early and not rules.wastes_turns(path)
+    ]
 
 
 def is_solvable(rules: Rules, position: Position) -> bool:

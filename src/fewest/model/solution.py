@@ -45,8 +45,8 @@ class Solution:
         generated: Those successors.
         seconds: The time of the search alone, without compiling, building or loading.
         heuristic: The name of the heuristic or the tables that were used last.
-        solutions: Every shortest solution, if `all_solutions` was asked for.
-        message: Why there is no proof or no solution.
+        solutions: The list that `all_solutions`, `slack` or `max_solutions` asked for, the shortest first.
+        message: Why there is no proof or no solution, or why the list is not whole.
 
     >>> import fewest
     >>> solution = fewest.solve("1 2/0 3")

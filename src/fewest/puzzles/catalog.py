@@ -21,6 +21,7 @@ from fewest.puzzles.permutation.notation import PermutationNotation
 from fewest.puzzles.permutation.puzzle import permutation_puzzle
 from fewest.puzzles.sequences import without_comments
 from fewest.puzzles.tiles.board_text import ShapeUnknownError, read_board
+from fewest.puzzles.tiles.notation import CUBERS_NAMES, TileNotation
 from fewest.puzzles.tiles.puzzle import tile_puzzle
 from fewest.puzzles.tiles.rules import TileRules
 from fewest.puzzles.tiles.shape import Shape
@@ -55,6 +56,8 @@ class PuzzleChoice:
         try:
             shape, tiles = self._read_board(position)
         except PositionError:
+            if self._is_board_scramble(position):
+                return self.named(), self.named().notation.parse(position)
             self._refuse_a_cube(position)
             raise
         return self._tiles(shape), tiles
@@ -66,7 +69,7 @@ class PuzzleChoice:
 
     def is_position(self, position: object) -> bool:
         """Whether this is one whole position, though perhaps with a fault that only its puzzle can explain."""
-        if self.is_state(position):
+        if self.is_state(position) or self._is_board_scramble(position):
             return True
         with contextlib.suppress(PositionError):
             return bool(
@@ -170,15 +173,13 @@ class PuzzleChoice:
                 return read_board(position, read_board(self.goal)[0])
             raise
 
+    def _is_board_scramble(self, position: object) -> bool:
+        notation = self.named().notation if self._shape and isinstance(position, str) else None
+        return isinstance(notation, TileNotation) and notation.after_scramble(position) is not None
+
     def _refuse_a_cube(self, position: object) -> None:
-        """Cubers call their puzzles 2x2 and 3x3."""
         shape, unnamed = self._shape, PuzzleChoice()
-        if (
-            shape
-            and shape in ((2, 2), (3, 3))
-            and unnamed._is_cube(position)
-            and unnamed.is_position(position)
-        ):
+        if shape and shape in CUBERS_NAMES and unnamed._is_cube(position) and unnamed.is_position(position):
             raise PositionError(
                 f"This is a cube, but {shape} names a board of sliding tiles. "
                 f"Give {option('puzzle', f'{shape}x{shape.rows}')}."

@@ -10,6 +10,7 @@ import numpy as np
 
 from fewest.model.arrays import Array
 from fewest.model.errors import PositionError, excerpt
+from fewest.model.option_names import option
 
 DEEPEST_NESTING = 100
 LONGEST_TEXT = 1_000_000
@@ -149,3 +150,14 @@ class _Reader(Generic[Meaning]):
         match = pattern.match(self.text, self.at)
         self.at = match.end() if match else self.at
         return match
+
+
+def without_niss(text: str) -> str:
+    """Moves on the inverse come last, undone in reverse order. NISS is the normal-inverse scramble switch."""
+    parts = re.split(r"\(([^()]*)\)(?![0-9'*])", without_comments(text).translate(PRIMES))
+    if re.search(r"[()]", "".join(parts[::2])):
+        raise PositionError(
+            f"With {option('niss')}, parentheses hold moves on the inverse. Close each pair before the next, and "
+            "write out repeats."
+        )
+    return f"{' '.join(parts[::2])} ({' '.join(parts[1::2])})'"

@@ -5,6 +5,7 @@ from functools import partial
 
 from fewest.model.arrays import Position
 from fewest.model.kernel import NO_SOLUTION
+from fewest.model.option_names import option
 from fewest.model.puzzle import Puzzle
 from fewest.model.query import Query
 from fewest.model.search_state import SearchState
@@ -18,14 +19,19 @@ def make_solution(puzzle: Puzzle, position: Position, state: SearchState, query:
     if state.lower_bound >= NO_SOLUTION:
         solution = replace(known, message=rules.why_unsolvable(position))
         return solution._drawn_by(partial(animate, puzzle, position, ()))
-    paths = state.solutions[: int(min(query.most_solutions, len(state.solutions)))]
+    paths = state.solutions[: int(min(query.most_listed or 1, len(state.solutions)))]
+    is_cut_off = query.wants_many and len(paths) < len(state.solutions)
     paths = sorted(set(paths), key=lambda path: (len(path), path))
     if paths:
-        status, best, awaited = Status.OPTIMAL, paths[0], "every shortest solution was listed."
+        status, best = Status.OPTIMAL, paths[0]
+        awaited = f"every {'solution within the slack' if query.slack else 'shortest solution'} was listed."
     elif state.unproven is not None:
         status, best, awaited = Status.BOUNDED, state.unproven, "a proof."
     else:
         status, best, awaited = Status.UNKNOWN, (), f"a solution. {rules.doubt(position) or ''}".strip()
+    message = None if state.finished else f"{state.stopped_by} came before {awaited}"
+    if is_cut_off:
+        message = f"The list is cut off at {len(paths):,}. Raise {option('max_solutions')} for more."
     return replace(
         known,
         status=status,
@@ -38,5 +44,5 @@ def make_solution(puzzle: Puzzle, position: Position, state: SearchState, query:
         generated=state.generated,
         seconds=state.seconds,
         heuristic=state.heuristic,
-        message=None if state.finished else f"{state.stopped_by} came before {awaited}",
+        message=message,
     )._drawn_by(partial(animate, puzzle, position, best))

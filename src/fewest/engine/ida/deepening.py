@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from fewest.engine.ida.forecast import Forecast
-from fewest.model.arrays import Array, join_paths
+from fewest.model.arrays import Array, Path, join_paths
 from fewest.model.backend import Backend, StalledError
 from fewest.model.kernel import (
     NO_BOUND,
@@ -65,7 +65,8 @@ class UpperBounds:
 class Deepening:
     """Keeps `state` sound at every moment, and calls `save` whenever it is worth saving.
 
-    Unless the heuristic is `admissible`, the bound is only a threshold and a solution is unproven.
+    Unless the heuristic is `admissible`, the bound is only a threshold and a solution is unproven. Of solutions
+    that are longer than the shortest, only those that `direct` keeps are listed.
     """
 
     def __init__(
@@ -78,9 +79,10 @@ class Deepening:
         admissible: bool = True,
         upper_bounds: UpperBounds | None = None,
         save: Callable[[], None] = lambda: None,
+        direct: Callable[[list[Path]], list[Path]] = list,
     ) -> None:
         self._position, self._state, self._query, self._limits = position, state, query, limits
-        self._admissible, self._save = admissible, save
+        self._admissible, self._save, self._direct = admissible, save, direct
         self._upper_bounds = upper_bounds or UpperBounds()
         self._closing = self._upper_bounds.closing_seconds
         self._bound, self._known = state.lower_bound, set(state.solutions)
@@ -88,7 +90,7 @@ class Deepening:
         self._expected = self._last_nodes = self._weighted_bound = 0
         self._gave_up = False
         self._scores: Array | None = None
-        self._backward = False
+        self._backward, self._forecast = False, Forecast(state)
 
     def run(self, backend: Backend) -> None:
         """Search from the bound already proven until the state is finished or time is up."""
@@ -112,7 +114,9 @@ class Deepening:
             backend.charge(self._state.expanded - before)
 
     def _next_planner(self, backend: Backend, expected: int) -> Planner:
-        self._upper_bounds.use(None)  # The beams would keep the old tables in memory.
+        # The beams and the forecast would keep the old tables in memory.
+        self._upper_bounds.use(None)
+        self._forecast = Forecast(self._state)
         built = backend.building_seconds
         planner = backend.planner(expected, self._seconds_left() - self._closing)
         self._building_seconds += backend.building_seconds - built
@@ -230,9 +234,10 @@ class Deepening:
             return
         if self._admissible:
             # Work that is done again, after a checkpoint or under a higher bound, meets solutions again.
-            state.solutions += [path for path in dict.fromkeys(outcome.solutions) if path not in self._known]
+            new = [path for path in dict.fromkeys(outcome.solutions) if path not in self._known]
+            state.solutions += self._direct(new) if new and self._bound > state.lower_bound else new
             self._known.update(outcome.solutions)
-            state.finished |= len(state.solutions) >= self._query.most_solutions
+            state.finished |= len(state.solutions) >= self._query.most_sought
         else:
             state.offer(min(outcome.solutions, key=len))
             state.finished = True
@@ -263,7 +268,8 @@ class Deepening:
         if bound > self._bound:
             state.pending, self._bound = None, bound
         if state.solutions:
-            state.finished |= self._bound > state.lower_bound + query.slack
+            # From the goal, any longer solution would have reached it early.
+            state.finished |= self._bound > state.lower_bound + (query.slack if state.lower_bound else 0)
         elif self._admissible:
             state.lower_bound = self._bound
             # The bounds meet, which spares the last and longest iteration.

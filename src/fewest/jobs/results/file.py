@@ -19,7 +19,7 @@ from fewest.jobs.results.checkpoint import Checkpoint
 from fewest.jobs.results.lines import CsvLines, JsonLines
 from fewest.model.errors import FileError, InputError, excerpt
 from fewest.model.limits import Limits
-from fewest.model.query import Query
+from fewest.model.query import EVERY_SOLUTION, ONE_SOLUTION, Query
 from fewest.model.rules import solves
 from fewest.model.solution import Solution, Status
 from fewest.puzzles.catalog import PuzzleChoice
@@ -43,7 +43,11 @@ class Results:
             raise FileError("Results are written as JSON Lines or CSV. End the name in .jsonl or .csv.")
         self._lines = CsvLines() if self._path.suffix.lower() == ".csv" else JsonLines()
         seconds = limits.seconds if limits.is_timed else None
-        self._options = json.dumps([options.algorithm.name, options.heuristic, seconds, query.wants_many])
+        # The first release knew only these two queries, and its rows must keep their digests.
+        wanted = (
+            query.wants_many if query in (ONE_SOLUTION, EVERY_SOLUTION) else [query.most_listed, query.slack]
+        )
+        self._options = json.dumps([options.algorithm.name, options.heuristic, seconds, wanted])
         self._synced, self._line_end = time.monotonic(), b"\n"
         self.statuses: set[Status] = set()
         self.count = self.kept = 0

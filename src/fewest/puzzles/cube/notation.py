@@ -15,6 +15,7 @@ from fewest.puzzles.cube.move_text import read_moves
 from fewest.puzzles.cube.moveset import MoveSet
 from fewest.puzzles.cube.rules import ROWS_AT_ONCE
 from fewest.puzzles.cube.state_text import by_centres, read_cube, write_cube
+from fewest.puzzles.sequences import without_niss
 
 COLOURS = ("#ffffff", "#e5383b", "#2dc653", "#ffd60a", "#ff8c1a", "#2f7df6")
 NET_CORNERS = ((3, 0), (6, 3), (3, 3), (3, 6), (0, 3), (9, 3))
@@ -52,6 +53,9 @@ class CubeNotation:
 
     def read_moves(self, position: Position, text: str, directions: str | None) -> WrittenMoves:
         return read_moves(text, self.moveset)
+
+    def without_niss(self, text: str) -> str:
+        return without_niss(text)
 
     def spell(self, position: Position, path: Path) -> list[str]:
         return [MOVE_NAMES[move] for move in path]

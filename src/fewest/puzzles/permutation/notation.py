@@ -18,6 +18,7 @@ from fewest.puzzles.permutation.definition import IGNORED
 from fewest.puzzles.permutation.moveset import read_moves
 from fewest.puzzles.permutation.rules import PermutationRules
 from fewest.puzzles.permutation.state_text import Counting, StateReader
+from fewest.puzzles.sequences import without_niss
 
 DRAWN_COLUMNS = 12
 LONGEST_ROW = 10_000
@@ -77,6 +78,9 @@ class PermutationNotation:
 
     def read_moves(self, position: Position, text: str, directions: str | None) -> WrittenMoves:
         return read_moves(self.rules.definition, self.rules.moves, text)
+
+    def without_niss(self, text: str) -> str:
+        return without_niss(text)
 
     def spell(self, position: Position, path: Path) -> list[str]:
         return [self.rules.move_names[move] for move in path]

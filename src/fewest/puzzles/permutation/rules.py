@@ -8,8 +8,9 @@ from typing import ClassVar
 
 import numpy as np
 
+from fewest.groups.commuting import Commuting
 from fewest.groups.pieces import Pieces
-from fewest.model.arrays import END, Array, Position, permute_along
+from fewest.model.arrays import END, Array, Path, Position, permute_along
 from fewest.model.option_names import option
 from fewest.model.rules import BasicRules
 from fewest.model.space import Space
@@ -63,6 +64,13 @@ class PermutationRules(BasicRules):
     @cached_property
     def pieces(self) -> Pieces:
         return _pieces(self.moves, self.goal)
+
+    def wastes_turns(self, path: Path) -> bool:
+        return self._commuting.has_wasteful_run(path)
+
+    @cached_property
+    def _commuting(self) -> Commuting:
+        return Commuting(self.pieces.permutations)
 
     def solvable(self, rows: Array) -> Array:
         return np.array([self.pieces.reachable(row) is not False for row in rows], bool)

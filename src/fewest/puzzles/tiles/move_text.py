@@ -51,6 +51,14 @@ def read_moves(
     )
 
 
+def read_scramble(shape: Shape, goal: Position, text: str) -> Path | None:
+    """The path of directions in capitals, which name the way that each tile goes. None for any other text."""
+    if not re.fullmatch(r"(?:\s*+[ULRD](?:[1-9][0-9]{0,4})?+)++\s*+", without_comments(text)):
+        return None
+    written = read_moves(shape, goal, text, "tile", lambda _: False)
+    return None if written.illegal else written.path
+
+
 _SINGLE: list[Path] = [(move,) for move in range(4)]
 
 

@@ -1,5 +1,7 @@
 """How boards and their moves are read, written and drawn. A move is named for the tile that slides."""
 
+import itertools
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,12 +10,16 @@ import numpy as np
 
 from fewest.model.arrays import Array, Path, Position, row_type
 from fewest.model.drawing import AT_HOME, AWAY, Drawing, Patch
-from fewest.model.errors import PositionError
+from fewest.model.errors import OptionError, PositionError
 from fewest.model.moves import WrittenMoves
-from fewest.model.rules import solves
+from fewest.model.option_names import option
+from fewest.model.rules import position_after, solves
 from fewest.puzzles.tiles.board_text import read_board, write_board
-from fewest.puzzles.tiles.move_text import read_moves
+from fewest.puzzles.tiles.move_text import read_moves, read_scramble
 from fewest.puzzles.tiles.rules import TileRules
+
+CUBERS_NAMES = ((2, 2), (3, 3))
+"""Cubers call their puzzles 2x2 and 3x3."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +27,23 @@ class TileNotation:
     rules: TileRules
 
     def parse(self, position: object) -> Position:
-        return read_board(position, self.rules.shape)[1]
+        try:
+            return read_board(position, self.rules.shape)[1]
+        except PositionError:
+            if (scrambled := self.after_scramble(position)) is None:
+                raise
+        shape = self.rules.shape
+        hint = f" For the cube, give {option('puzzle', f'{shape}x{shape.rows}')}." * (shape in CUBERS_NAMES)
+        warnings.warn(
+            f"Letters are read as a scramble of the {shape} board, as the ways that tiles go.{hint}",
+            stacklevel=2,
+        )
+        return scrambled
+
+    def after_scramble(self, text: object) -> Position | None:
+        """The board that directions such as `DR3U2` make of the goal. None unless they all can be played."""
+        path = read_scramble(self.rules.shape, self.rules.goal, text) if isinstance(text, str) else None
+        return position_after(self.rules, self.rules.goal, path) if path else None
 
     def parse_numbers(self, numbers: Array) -> tuple[Array, Array] | None:
         cells = self.rules.shape.cells
@@ -47,6 +69,9 @@ class TileNotation:
     def read_moves(self, position: Position, text: str, directions: str | None) -> WrittenMoves:
         return read_moves(self.rules.shape, position, text, directions, partial(solves, self.rules, position))
 
+    def without_niss(self, text: str) -> str:
+        raise OptionError(f"{option('niss')} is for twisty puzzles. Leave it out for a board.")
+
     def spell(self, position: Position, path: Path) -> list[str]:
         board, blank, beside = list(map(str, position)), position.index(0), self.rules.beside
         tiles = []
@@ -66,7 +91,12 @@ class TileNotation:
             source = cell_of[tile]
             letters.append(letter_of[blank - source])
             cell_of[tile], blank = blank, source
-        return {"Tiles to slide": " ".join(moves), "Each tile goes": " ".join(letters)}
+        runs = ((letter, len(list(run))) for letter, run in itertools.groupby(letters))
+        return {
+            "Tiles to slide": " ".join(moves),
+            "Each tile goes": " ".join(letters),
+            "In short": "".join(letter + str(count) * (count > 1) for letter, count in runs),
+        }
 
     def drawing(self, position: Position) -> Drawing:
         (rows, columns), goal = self.rules.shape, self.rules.goal

@@ -1,7 +1,7 @@
 """IDA* with a compiled kernel, on threads, a GPU or a cluster."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from fewest.engine.ida.batch_pass import batch_pass
 from fewest.engine.ida.deepening import Deepening, UpperBounds
@@ -11,6 +11,7 @@ from fewest.model.kernel import BatchResults
 from fewest.model.limits import Limits
 from fewest.model.puzzle import SuboptimalSolver
 from fewest.model.query import Query
+from fewest.model.rules import direct_solutions
 from fewest.model.search_state import SearchState
 from fewest.solving.hardware import choose_backend
 from fewest.solving.setup import Setup
@@ -29,8 +30,16 @@ class TextbookIda(Strategy):
         self, row: Array, state: SearchState, query: Query, limits: Limits, save: Callable[[], None]
     ) -> None:
         bounds = self._upper_bounds(row, state, query, limits)
+        direct = partial(direct_solutions, self._setup.puzzle.rules, row)
         deepening = Deepening(
-            row, state, query, limits, admissible=self._setup.proves, upper_bounds=bounds, save=save
+            row,
+            state,
+            query,
+            limits,
+            admissible=self._setup.proves,
+            upper_bounds=bounds,
+            save=save,
+            direct=direct,
         )
         deepening.run(self._backend)
 

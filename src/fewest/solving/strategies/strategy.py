@@ -32,8 +32,8 @@ class Strategy(ABC):
         """Raise if it cannot answer such a query."""
         if query.wants_many:
             raise OptionError(
-                f"{option('all_solutions')} needs IDA* with a named, admissible heuristic. "
-                "Leave out one or the other."
+                f"A list of solutions ({option('all_solutions')}, {option('slack')} or {option('max_solutions')}) "
+                "needs IDA* with a named, admissible heuristic. Leave out one or the other."
             )
 
     def batch_pass(self, rows: Array, limits: Limits) -> Iterator[BatchResults]:

@@ -8,8 +8,9 @@ from fewest.engine.ida.block_kernel import BlockKernel
 from fewest.engine.ida.nodes import LARGEST_BLOCK
 from fewest.engine.ida.pruning import REFUSED
 from fewest.engine.suboptimal.beam import BeamSearch
+from fewest.groups.commuting import Commuting
 from fewest.groups.projection import POINTS, join_rankings
-from fewest.model.arrays import Array, Path, pad_paths, unpad_path
+from fewest.model.arrays import Array, pad_paths, unpad_path
 from fewest.model.kernel import UNIT_SECONDS
 from fewest.model.table_sets import TableSource
 from fewest.puzzles.permutation.patterns.builder import build_table
@@ -24,7 +25,7 @@ MOST_LOOKUPS = 24
 
 class PatternKernel(BlockKernel):
     def __init__(
-        self, databases: PatternDatabases, data: PatternData, commuting: Array | None = None
+        self, databases: PatternDatabases, data: PatternData, commuting: Commuting | None = None
     ) -> None:
         super().__init__(data, databases.title, int(UNIT_SECONDS * 1e9 / databases.node_time))
         self._databases, self._data, self._commuting = databases, data, commuting
@@ -37,12 +38,10 @@ class PatternKernel(BlockKernel):
         return self._databases.pieces.placements(positions)
 
     def exhaustive(self) -> "PatternKernel":
-        """Of two moves that commute only one order is tried, and nothing else is pruned."""
-        permutations = self._databases.pieces.permutations
-        products = permutations[:, permutations]
-        commuting = (products == products.transpose(1, 0, 2)).all(axis=2)
-        moves = np.arange(len(permutations))
-        automaton = np.vstack([moves + 1, np.where(np.tril(commuting, -1), REFUSED, moves + 1)])
+        """Two moves that commute are tried in one order, and in none if they merge. Nothing else is pruned."""
+        commuting, moves = Commuting(self._databases.pieces.permutations), np.arange(self._data.branching)
+        refused = np.tril(commuting.pairs, -1) | commuting.merging
+        automaton = np.vstack([moves + 1, np.where(refused, REFUSED, moves + 1)])
         return PatternKernel(
             self._databases, self._data._replace(automaton=automaton.astype(np.int32).ravel()), commuting
         )
@@ -52,7 +51,7 @@ class PatternKernel(BlockKernel):
         return (
             paths
             if commuting is None
-            else pad_paths([_in_first_order(unpad_path(row), commuting) for row in paths])
+            else pad_paths([commuting.in_first_order(unpad_path(row)) for row in paths])
         )
 
 
@@ -113,12 +112,3 @@ def _faces(permutations: Array) -> Array:
         joins = len(run) and all(np.argsort(each)[permutation].tobytes() in known for each in run)
         faces.append(faces[-1] if joins else max(faces, default=0) + 1)
     return np.array([1 << face if face < 63 else 0 for face in faces])
-
-
-def _in_first_order(path: Path, commuting: Array) -> Path:
-    """Of the orders that swapping neighbours which commute can give, the first."""
-    rest, ordered = list(path), []
-    while rest:
-        free = (place for place, move in enumerate(rest) if commuting[move, rest[:place]].all())
-        ordered.append(rest.pop(min(free, key=rest.__getitem__)))
-    return tuple(ordered)
