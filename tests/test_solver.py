@@ -91,7 +91,7 @@ def test_bad_options_raise_input_errors(options):
 
 def test_a_wrong_path_from_the_kernel_is_never_called_optimal(monkeypatch):
     paths = BlockKernel.paths
-    monkeypatch.setattr(BlockKernel, "paths", lambda kernel, nodes: paths(kernel, nodes)[:, ::-1])
+    monkeypatch.setattr(BlockKernel, "paths", lambda *given, **named: paths(*given, **named)[:, ::-1])
     for every in (False, True):
         with pytest.raises(RuntimeError, match="replay"):
             fewest.solve("1 2 3/4 0 6/7 5 8", all_solutions=every)

@@ -30,7 +30,7 @@ def test_the_json_row():
 
 def test_the_text_says_whose_motion_it_names():
     result = run("solve", *EASY.split())
-    assert result.stdout.splitlines()[:3] == [
+    assert result.stdout.splitlines()[:4] == [
         "Optimal: 2 moves.",
         "Tiles to slide: 5 8",
         "Each tile goes: U L",

@@ -42,8 +42,9 @@ def test_an_iteration_is_the_same_however_it_is_cut(kernel, monkeypatch):
 def test_a_batch_pass_that_is_cut_short_still_proves_its_bound(kernel):
     length = kernel.batch_pass(BOARD[None], 10**9).bounds[0]
     results = kernel.batch_pass(np.tile(BOARD, (5, 1)), 300)
-    assert results.solved.tolist() == [False]
-    assert kernel.estimate(BOARD) <= results.bounds[0] <= length
+    assert 0 < len(results.solved) < 5
+    assert not results.solved.any()
+    assert all(kernel.estimate(BOARD) <= bound <= length for bound in results.bounds)
 
 
 def test_a_sample_estimates_the_size_of_the_tree(kernel):
