@@ -44,6 +44,7 @@ def shallow_cube_tables(empty_cache, monkeypatch):
 
     monkeypatch.setitem(TIERS, "half-turn", [Tier(0, 7, 2)])
     monkeypatch.setitem(TIERS, "quarter-turn", [Tier(0, 8, 2)])
+    monkeypatch.setitem(TIERS, "slice-turn", [Tier(0, 6, 2)])
     return empty_cache
 
 

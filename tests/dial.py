@@ -16,6 +16,7 @@ from fewest.engine.ida.block_kernel import BlockKernel
 from fewest.model.arrays import END
 from fewest.model.kernel import NO_SOLUTION
 from fewest.model.puzzle import Puzzle
+from fewest.model.rules import BasicRules
 from fewest.model.table_sets import Heuristic
 from fewest.model.traits import Trait, bound_step
 
@@ -30,7 +31,7 @@ def true_distances():
     return distances
 
 
-class DialRules:
+class DialRules(BasicRules):
     name, metric, identity, goal, move_numbers, traits = "dial", "turn", "dial", (0,), range(3), Trait.NONE
     greatest_distance = math.inf
 
@@ -48,14 +49,8 @@ class DialRules:
     def successors(self, state):
         return ((move, bytes([after])) for move, after in enumerate(AFTER[state[0]]))
 
-    def wastes_turns(self, path):
-        return False
-
     def solvable(self, rows):
         return np.ones(len(rows), bool)
-
-    def doubt(self, position):
-        return None
 
 
 class DialNotation:

@@ -32,6 +32,61 @@ GATHERS = _permutations()
 HALF_TURNS = tuple(GATHERS)
 QUARTER_TURNS = tuple(move for move in GATHERS if "2" not in move)
 
+_SLICES = {
+    "M": ((1, 19, 28, 52), (4, 22, 31, 49), (7, 25, 34, 46)),
+    "E": ((21, 12, 48, 39), (22, 13, 49, 40), (23, 14, 50, 41)),
+    "S": ((3, 10, 32, 43), (4, 13, 31, 40), (5, 16, 30, 37)),
+}
+_PRODUCTS = {
+    "r": "R M'",
+    "l": "L M",
+    "u": "U E'",
+    "d": "D E",
+    "f": "F S",
+    "b": "B S'",
+    "x": "r L'",
+    "y": "u D'",
+    "z": "f B'",
+}
+
+
+def _add_layers():
+    for name in (*_SLICES, *_PRODUCTS):
+        turn = gather = list(range(54))
+        if name in _SLICES:
+            after = {cycle[(place + 1) % 4]: cycle[place] for cycle in _SLICES[name] for place in range(4)}
+            turn = [after.get(sticker, sticker) for sticker in turn]
+        for move in _PRODUCTS.get(name, "").split():
+            turn = [turn[source] for source in GATHERS[move]]
+        for amount in ("", "2", "'"):
+            gather = GATHERS[name + amount] = [gather[source] for source in turn]
+
+
+_add_layers()
+
+
+def powers(layers):
+    return tuple(layer + amount for layer in layers for amount in ("", "2", "'"))
+
+
+def by_centres(cube):
+    return cube.translate(str.maketrans(cube[4::9], "URFDLB"))
+
+
+def solutions(cube, moves, is_goal, longest):
+    """Every sequence up to that length that meets the goal only at its end, and turns no layer twice running."""
+    found, level = [], [(cube, ())]
+    for length in range(longest + 1):
+        found += [path for each, path in level if is_goal(each)]
+        level = [
+            (play(each, [move]), (*path, move))
+            for each, path in level
+            if length < longest and not is_goal(each)
+            for move in moves
+            if not path or move[0] != path[-1][0]
+        ]
+    return found
+
 
 def play(cube, moves):
     for move in moves:

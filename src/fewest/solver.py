@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import reprlib
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,7 +13,7 @@ from fewest.files.records import Record
 from fewest.jobs.batch import parse_record, solve_rows
 from fewest.jobs.census import Census
 from fewest.jobs.check import Check, best_moves, check_moves
-from fewest.jobs.generate import as_one_array, generate_rows
+from fewest.jobs.generate import as_one_array, generate_rows, scrambler_of
 from fewest.model.arrays import Array, Position
 from fewest.model.errors import InputError, OptionError, PositionError, excerpt
 from fewest.model.limits import Limits
@@ -45,14 +46,18 @@ class Solver:
     Args:
         puzzle: A board's shape such as `"4x4"`, `"3x3x3"` for Rubik's Cube, another built-in name such as
             `"pancake:10"`, the path of a definition file, or what `define` returned.
-        goal: A position. For a board it may also be `"blank-last"` (the default), `"blank-first"` or `"snail"`.
-        metric: What counts as one move on a twisty puzzle: `"half-turn"` (the default) or `"quarter-turn"`.
-        moves: The only moves that a solution may use, each with its powers, as in `"R,U"` or `["R", "U"]`.
+        goal: A position, in which `?` stands for anything. For a board it may also be `"blank-last"` (the default),
+            `"blank-first"`, `"snail"`, `"first-row"` or `"fringe"`. For the cube it may be a step such as
+            `"cross"` or `"dr:any"`, or a target pattern of twips.
+        metric: What counts as one move. On a twisty puzzle it is `"half-turn"` (the default) or `"quarter-turn"`,
+            and on the cube also `"slice-turn"`. On a board it is `"single-tile"` (the default) or `"multi-tile"`.
+        moves: The only moves that a solution may use, each with its powers, as in `"R,U,M"` or `["R", "U"]`.
+        free: Turns of the cube that cost nothing before and after a solution, as in `"U"`.
         face_order: The order of the cube's faces, if not `"URFDLB"`, in the stickers that are read and given out.
         algorithm: The name of a search, if not the default `"idastar"`.
         heuristic: The name of a heuristic, or your own function of a flat tuple. Your function's results are
             `bounded`, unless you vouch for it by setting its attribute `admissible` to True.
-        time_limit: Seconds of search for each position. By default only boards above 25 cells have one, of 10.
+        time_limit: Seconds of search for each position. By default only large boards have one, of 10.
         memory: Bytes for the whole process, or text such as `"2GB"`. The default is half of what is available.
         threads: How many threads search and build tables. The default is one for each core.
         device: `"cpu"` (the default) or `"gpu"`.
@@ -76,6 +81,7 @@ class Solver:
         goal: object = None,
         metric: str | None = None,
         moves: str | Sequence[str] | None = None,
+        free: str | Sequence[str] | None = None,
         face_order: str | None = None,
         algorithm: str | None = None,
         heuristic: HeuristicChoice = None,
@@ -92,7 +98,7 @@ class Solver:
             _checked(progress),
         )
         self._puzzle = _or_as_text(
-            lambda each: PuzzleChoice(puzzle, each, metric, moves, face_order).named(), goal
+            lambda each: PuzzleChoice(puzzle, each, metric, moves, face_order, free).named(), goal
         )
         self._options = SearchOptions.read(algorithm, heuristic)
         self._searcher = Searcher(self._puzzle, self._options, self._limits)
@@ -103,7 +109,7 @@ class Solver:
         return self._repr
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_searcher"}
+        return {name: value for name, value in vars(self).items() if name not in ("_searcher", "_scrambler")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A process pool sends the solver with every task, so the process keeps the tables that it loads."""
@@ -360,22 +366,25 @@ class Solver:
         with _showing(self._progress):
             return self._searcher.estimate(self._parse(position))
 
-    def format(self, position: object) -> str:
+    def format(self, position: object, *, scramble: bool = False) -> str:
         """Write a position as text.
 
         Args:
             position: The position, in any form.
+            scramble: Whether to write a 3x3x3 as moves that make it from the solved cube.
 
         Returns:
             The text that the commands print, which reads back as the same position.
 
         Raises:
-            PositionError: The position cannot be read.
+            PositionError: The position cannot be read, or no scramble makes it.
+            OptionError: A scramble is asked for, and the puzzle is not the 3x3x3.
 
         >>> Solver("2x2").format([1, 2, 0, 3])
         '1 2/0 3'
         """
-        return self._puzzle.notation.format(self._parse(position))
+        with _showing(self._progress):
+            return (self._scrambler if scramble else self._puzzle.notation.format)(self._parse(position))
 
     def build_tables(self) -> list[str]:
         """Build the strongest tables that fit in memory now, so that no later call has to wait for them.
@@ -392,6 +401,10 @@ class Solver:
         with _showing(self._progress):
             return self._searcher.build_tables()
 
+    @cached_property
+    def _scrambler(self) -> Callable[[Position], str]:
+        return scrambler_of(self._searcher)
+
     def _parse(self, position: object) -> Position:
         return _or_as_text(self._puzzle.notation.parse, position)
 
@@ -403,6 +416,7 @@ def solve(
     goal: object = None,
     metric: str | None = None,
     moves: str | Sequence[str] | None = None,
+    free: str | Sequence[str] | None = None,
     face_order: str | None = None,
     algorithm: str | None = None,
     heuristic: HeuristicChoice = None,
@@ -422,7 +436,7 @@ def solve(
         position: Text, nested lists or an array; or a scramble, as text or as a list of moves.
         puzzle: As for `Solver`. If it is left out, a board or a 3x3x3 is told from the position.
         all_solutions, slack, max_solutions: As for `Solver.solve`.
-        goal, metric, moves, face_order, algorithm, heuristic: As for `Solver`.
+        goal, metric, moves, free, face_order, algorithm, heuristic: As for `Solver`.
         time_limit, memory, threads, device, scheduler, progress: As for `Solver`.
 
     Returns:
@@ -439,7 +453,7 @@ def solve(
     """
 
     def read(goal: object) -> tuple[Puzzle, Position]:
-        return _or_as_text(PuzzleChoice(puzzle, goal, metric, moves, face_order).read, position)
+        return _or_as_text(PuzzleChoice(puzzle, goal, metric, moves, face_order, free).read, position)
 
     limits = Limits.read(time_limit, memory, threads, device, scheduler)
     chosen, parsed = _or_as_text(read, goal)

@@ -11,7 +11,7 @@ from fewest.groups.membership import Group
 from fewest.jobs import census
 from fewest.model.limits import Limits
 from fewest.puzzles.catalog import PuzzleChoice
-from fewest.puzzles.permutation.patterns import selection, table_sets
+from fewest.puzzles.patterns import selection, table_sets
 
 pytestmark = pytest.mark.kernels
 
@@ -150,6 +150,6 @@ def test_membership_agrees_with_listing_the_group(seed):
         goal = bytes([0, 0, 1, 1, 2, 3])
         reachable = {bytes(goal[point] for point in element) for element in elements}
         colourings = set(map(bytes, itertools.permutations(goal)))
-        assert {each for each in colourings if group.recolours(each, goal, 10**5)} == reachable
+        assert {each for each in colourings if group.recolouring(each, goal, 10**5)} == reachable
         drawn = group.random_elements(20 * len(elements), 6, np.random.default_rng(seed))
         assert set(map(tuple, drawn.tolist())) == set(elements)

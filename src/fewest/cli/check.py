@@ -26,6 +26,7 @@ def check(
     goal: options.Goal = None,
     metric: options.Metric = None,
     moves: options.Moves = None,
+    free: options.Free = None,
     face_order: options.FaceOrder = None,
     directions: Annotated[
         str | None, typer.Option(metavar="tile|blank", help="Whose motion U, L, R and D name on a board.")
@@ -45,7 +46,7 @@ def check(
     with Terminal() as terminal:
         try:
             limits = Limits.read(time_limit, memory, threads)
-            chosen, parsed = PuzzleChoice(puzzle, goal, metric, moves, face_order).read(position)
+            chosen, parsed = PuzzleChoice(puzzle, goal, metric, moves, face_order, free).read(position)
             searcher = Searcher(chosen, SearchOptions(), limits)
             result = check_moves(searcher, parsed, _text_of(played), directions, limits, niss)
             code = int(not result.solves)

@@ -4,7 +4,7 @@ import contextlib
 import csv
 import io
 import json as json_module
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -15,18 +15,30 @@ from fewest.cli import options
 from fewest.cli.terminal import EXIT_CODES, INTERRUPTED, Terminal, tell
 from fewest.files.writing import replacing, spreadsheet_safe
 from fewest.jobs.climbers import TimeRanOutError
-from fewest.jobs.generate import as_one_array, generate_rows
+from fewest.jobs.generate import as_one_array, generate_rows, scrambler_of
 from fewest.jobs.results.lines import sparing_results
-from fewest.model.arrays import Array
+from fewest.model.arrays import Array, Position
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle
 from fewest.model.solution import Status
+from fewest.model.traits import Trait
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.solving.options import SearchOptions
 from fewest.solving.searcher import Searcher
 
-FORMS = {"text": "text", "txt": "text", "jsonl": "jsonl", "json": "jsonl", "csv": "csv", "npz": "npz"}
+Scrambler = Callable[[Position], str]
+
+FORMS = {
+    "text": "text",
+    "txt": "text",
+    "jsonl": "jsonl",
+    "json": "jsonl",
+    "csv": "csv",
+    "npz": "npz",
+    "scramble": "scramble",
+    "scrambles": "scramble",
+}
 
 
 def generate(
@@ -43,7 +55,9 @@ def generate(
     ] = None,
     form: Annotated[
         str | None,
-        typer.Option("--format", metavar="F", help="text, jsonl, csv or npz. The default follows --output."),
+        typer.Option(
+            "--format", metavar="F", help="text, scramble, jsonl, csv or npz. The default follows --output."
+        ),
     ] = None,
     output: Annotated[
         str | None, typer.Option(metavar="FILE", help="Write here, and not to standard output.")
@@ -82,13 +96,16 @@ def generate(
 
     with Terminal() as terminal:
         searcher = Searcher(chosen, SearchOptions(), limits)
+        scrambler = _scrambler(searcher, form)
         with replacing(output, sparing_results) if output is not None else contextlib.nullcontext() as file:
             parts = until_stopped(generate_rows(searcher, count, distance, seed, limits))
             if file and form == "npz":
                 rows = as_one_array(chosen, parts)
-                lengths = {} if distance is None else {"lengths": np.full(len(rows), distance)}
-                np.savez_compressed(file, positions=rows, puzzle=chosen.rules.name, **lengths)  # type: ignore[arg-type]
-            for lines in _lines(chosen, parts, distance, form):
+                more = {} if distance is None else {"lengths": np.full(len(rows), distance)}
+                if scrambler:
+                    more["scrambles"] = np.array([scrambler(tuple(row)) for row in rows.tolist()], str)
+                np.savez_compressed(file, positions=rows, puzzle=chosen.rules.name, **more)  # type: ignore[arg-type]
+            for lines in _lines(chosen, parts, distance, form, scrambler):
                 if file:
                     file.write("".join(line + "\n" for line in lines).encode())
                 elif lines:
@@ -102,7 +119,7 @@ def _read_form(form: str | None, output: str | None, json: bool) -> str:
     ending = Path(output or "").suffix.lstrip(".").lower()
     name = FORMS.get(form.lower()) if form is not None else FORMS.get(ending, "jsonl" if json else "text")
     if name is None:
-        raise OptionError(f"Unknown format {excerpt(form)}. Choose text, jsonl, csv or npz.")
+        raise OptionError(f"Unknown format {excerpt(form)}. Choose text, scramble, jsonl, csv or npz.")
     if ending == "npy":
         raise OptionError("Arrays are written as an archive. End the name in .npz.")
     if name == "npz" and output is None:
@@ -110,18 +127,30 @@ def _read_form(form: str | None, output: str | None, json: bool) -> str:
     return name
 
 
-def _lines(puzzle: Puzzle, parts: Iterable[Array], distance: int | None, form: str) -> Iterator[list[str]]:
+def _scrambler(searcher: Searcher, form: str) -> Scrambler | None:
+    """A step is practised on a real cube, so its positions come with their scrambles."""
+    if form == "scramble":
+        return scrambler_of(searcher)
+    is_partial = Trait.ONE_GOAL not in searcher.puzzle.rules.traits
+    return searcher.puzzle.solvers.scrambler(searcher.setup.resources) if is_partial else None
+
+
+def _lines(
+    puzzle: Puzzle, parts: Iterable[Array], distance: int | None, form: str, scrambler: Scrambler | None
+) -> Iterator[list[str]]:
     length = {} if distance is None else {"length": distance}
+    writers = {"position": puzzle.notation.format} | ({"scramble": scrambler} if scrambler else {})
     if form == "csv":
-        yield [",".join(["position", *length])]
+        yield [",".join([*writers, *length])]
     for rows in parts:
-        positions = [puzzle.notation.format(tuple(row)) for row in rows.tolist()]
+        written = [{name: write(tuple(row)) for name, write in writers.items()} for row in rows.tolist()]
         if form == "jsonl":
-            positions = [json_module.dumps({"position": position, **length}) for position in positions]
+            yield [json_module.dumps(each | length) for each in written]
         elif form == "csv":
             text = io.StringIO()
             csv.writer(text).writerows(
-                [spreadsheet_safe(position), *length.values()] for position in positions
+                [*map(spreadsheet_safe, each.values()), *length.values()] for each in written
             )
-            positions = text.getvalue().splitlines()
-        yield positions
+            yield text.getvalue().splitlines()
+        else:
+            yield [each.get("scramble", each["position"]) for each in written]

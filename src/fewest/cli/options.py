@@ -33,18 +33,28 @@ Goal = Annotated[
     Option(
         "--goal",
         metavar="G",
-        help="A position; for tiles also blank-last (the default), blank-first or snail.",
+        help="A position, with ? for anything. For tiles also blank-last (the default), blank-first, snail, "
+        "first-row or fringe. For the cube also a target pattern in a .json file, or STEP[:WHERE] with cross, xcross, "
+        "eo, eoline, eocross, 2x2x2-block, 2x2x3-block, first-block, f2l, oll, dr or htr; WHERE may be any.",
     ),
 ]
 Metric = Annotated[
     str | None,
-    Option("--metric", metavar="M", help="For twisty puzzles: half-turn (the default) or quarter-turn."),
+    Option(
+        "--metric",
+        metavar="M",
+        help="For twisty puzzles: half-turn (the default) or quarter-turn; for the cube also slice-turn. "
+        "For tiles: single-tile (the default) or multi-tile.",
+    ),
 ]
 Moves = Annotated[
     str | None,
     Option(
-        "--moves", metavar="R,U,F", help="Use only these moves, with their powers. R2 allows only halves."
+        "--moves", metavar="R,U,M", help="Use only these moves, with their powers. R2 allows only halves."
     ),
+]
+Free = Annotated[
+    str | None, Option("--free", metavar="U", help="These turns of the cube cost nothing before and after.")
 ]
 FaceOrder = Annotated[
     str | None, Option("--face-order", metavar="ORDER", help="For 54 stickers in another order than URFDLB.")
@@ -67,7 +77,8 @@ Heuristic = Annotated[
         "reversed-pairs, weighted:A,B,C, fringe, corner, fringe-corner or checkerboard. "
         "For the cube: h48 (the default), h48:TIER, misplaced-cubies, unsolved-cubies, "
         "misplaced-stickers, one-side or korf. "
-        "For other puzzles: patterns (the default), patterns:PIECES, gap or misplaced.",
+        "For other puzzles: patterns (the default), patterns:PIECES, gap or misplaced. "
+        "Partial goals and multi-tile moves use patterns too.",
     ),
 ]
 TimeLimit = Annotated[
@@ -76,7 +87,7 @@ TimeLimit = Annotated[
         "--time-limit",
         metavar="SECONDS",
         help="Stop the search of each position after this, with the best solution found. "
-        "Boards above 25 cells default to 10; inf lifts that.",
+        "Large boards default to 10; inf lifts that.",
     ),
 ]
 Memory = Annotated[

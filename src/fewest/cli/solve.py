@@ -14,8 +14,10 @@ from fewest.cli.terminal import EXIT_CODES, Terminal, tell
 from fewest.files.writing import replacing
 from fewest.jobs.batch import Row, RowInterrupted, invalid_row, parse_records, solve_rows
 from fewest.jobs.results.file import Results
+from fewest.model.arrays import Position
 from fewest.model.errors import InputError, OptionError
 from fewest.model.limits import Limits
+from fewest.model.puzzle import Puzzle
 from fewest.model.query import ONE_SOLUTION, read_query
 from fewest.model.solution import Solution, Status
 from fewest.puzzles.catalog import PuzzleChoice
@@ -32,6 +34,7 @@ def solve(
     goal: options.Goal = None,
     metric: options.Metric = None,
     moves: options.Moves = None,
+    free: options.Free = None,
     face_order: options.FaceOrder = None,
     every: Annotated[bool, typer.Option("--all", help="List every shortest solution.")] = False,
     slack: Annotated[
@@ -61,7 +64,7 @@ def solve(
     ] = None,
 ) -> None:
     """Find a shortest solution of a position, or of each position in a file."""
-    choice = PuzzleChoice(puzzle, goal, metric, moves, face_order)
+    choice = PuzzleChoice(puzzle, goal, metric, moves, face_order, free)
     try:
         limits = Limits.read(time_limit, memory, threads, device, scheduler)
         search, query = SearchOptions.read(algorithm, heuristic), read_query(every, slack, max_solutions)
@@ -137,13 +140,20 @@ def _verdict(solution: Solution) -> str:
         Status.BOUNDED: f"Not proven shortest: {moves}. {needed}",
         Status.UNKNOWN: f"Unknown. {needed}" if solution.lower_bound else "Unknown.",
     }.get(solution.status, f"{solution.status.capitalize()}.")
-    return f"{verdict} {solution.message}" if solution.message else verdict
+    return " ".join(filter(None, [verdict, solution.message]))
 
 
 def _briefly(row: Row, solution: Solution) -> list[str]:
     if solution.solutions:
         return [f"{row.id}: {_verdict(solution)}", *("  " + " ".join(moves) for moves in solution.solutions)]
-    return [" ".join([f"{row.id}:", _verdict(solution), *(solution.moves or [])])]
+    reached = [f"Reaches {solution.goal}."] * bool(solution.goal)
+    return [" ".join([f"{row.id}:", _verdict(solution), *reached, *(solution.moves or [])])]
+
+
+def _counted(puzzle: Puzzle, position: Position, moves: list[str]) -> int:
+    if not puzzle.rules.has_free_turns:
+        return len(moves)
+    return len(puzzle.notation.read_moves(position, " ".join(moves), None).path)
 
 
 def _in_full(row: Row, solution: Solution) -> list[str]:
@@ -151,7 +161,8 @@ def _in_full(row: Row, solution: Solution) -> list[str]:
     listed = solution.solutions or [solution.moves or []]
     for number, moves in enumerate(listed, 1):
         if moves and row.puzzle:
-            over = f" (+{len(moves) - len(listed[0])})" * (len(moves) > len(listed[0]))
+            length = _counted(row.puzzle, row.position, moves) if solution.solutions else 0
+            over = f" (+{length - (solution.length or 0)})" * (length > (solution.length or 0))
             lines += [f"Solution {number} of {len(listed)}{over}"] * bool(solution.solutions)
             lines += [
                 f"{label}: {text}"

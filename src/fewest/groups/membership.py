@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -12,6 +13,12 @@ from fewest.model.arrays import Array
 IDENTITY = bytes(range(256))
 PATIENCE = 30
 HUGE = 1 << 64
+ANY_COLOUR = 255
+"""A goal of fewer than 256 points may have it in place of a colour."""
+
+
+class UndecidedError(Exception):
+    """Backtracking took more steps than it was allowed."""
 
 
 def _padded(permutation: Iterable[int]) -> bytes:
@@ -88,17 +95,17 @@ class Group:
             elements = backs[random.integers(len(backs), size=(count, 1)), elements]
         return elements
 
-    def recolours(self, colours: bytes, goal: bytes, steps: int) -> bool | None:
-        """Whether some element permutes `colours` into `goal`, or None if that takes more than `steps` to tell.
+    def recolouring(
+        self, colours: bytes, goal: bytes, steps: int, random: "np.random.Generator | None" = None
+    ) -> bytes | None:
+        """An element that permutes `colours` into `goal`, if there is one. With `random` it is a random one.
 
-        Where colours repeat, no quick method is known. This one backtracks through the chain.
+        Where colours repeat, no quick method is known. This one backtracks through the chain, for at most `steps`.
         """
-        verdict = _backtrack(self._chain, colours, goal, steps)
-        return (
-            _backtrack(self._make_sure(), colours, goal, steps)
-            if verdict is False and not self._is_sure
-            else verdict
-        )
+        found = _backtrack(self._chain, colours, goal, steps, random)
+        if found is None and not self._is_sure:
+            return _backtrack(self._make_sure(), colours, goal, steps, random)
+        return found
 
     def _make_sure(self) -> list[_Link]:
         if not self._is_sure:
@@ -147,25 +154,42 @@ def _add(chain: list[_Link], generator: bytes, level: int) -> None:
             _add(chain, element.translate(link.to_base[element[link.base]]), level + 1)
 
 
-def _backtrack(chain: list[_Link], colours: bytes, goal: bytes, steps: int) -> bool | None:
-    orbits = _orbit_names(tuple(chain))
-    wanted = [sorted(zip(each, goal, strict=False)) for each in orbits]
-    waiting, seen = [(0, colours)], set()
+def _backtrack(
+    chain: list[_Link], colours: bytes, goal: bytes, steps: int, random: "np.random.Generator | None"
+) -> bytes | None:
+    size, painted = len(colours), _padded(colours)
+    is_open = [colour == ANY_COLOUR and size <= ANY_COLOUR for colour in goal]
+    orbits, wanted = _orbit_names(tuple(chain)), _wanted_in_orbits(tuple(chain), goal, tuple(is_open))
+    waiting, seen = [(0, IDENTITY)], set()
     for _ in range(steps):
         if not waiting:
-            return False
-        level, row = state = waiting.pop()
-        if row == goal:
-            return True
-        if state not in seen and sorted(zip(orbits[level], row, strict=False)) == wanted[level]:
-            seen.add(state)
-            link, table = chain[level], _padded(row)
-            waiting += [
-                (level + 1, _inverse(back)[: len(row)].translate(table))
-                for point, back in link.to_base.items()
-                if row[point] == goal[link.base]
-            ]
-    return None
+            return None
+        level, element = waiting.pop()
+        row = element[:size].translate(painted)
+        # The rest of the chain moves a point only within its orbit, so each orbit must hold the colours it needs.
+        if (level, row) in seen or wanted[level] - Counter(zip(orbits[level], row, strict=False)):
+            continue
+        if level == len(chain) or (row == goal and random is None):
+            return element[:size]
+        seen.add((level, row))
+        base, backs = chain[level].base, chain[level].to_base
+        points = [point for point in backs if is_open[base] or row[point] == goal[base]]
+        if random is not None:
+            random.shuffle(points)
+        waiting += [(level + 1, _inverse(backs[point]).translate(element)) for point in points]
+    raise UndecidedError
+
+
+@lru_cache(maxsize=32)
+def _wanted_in_orbits(
+    chain: tuple[_Link, ...], goal: bytes, is_open: tuple[bool, ...]
+) -> list[Counter[tuple[int, int]]]:
+    return [
+        Counter(
+            (orbit, colour) for orbit, colour, free in zip(names, goal, is_open, strict=False) if not free
+        )
+        for names in _orbit_names(chain)
+    ]
 
 
 @lru_cache(maxsize=8)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fewest.groups.membership import Group
+from fewest.groups.membership import Group, UndecidedError
 from fewest.groups.permutations import carry_over, cycle_lengths, orbits_of
 from fewest.model.arrays import Array
 from fewest.model.space import Kind, Space
@@ -28,6 +28,9 @@ class Pieces:
         self.permutations = np.searchsorted(self._kept, self._twin[permutations[:, self._kept]])
         self.inverses = np.argsort(self.permutations, axis=1)
         self.size = len(self._kept)
+        self.renaming = np.where(np.isin(self._twin, self._kept), np.searchsorted(self._kept, self._twin), -1)
+        """Each point's number in the smaller puzzle, or -1."""
+
         self._orbits = orbits_of(self.permutations)
         self.colours = np.unique(self._keys(goal), return_inverse=True)[1]
         self.are_distinct = len(set(self.colours.tolist())) == self.size
@@ -82,7 +85,11 @@ class Pieces:
 
     def space(self) -> Space:
         return Space(
-            self._goal, self._permutations[None], self.group.order, self.telling_kinds, self.inverses[None]
+            self._goal[None],
+            self._permutations[None],
+            self.group.order,
+            self.telling_kinds,
+            self.inverses[None],
         )
 
     def placements(self, rows: Array) -> Array:
@@ -106,7 +113,13 @@ class Pieces:
             _kinds_in(colours, *family) == _kinds_in(self.colours, *family) for family in self._families
         ):
             return False
-        return self.group.recolours(bytes(colours.tolist()), bytes(self.colours.tolist()), BACKTRACKING_STEPS)
+        try:
+            found = self.group.recolouring(
+                bytes(colours.tolist()), bytes(self.colours.tolist()), BACKTRACKING_STEPS
+            )
+        except UndecidedError:
+            return None
+        return found is not None
 
     def random_rows(self, count: int, random: "np.random.Generator") -> Array:
         """Positions that can reach the goal, all equally likely."""

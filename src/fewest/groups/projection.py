@@ -61,16 +61,22 @@ class Projection:
     def size(self) -> int:
         return math.prod(self.radices)
 
-    def digest(self, inverses: Array) -> str:
-        """Equal only for equal tables of distances."""
+    def digest(self, inverses: Array, *goals: Array | None) -> str:
+        """Equal only for equal tables of distances. `goals` are whatever tells the goal, if the homes do not."""
         parts = [(kind.family, kind.homes, kind.digits.tolist(), kind.twists) for kind in self.kinds]
-        return xxhash.xxh3_128_hexdigest(repr((sorted(inverses.tolist()), parts)).encode())
+        moves = sorted(inverses[0].tolist()) if len(inverses) == 1 else inverses.tolist()
+        given = [each.tolist() for each in goals if each is not None]
+        return xxhash.xxh3_128_hexdigest(repr((moves, parts, *given)).encode())
 
-    def ranking(self, symmetry: Array | None = None) -> Ranking:
-        """It reads a row of the followed points; or with `symmetry` a whole placement, whose image it ranks."""
+    def ranking(self, renaming: Array | None = None) -> Ranking:
+        """It reads a row of the followed points; or with `renaming` a whole placement, whose image it ranks.
+
+        A renaming may give one name to several points that are always alike, and -1 to any that is never followed.
+        """
         steps = np.zeros((len(self.homes), STEP), np.int64)
         codes, points = np.zeros((len(steps), POINTS), np.int64), np.zeros((len(steps), POINTS), np.uint8)
-        steps[:, SOURCE] = range(len(steps)) if symmetry is None else np.argsort(symmetry)[self.homes]
+        names = self.homes if renaming is None else renaming.tolist()
+        steps[:, SOURCE] = list(map(names.index, self.homes))
         step, weight = 0, self.size
         for kind, radix in zip(self.kinds, self.radices, strict=True):
             weight //= radix
@@ -88,7 +94,8 @@ class Projection:
             )
             values = digits * weight + earlier * skip if count == 1 else digits % kind.twists
             code, own = values << SLOT_BITS | bits, slice(step, step + count)
-            codes[own, : len(digits)] = code if symmetry is None else code[symmetry]
+            code = code if renaming is None else code[renaming]
+            codes[own, : len(code)] = code
             points[own, kind.digits[kind.digits >= 0]] = np.flatnonzero(kind.digits >= 0)
             steps[own, SKIP : FAMILY + 1] = skip, weight, kind.twists, count, family
             step += count

@@ -1,6 +1,5 @@
 """Counts the positions at each distance from the goal."""
 
-import itertools
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -13,7 +12,7 @@ from fewest.model.option_names import option
 from fewest.model.progress import Preparing, report
 from fewest.model.puzzle import Puzzle
 from fewest.model.rules import Rules
-from fewest.model.space import Space
+from fewest.model.space import Route, Space
 from fewest.model.traits import Trait, check_traits
 from fewest.render.plots import new_figure, save_figure
 from fewest.tables.memory import PROCESS_BYTES, allocate, table_budget
@@ -36,7 +35,7 @@ class Census:
         self._puzzle, self._max_depth, self._threads = puzzle, max_depth, limits.threads
         self._space, self._budget = puzzle.rules.space(), table_budget(limits.memory)
         self._projection = Projection(self._space.kinds)
-        self._positions = min(self._space.positions, self._projection.size)
+        self._positions, self._found = min(self._space.positions, self._projection.size), 0
         as_numbers = self._projection.size + working_bytes(self._projection.size)
         as_rows = 2 * self._positions * bytes_per_row(self._space)
         self._is_numbered = as_numbers <= min(self._budget, as_rows) and self._positions > FEW_POSITIONS
@@ -51,9 +50,9 @@ class Census:
 
     def __iter__(self) -> Iterator[int]:
         for count in self._by_number() if self._is_numbered else self._by_row():
-            self.counts.append(count)
-            yield count
-            done = sum(self.counts)
+            self.counts.append(count // self._space.repeats)
+            done = self._found = self._found + count
+            yield self.counts[-1]
             if len(self.counts) - 1 == self._max_depth and done < self._positions:
                 return
             fraction = done / self._positions if self._max_depth is None else None
@@ -63,10 +62,12 @@ class Census:
         from fewest.tables.breadth_first import BreadthFirst
 
         space = self._space
-        search = BreadthFirst(self._projection, space.inverses, allocate(self._projection.size, np.uint8))
+        search = BreadthFirst(
+            self._projection, space.inverses, allocate(self._projection.size, np.uint8), space.placements
+        )
         for count in search.layers(self._threads):
             yield count
-            if sum(self.counts) == self._positions:
+            if self._found == self._positions:
                 break
         self._finish(
             rows_at(
@@ -87,9 +88,9 @@ class Census:
 
     def _finish(self, rows: Array) -> None:
         self.complete = True
-        self.hardest = [
-            self._puzzle.notation.format(tuple(row.tolist())) for row in itertools.islice(rows, EXAMPLES)
-        ]
+        complete, rows = self._space.complete, rows[:EXAMPLES]
+        rows = complete(rows, np.random.default_rng(0)) if complete else rows
+        self.hardest = list(dict.fromkeys(self._puzzle.notation.format(tuple(row)) for row in rows.tolist()))
 
     def plot(self, path: str) -> None:
         figure = new_figure(8, 4)
@@ -105,13 +106,17 @@ class Census:
 def check_countable(rules: Rules) -> None:
     """Layers are listed outward from the goal, and only the last two are remembered."""
     check_traits("Listing positions by distance", Trait.INVERSES, rules.traits)
+    if rules.has_free_turns:
+        raise OptionError(
+            f"Positions cannot be listed by distance with free turns. Leave out {option('free')}."
+        )
 
 
-def rows_at(space: Space, routes: Iterable[list[tuple[int, int]]]) -> Array:
+def rows_at(space: Space, routes: Iterable[Route]) -> Array:
     """The positions from which these routes lead to the goal."""
     undo, rows = np.argsort(space.permutations, axis=2), []
-    for route in routes:
-        rows.append(space.goal)
-        for context, move in reversed(route):
+    for steps, goal in routes:
+        rows.append(space.goals[goal])
+        for context, move in reversed(steps):
             rows[-1] = rows[-1][undo[context, move]]
-    return np.array(rows, np.uint8).reshape(-1, len(space.goal))
+    return np.array(rows, np.uint8).reshape(-1, space.goals.shape[1])

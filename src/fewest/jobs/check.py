@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fewest.model.arrays import Path, Position, as_rows
-from fewest.model.errors import PositionError
+from fewest.model.errors import OptionError, PositionError
 from fewest.model.kernel import NO_SOLUTION
 from fewest.model.limits import Limits
-from fewest.model.moves import WrittenMoves
+from fewest.model.moves import Niss, WrittenMoves
+from fewest.model.option_names import option
+from fewest.model.puzzle import Puzzle
 from fewest.model.rules import children_of, is_solvable, position_after, solves
 from fewest.model.search_state import CTRL_C
 from fewest.solving.searcher import CUT_SHORT, Searcher
@@ -88,15 +90,17 @@ def check_moves(
     niss: bool = False,
 ) -> Check:
     puzzle = searcher.puzzle
-    written = puzzle.notation.read_moves(
-        position, puzzle.notation.without_niss(text) if niss else text, directions
-    )
+    position, text, premoves = puzzle.notation.read_niss(position, text) if niss else Niss(position, text)
+    written = puzzle.notation.read_moves(position, text, directions)
     judge = _Judge(searcher, position, written)
     is_solved = written.illegal is None and solves(puzzle.rules, position, judge.path)
     number = len(written.words) + 1
     notes: list[Any] = [
         written.reading,
-        niss and not written.illegal and f"In one direction, the moves are: {' '.join(written.words)}",
+        f"The {premoves} on the inverse count, and are taken as given. The others are judged from there."
+        if premoves
+        else niss and not written.illegal and f"In one direction, the moves are: {' '.join(written.words)}",
+        is_solved and _as_played(puzzle, position, judge.path),
         written.illegal and f"Move {number} ({written.illegal[:20]}) is illegal. {written.reason}",
     ]
     state = next(searcher.search([position], limits))
@@ -109,20 +113,20 @@ def check_moves(
         optimal = lower_bound if state.solutions or (is_solved and len(judge.path) == lower_bound) else None
         judge.distances |= {} if optimal is None else {0: optimal}
         try:
-            if not is_interrupted:
+            if not is_interrupted and not puzzle.rules.has_free_turns:
                 judge.work_backward(limits.or_else(JUDGING_SECONDS))
         except KeyboardInterrupt:
             is_interrupted = True
     best = min([*state.solutions, *filter(None, [state.unproven, judge.best])], key=len, default=None)
     check = Check(
         solves=is_solved,
-        length=len(judge.path),
-        optimal_length=optimal,
-        lower_bound=lower_bound,
+        length=len(judge.path) + premoves,
+        optimal_length=None if optimal is None else optimal + premoves,
+        lower_bound=None if lower_bound is None else lower_bound + premoves,
         illegal_move=number if written.illegal else None,
         lost_ground=judge.losses(),
-        judged_from=judge.first + 1,
-        shorter=puzzle.notation.spell(position, best)
+        judged_from=1 if puzzle.rules.has_free_turns else judge.first + 1,
+        shorter=puzzle.notation.spell(position, puzzle.rules.with_free_turns(position, best))
         if best is not None and (not is_solved or len(best) < len(judge.path))
         else None,
         message=" ".join(filter(None, notes)) or None,
@@ -130,6 +134,17 @@ def check_moves(
     if is_interrupted:
         raise CheckInterrupted(check)
     return check
+
+
+def _as_played(puzzle: Puzzle, position: Position, path: Path) -> str | None:
+    """What the verdict leaves open: the free turns that are needed, or the goal that is met."""
+    rules = puzzle.rules
+    played = rules.with_free_turns(position, path)
+    if rules.has_free_turns:
+        moves = " ".join(puzzle.notation.spell(position, played)) or "none"
+        return f"With free turns, the moves are: {moves}. They are not judged one by one."
+    goal = rules.goal_reached(position_after(rules, position, played))
+    return goal and f"They reach {goal}."
 
 
 class _Judge:
@@ -182,6 +197,10 @@ class _Judge:
 def best_moves(searcher: Searcher, position: Position, limits: Limits) -> list[str] | None:
     """Every move that starts a shortest solution, or None if the limit leaves that open."""
     puzzle, row = searcher.puzzle, as_rows([position])
+    if puzzle.rules.has_free_turns:
+        raise OptionError(
+            f"The best first move depends on the free turn before it. Leave out {option('free')}."
+        )
     if not is_solvable(puzzle.rules, position):
         raise PositionError(puzzle.rules.why_unsolvable(position))
     distance = searcher.distances(row, limits)[0]

@@ -3,10 +3,11 @@
 import math
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
-from fewest.model.arrays import Array, as_rows
+from fewest.model.arrays import Array
 from fewest.model.limits import Limits
 from fewest.model.option_names import option
 from fewest.model.rules import Rules, children_of
@@ -48,8 +49,8 @@ class Climbers:
         )
 
     def find(self, count: int) -> Iterator[Array]:
-        goal = as_rows([self._rules.goal])
-        rows = np.repeat(goal, min(count, MOST_WALKERS), axis=0)
+        goals = partial(self._rules.random_goals, random=self._random)
+        rows = goals(min(count, MOST_WALKERS))
         # For each walker: its distance, its failures in a row, and its hard stretches since it last gained.
         tallies = np.zeros((3, len(rows)), np.int64)
         found: set[bytes] = set()
@@ -66,7 +67,7 @@ class Climbers:
             )
             rows, tallies = rows[keep], tallies[:, keep]
             if self._lost(*tallies).all():
-                rows[:], tallies[:], self._may_overshoot = goal, 0, False
+                rows[:], tallies[:], self._may_overshoot = goals(len(rows)), 0, False
             distances, before = tallies[0], tallies[0].copy()
             self._step(rows, tallies, check_time)
             # Many walkers take long to arrive, so the limit waits while most of them still gain ground.
@@ -75,7 +76,7 @@ class Climbers:
             farthest, arrived = max(farthest, distances.max()), np.flatnonzero(distances == self._distance)
             new = list(dict.fromkeys(key for key in map(bytes, rows[arrived]) if key not in found))
             found.update(new)
-            rows[arrived], tallies[:, arrived] = goal, 0
+            rows[arrived], tallies[:, arrived] = goals(len(arrived)), 0
             if new:
                 yield np.frombuffer(b"".join(new), rows.dtype).reshape(len(new), -1)
                 deadline = time.monotonic() + self._limits.seconds
@@ -92,7 +93,8 @@ class Climbers:
         wasted = random.poisson(np.minimum(gaps, LONGEST_STRETCH) * self._waste / 2 + np.log1p(failures) / 2)
         wasted += random.poisson(failures / 50)
         lengths = np.clip(gaps, 1, LONGEST_STRETCH) + wasted + wasted * (failures < 10)
-        ends, reached = _walk(self._rules, rows, lengths, random), np.full(len(rows), CUT_SHORT)
+        ends = self._rules.as_read(_walk(self._rules, rows, lengths, random))
+        reached = np.full(len(rows), CUT_SHORT)
         # An end beyond this is of no use, so its search need not find out how far beyond it lies.
         longest = wanted + gaps * self._may_overshoot
         reached[going] = self._searcher.distances(ends[going], self._limits, longest[going], check_time)

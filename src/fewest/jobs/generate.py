@@ -4,8 +4,9 @@ The output depends on distances alone, and never on which shortest path a search
 same positions whatever the tables and the number of threads.
 """
 
+import contextlib
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,13 +14,13 @@ import numpy as np
 from fewest.groups.projection import Projection
 from fewest.jobs.census import check_countable, rows_at
 from fewest.jobs.climbers import Climbers
-from fewest.model.arrays import Array, as_rows
+from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.errors import OptionError
 from fewest.model.limits import Limits, whole_number
 from fewest.model.option_names import option
 from fewest.model.puzzle import Puzzle
 from fewest.model.rules import Rules
-from fewest.model.space import Space
+from fewest.model.space import Space, UncountableError
 from fewest.solving.searcher import Searcher
 from fewest.tables.memory import allocate
 
@@ -28,6 +29,7 @@ DEFAULT_SECONDS = 60.0
 
 MOST = 10**12
 MOST_CELLS_AT_ONCE = 1 << 20
+MOST_DRAWS_EACH = 30
 MOST_LISTED, MOST_NUMBERED = 300_000, 50_000_000
 
 
@@ -49,7 +51,9 @@ def generate_rows(
     if distance > rules.greatest_distance:
         raise _too_far(rules, distance, int(rules.greatest_distance))
     check_countable(rules)
-    space = rules.space() if len(rules.goal) <= 256 else None
+    space = None
+    with contextlib.suppress(UncountableError):
+        space = rules.space()
     listed = _list_layer(searcher, space, distance, count, random, limits) if space else None
     if listed is not None:
         return iter([listed])
@@ -75,22 +79,46 @@ def _list_layer(
     from fewest.tables.breadth_first import BreadthFirst
     from fewest.tables.layers import OutOfRoomError, bytes_per_row, spread
 
-    def draw(counts: list[int]) -> Array:
+    def draw(counts: list[int], rows_of: Callable[[Array], Array]) -> Array:
         if len(counts) <= distance:
             raise _too_far(searcher.puzzle.rules, distance, len(counts) - 1)
+        if complete := space.complete:
+            return _distinct(lambda n: complete(rows_of(random.choice(counts[distance], n)), random), count)
         if counts[distance] < count:
             raise OptionError(
                 f"Only {counts[distance]:,} positions are {distance} moves from the goal. Lower {option('count')}."
             )
-        return random.choice(counts[distance], count, replace=False)
+        return rows_of(random.choice(counts[distance], count, replace=False))
 
     try:
         layers = list(itertools.islice(spread(space, MOST_LISTED * bytes_per_row(space)), distance + 1))
-        return layers[-1][draw(list(map(len, layers)))]
+        return draw(list(map(len, layers)), layers[-1].__getitem__)
     except OutOfRoomError:
         projection = Projection(space.kinds)
     if projection.size > min(MOST_NUMBERED, searcher.setup.budget):
         return None
-    search = BreadthFirst(projection, space.inverses, allocate(projection.size, np.uint8))
-    places = draw(list(itertools.islice(search.layers(limits.threads), distance + 1)))
-    return rows_at(space, search.routes_home(distance, places))
+    search = BreadthFirst(projection, space.inverses, allocate(projection.size, np.uint8), space.placements)
+    counts = list(itertools.islice(search.layers(limits.threads), distance + 1))
+    return draw(counts, lambda places: rows_at(space, search.routes_home(distance, places)))
+
+
+def _distinct(draw: Callable[[int], Array], count: int) -> Array:
+    """Draw until there are so many different rows, or until each has come so often that no other is likely."""
+    rows, drawn = draw(count), count
+    while len(firsts := np.sort(np.unique(rows, axis=0, return_index=True)[1])) < count:
+        if drawn > MOST_DRAWS_EACH * len(firsts):
+            raise OptionError(
+                f"Only {len(firsts):,} positions were found at that distance. Lower {option('count')}."
+            )
+        more = max(count - len(firsts), drawn // 4)
+        rows, drawn = np.concatenate([rows[firsts], draw(more)]), drawn + more
+    return rows[firsts[:count]]
+
+
+def scrambler_of(searcher: Searcher) -> Callable[[Position], str]:
+    scrambler = searcher.puzzle.solvers.scrambler(searcher.setup.resources)
+    if scrambler is None:
+        raise OptionError(
+            f"Only the 3x3x3 is written as a scramble. Ask for {searcher.puzzle.rules.name} as text."
+        )
+    return scrambler

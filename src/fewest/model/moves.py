@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from fewest.model.arrays import Path
+from fewest.model.arrays import Path, Position
 
 
 class WrittenMoves(NamedTuple):
@@ -18,6 +18,14 @@ class WrittenMoves(NamedTuple):
     @property
     def path(self) -> Path:
         return tuple(move for part in self.paths for move in part)
+
+
+class Niss(NamedTuple):
+    """Moves in one direction that mean the same, and the position that they start from."""
+
+    position: Position
+    text: str
+    premoves: int = 0  # How many moves on the inverse went into that position, and not into the text.
 
 
 def as_text(moves: object) -> str:

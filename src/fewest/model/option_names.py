@@ -28,3 +28,8 @@ def naming_flags(wanted: bool = True) -> Iterator[None]:
         yield
     finally:
         _uses_flags = before
+
+
+def plain_name(value: object) -> str:
+    """An option's value as the docs spell it."""
+    return str(value).strip().lower().replace("_", "-")

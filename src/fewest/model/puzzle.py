@@ -1,12 +1,12 @@
 """A puzzle is three things: its rules, its notation and its solvers. A caller takes the one that it needs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from fewest.model.arrays import Array, Path, Position
 from fewest.model.drawing import Drawing
-from fewest.model.moves import WrittenMoves
+from fewest.model.moves import Niss, WrittenMoves
 from fewest.model.rules import Rules
 from fewest.model.table_sets import Heuristic, TableSource
 
@@ -27,8 +27,8 @@ class Notation(Protocol):
 
     def read_moves(self, position: Position, text: str, directions: str | None) -> WrittenMoves: ...
 
-    def without_niss(self, text: str) -> str:
-        """The same solution in one direction, where parentheses hold moves that were made on the inverse."""
+    def read_niss(self, position: Position, text: str) -> Niss:
+        """Read moves in which parentheses hold those that were made on the inverse."""
 
     def spell(self, position: Position, path: Path) -> list[str]:
         """The name of each move."""
@@ -36,7 +36,8 @@ class Notation(Protocol):
     def describe_moves(self, position: Position, moves: Sequence[str]) -> dict[str, str]:
         """Spelled moves for a person to read, by the label of each line."""
 
-    def drawing(self, position: Position) -> Drawing: ...
+    def drawing(self, position: Position, path: Path = ()) -> Drawing:
+        """`path` led here from the start, and may have changed how the puzzle is held."""
 
 
 class Resources(NamedTuple):
@@ -83,6 +84,9 @@ class Solvers(Protocol):
 
     def instant_solution(self, position: Position) -> Path | None:
         """A solution that needs neither tables nor compiling, for when Ctrl-C has come."""
+
+    def scrambler(self, resources: Resources) -> Callable[[Position], str] | None:
+        """Writes a position as moves that make it, for a puzzle that cannot be set up by hand."""
 
 
 @dataclass(frozen=True)

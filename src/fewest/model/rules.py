@@ -39,8 +39,21 @@ class Rules(Protocol):
     def greatest_distance(self) -> float:
         """No position is farther from the goal. It is infinite where nothing is known."""
 
+    @property
+    def has_free_turns(self) -> bool:
+        """Some turns cost nothing before and after a solution. Paths leave them out."""
+
+    def starts(self, rows: Array) -> Array:
+        """By start and row: a path solves a row if it takes one of its starts to the goal. Free turns give several."""
+
+    def with_free_turns(self, position: Position, path: Path) -> Path:
+        """All that is to be played of a solution."""
+
     def at_goal(self, rows: Array) -> Array:
         """The goal test, for each row."""
+
+    def goal_reached(self, position: Position) -> str | None:
+        """The name of the goal that a position meets, where any of several would do."""
 
     def play(self, rows: Array, paths: Array) -> tuple[Array, Array]:
         """Each row after its path, and whether that path was legal."""
@@ -65,7 +78,14 @@ class Rules(Protocol):
     def random_rows(self, count: int, random: "np.random.Generator") -> Array:
         """Solvable positions, all equally likely."""
 
-    def space(self) -> Space: ...
+    def random_goals(self, count: int, random: "np.random.Generator") -> Array:
+        """Rows that pass the goal test. Where only one does, this draws no random number."""
+
+    def as_read(self, rows: Array) -> Array:
+        """What the rows become if they are written out and read again."""
+
+    def space(self) -> Space:
+        """Raises `UncountableError` where there is none."""
 
 
 class BasicRules:
@@ -73,8 +93,27 @@ class BasicRules:
 
     goal: Position
 
+    @property
+    def has_free_turns(self) -> bool:
+        return False
+
+    def starts(self, rows: Array) -> Array:
+        return rows[None]
+
+    def with_free_turns(self, position: Position, path: Path) -> Path:
+        return path
+
     def at_goal(self, rows: Array) -> Array:
         return (rows == self.goal).all(axis=1)
+
+    def goal_reached(self, position: Position) -> str | None:
+        return None
+
+    def random_goals(self, count: int, random: "np.random.Generator") -> Array:
+        return np.repeat(as_rows([self.goal]), count, axis=0)
+
+    def as_read(self, rows: Array) -> Array:
+        return rows
 
     def is_goal(self, state: bytes) -> bool:
         return state == self._goal_bytes
@@ -96,8 +135,8 @@ class BasicRules:
 
 def replay(rules: Rules, rows: Array, paths: Array) -> Array:
     """Whether each path is legal and takes its row to the goal."""
-    reached, legal = rules.play(rows, paths)
-    return legal & rules.at_goal(reached)
+    ends = (rules.play(start, paths) for start in rules.starts(rows))
+    return np.any([legal & rules.at_goal(reached) for reached, legal in ends], axis=0)
 
 
 def solves(rules: Rules, position: Position, path: Path) -> bool:
@@ -106,10 +145,11 @@ def solves(rules: Rules, position: Position, path: Path) -> bool:
 
 def direct_solutions(rules: Rules, row: Array, paths: list[Path]) -> list[Path]:
     """Those that waste no turns, and reach the goal only with their last move."""
-    rows, is_early = np.tile(row, (len(paths), 1)), np.zeros(len(paths), bool)
-    for moves in pad_paths(paths).T:
-        is_early |= rules.at_goal(rows) & (moves != END)
-        rows = rules.play(rows, moves[:, None])[0]
+    is_early = np.zeros(len(paths), bool)
+    for rows in rules.starts(np.tile(row, (len(paths), 1))):
+        for moves in pad_paths(paths).T:
+            is_early |= rules.at_goal(rows) & (moves != END)
+            rows = rules.play(rows, moves[:, None])[0]
     return [
         path
         for path, early in zip(paths, is_early, strict=True)
@@ -117,8 +157,12 @@ def direct_solutions(rules: Rules, row: Array, paths: list[Path]) -> list[Path]:
     ]
 
 
+def are_solvable(rules: Rules, rows: Array) -> Array:
+    return np.any([rules.solvable(start) for start in rules.starts(rows)], axis=0)
+
+
 def is_solvable(rules: Rules, position: Position) -> bool:
-    return bool(rules.solvable(as_rows([position]))[0])
+    return bool(are_solvable(rules, as_rows([position]))[0])
 
 
 def position_after(rules: Rules, position: Position, path: Path) -> Position:

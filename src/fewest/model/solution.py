@@ -47,6 +47,8 @@ class Solution:
         heuristic: The name of the heuristic or the tables that were used last.
         solutions: The list that `all_solutions`, `slack` or `max_solutions` asked for, the shortest first.
         message: Why there is no proof or no solution, or why the list is not whole.
+        goal: Which goal the moves reach, where any of several would do, as `"cross:F"` for `"cross:any"`.
+        free_turns: How many of the moves are turns that `free` allows, and so do not count.
 
     >>> import fewest
     >>> solution = fewest.solve("1 2/0 3")
@@ -65,11 +67,13 @@ class Solution:
     heuristic: str | None = None
     solutions: list[list[str]] | None = None
     message: str | None = None
+    goal: str | None = None
+    free_turns: int = 0
 
     @property
     def length(self) -> int | None:
-        """The number of `moves`, or None if no solution was found."""
-        return None if self.moves is None else len(self.moves)
+        """The number of `moves` that count, or None if no solution was found."""
+        return None if self.moves is None else len(self.moves) - self.free_turns
 
     def to_svg(self) -> str:
         """Draw the position as a picture that plays the moves, if there are any.
@@ -109,7 +113,7 @@ class Solution:
         >>> fewest.solve("1 2/0 3").to_dict()["length"]
         1
         """
-        optional = {"solutions": self.solutions, "message": self.message}
+        optional = {"solutions": self.solutions, "message": self.message, "goal": self.goal}
         return {
             "position": self.position,
             "status": str(self.status),

@@ -1,9 +1,16 @@
 """All positions of a puzzle, for the work that visits many of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from fewest.model.arrays import Array
+from fewest.model.errors import OptionError
+
+
+class UncountableError(OptionError):
+    """The positions cannot be listed by their distance."""
 
 
 class Kind(NamedTuple):
@@ -22,8 +29,17 @@ class Kind(NamedTuple):
 class Space(NamedTuple):
     """Moves go by context and number. With several contexts, the context is where the blank is."""
 
-    goal: Array
+    goals: Array  # Rows in which the pieces that the goal does not tell apart are alike.
     permutations: Array  # What a move does to a position. One that cannot be made does nothing.
     positions: int  # How many can reach the goal, at most.
     kinds: Sequence[Kind]  # Enough to tell them apart, the blank first.
     inverses: Array  # Where a move takes each point of those kinds.
+    placements: Array | None = None  # For several goals: where each has each of those points.
+    repeats: int = 1  # How many rows are one position, held in different ways.
+    complete: "Callable[[Array, np.random.Generator], Array] | None" = None
+    """Makes a random position of each row, unless rows are positions already."""
+
+
+class Route(NamedTuple):
+    steps: list[tuple[int, int]]  # Each context and move.
+    goal: int

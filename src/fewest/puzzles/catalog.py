@@ -1,16 +1,19 @@
 """Finds the puzzle that a name or a position means. Nothing above this knows the kinds of puzzle."""
 
 import contextlib
+import itertools
 import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from fewest.files.text import open_bytes, read_lines
 from fewest.model.arrays import Position
 from fewest.model.errors import OptionError, PositionError, excerpt
-from fewest.model.option_names import option
+from fewest.model.option_names import option, plain_name
 from fewest.model.puzzle import Puzzle
+from fewest.puzzles.cube.partial.steps import split_step
 from fewest.puzzles.cube.puzzle import cube_puzzle
 from fewest.puzzles.cube.rules import CubeRules
 from fewest.puzzles.cube.state_text import read_cube, written_state
@@ -20,12 +23,13 @@ from fewest.puzzles.permutation.formats.loading import load_definition
 from fewest.puzzles.permutation.notation import PermutationNotation
 from fewest.puzzles.permutation.puzzle import permutation_puzzle
 from fewest.puzzles.sequences import without_comments
-from fewest.puzzles.tiles.board_text import ShapeUnknownError, read_board
+from fewest.puzzles.tiles.board_text import ShapeUnknownError, read_board, read_partial_board
 from fewest.puzzles.tiles.notation import CUBERS_NAMES, TileNotation
 from fewest.puzzles.tiles.puzzle import tile_puzzle
-from fewest.puzzles.tiles.rules import TileRules
 from fewest.puzzles.tiles.shape import Shape
+from fewest.puzzles.twisty import SLICE_TURN
 
+LONGEST_GOAL_FILE = 1000
 _BOARD_WORDS = re.compile(r"(?i)array|tensor|dtype|np\.|none|null")
 
 PuzzleName = str | os.PathLike[str] | Definition
@@ -41,10 +45,11 @@ class PuzzleChoice:
     metric: str | None = None
     moves: str | Iterable[str] | None = None
     face_order: str | None = None
+    free: str | Iterable[str] | None = None
     opens_files: bool = True
 
     def named(self) -> Puzzle:
-        if self.name is None:
+        if self.name is None and not self._asks_for_a_cube:
             raise OptionError(f"Say which puzzle is meant, as in {option('puzzle', '4x4')}.")
         return self._defined or (self._tiles(self._shape) if self._shape else self._cube)
 
@@ -64,7 +69,7 @@ class PuzzleChoice:
 
     def check(self) -> None:
         """Raise now for an option that is wrong whatever the positions are."""
-        if self.name is not None:
+        if self.name is not None or self._asks_for_a_cube:
             self.named()
 
     def is_position(self, position: object) -> bool:
@@ -121,8 +126,9 @@ class PuzzleChoice:
                 f"Unknown puzzle {excerpt(self.name)}. Give ROWSxCOLUMNS, such as 4x4 for the 15-puzzle; "
                 f"3x3x3 for Rubik's Cube; one of {', '.join(NAMES)}{'; or a definition file' * self.opens_files}."
             )
-        if self.face_order is not None:
-            raise OptionError(f"{option('face_order')} is for the 3x3x3. Leave it out.")
+        for name in ("face_order", "free"):
+            if getattr(self, name) is not None:
+                raise OptionError(f"{option(name)} is for the 3x3x3. Leave it out.")
         return definition or load_definition(str(self.name))
 
     @cached_property
@@ -138,19 +144,21 @@ class PuzzleChoice:
 
     @cached_property
     def _cube(self) -> Puzzle:
-        return cube_puzzle(self.goal, self.metric, self.moves, self.face_order)
+        goal = self.goal
+        if self.opens_files and isinstance(goal, str | os.PathLike) and str(goal).lower().endswith(".json"):
+            with open_bytes(str(goal)) as file:
+                goal = "\n".join(line.text for line in itertools.islice(read_lines(file), LONGEST_GOAL_FILE))
+        return cube_puzzle(goal, self.metric, self.moves, self.face_order, self.free)
+
+    @property
+    def _asks_for_a_cube(self) -> bool:
+        return bool(split_step(self.goal)) or self.free is not None or plain_name(self.metric) == SLICE_TURN
 
     def _tiles(self, shape: Shape) -> Puzzle:
-        if (
-            self.metric not in (None, TileRules.metric)
-            or self.moves is not None
-            or self.face_order is not None
-        ):
-            raise OptionError(
-                f"The options {option('metric')}, {option('moves')} and {option('face_order')} are for twisty "
-                "puzzles. Leave them out for a board."
-            )
-        return tile_puzzle(shape, self.goal)
+        for name in ("moves", "face_order", "free"):
+            if getattr(self, name) is not None:
+                raise OptionError(f"{option(name)} is for twisty puzzles. Leave it out for a board.")
+        return tile_puzzle(shape, self.goal, self.metric)
 
     def _is_cube(self, position: object) -> bool:
         if self.name is not None:
@@ -170,7 +178,7 @@ class PuzzleChoice:
             return read_board(position, None if self.name is None else self._shape)
         except ShapeUnknownError:
             with contextlib.suppress(PositionError):  # A goal written in rows settles the shape.
-                return read_board(position, read_board(self.goal)[0])
+                return read_board(position, read_partial_board(self.goal)[0])
             raise
 
     def _is_board_scramble(self, position: object) -> bool:

@@ -152,12 +152,15 @@ class _Reader(Generic[Meaning]):
         return match
 
 
-def without_niss(text: str) -> str:
-    """Moves on the inverse come last, undone in reverse order. NISS is the normal-inverse scramble switch."""
+def split_niss(text: str) -> tuple[str, str]:
+    """The normal moves, and those on the inverse undone. NISS is the normal-inverse scramble switch.
+
+    Where all is solved, the latter may follow the former. Otherwise they must precede the scramble.
+    """
     parts = re.split(r"\(([^()]*)\)(?![0-9'*])", without_comments(text).translate(PRIMES))
     if re.search(r"[()]", "".join(parts[::2])):
         raise PositionError(
             f"With {option('niss')}, parentheses hold moves on the inverse. Close each pair before the next, and "
             "write out repeats."
         )
-    return f"{' '.join(parts[::2])} ({' '.join(parts[1::2])})'"
+    return " ".join(parts[::2]), f"({' '.join(parts[1::2])})'"

@@ -1,15 +1,21 @@
 """The options that the cube and defined puzzles share."""
 
+from collections.abc import Sequence
+
 from fewest.model.errors import OptionError, excerpt
+from fewest.model.option_names import plain_name
 
-_QUARTER_TURNS = {"half-turn": False, "htm": False, "quarter-turn": True, "qtm": True}
+HALF_TURN, QUARTER_TURN, SLICE_TURN = "half-turn", "quarter-turn", "slice-turn"
+_SHORT_NAMES = {"htm": HALF_TURN, "qtm": QUARTER_TURN, "stm": SLICE_TURN}
 
 
-def counts_quarter_turns(metric: str | None) -> bool:
-    name = "half-turn" if metric is None else str(metric).strip().lower().replace("_", "-")
-    if name not in _QUARTER_TURNS:
-        raise OptionError(f"Unknown metric {excerpt(metric)}. Choose half-turn or quarter-turn.")
-    return _QUARTER_TURNS[name]
+def read_metric(metric: str | None, known: Sequence[str]) -> str:
+    name = HALF_TURN if metric is None else plain_name(metric)
+    name = _SHORT_NAMES.get(name, name)
+    if name not in known:
+        fault = "Only the 3x3x3 has the" if name == SLICE_TURN else "Unknown"
+        raise OptionError(f"{fault} metric {excerpt(metric)}. Choose {' or '.join(known)}.")
+    return name
 
 
 def means_solved(goal: object) -> bool:

@@ -24,9 +24,9 @@ def animate(puzzle: Puzzle, position: Position, path: Path) -> str:
             f"A picture of {len(path):,} moves on {puzzle.rules.name} would be too large. Leave it out."
         )
     frames, reached = [first], position
-    for move in path:
+    for made, move in enumerate(path, 1):
         reached = position_after(puzzle.rules, reached, (move,))
-        frames.append(puzzle.notation.drawing(reached))
+        frames.append(puzzle.notation.drawing(reached, path[:made]))
     tracks: dict[str, list[Patch | None]] = {}
     for number, frame in enumerate(frames):
         for patch in frame.patches:

@@ -8,8 +8,10 @@ from fewest.model.kernel import NO_SOLUTION
 from fewest.model.option_names import option
 from fewest.model.puzzle import Puzzle
 from fewest.model.query import Query
+from fewest.model.rules import position_after
 from fewest.model.search_state import SearchState
 from fewest.model.solution import Solution, Status
+from fewest.model.traits import Trait
 from fewest.render.animation import animate
 
 
@@ -32,17 +34,23 @@ def make_solution(puzzle: Puzzle, position: Position, state: SearchState, query:
     message = None if state.finished else f"{state.stopped_by} came before {awaited}"
     if is_cut_off:
         message = f"The list is cut off at {len(paths):,}. Raise {option('max_solutions')} for more."
+    played, goal = rules.with_free_turns(position, best), None
+    if status != Status.UNKNOWN and Trait.ONE_GOAL not in rules.traits:
+        goal = rules.goal_reached(position_after(rules, position, played))
+    listed = (notation.spell(position, rules.with_free_turns(position, path)) for path in paths)
     return replace(
         known,
         status=status,
         lower_bound=state.lower_bound
         if paths
         else max(state.lower_bound, puzzle.solvers.lower_bound(position)),
-        moves=None if status == Status.UNKNOWN else notation.spell(position, best),
-        solutions=[notation.spell(position, path) for path in paths] if query.wants_many else None,
+        moves=None if status == Status.UNKNOWN else notation.spell(position, played),
+        solutions=list(listed) if query.wants_many else None,
         expanded=state.expanded,
         generated=state.generated,
         seconds=state.seconds,
         heuristic=state.heuristic,
         message=message,
-    )._drawn_by(partial(animate, puzzle, position, best))
+        goal=goal,
+        free_turns=len(played) - len(best),
+    )._drawn_by(partial(animate, puzzle, position, played))

@@ -15,7 +15,7 @@ from fewest.model.option_names import option
 from fewest.model.progress import Preparing, report
 from fewest.model.puzzle import Puzzle
 from fewest.model.query import ONE_SOLUTION, Query
-from fewest.model.rules import is_solvable, replay
+from fewest.model.rules import are_solvable, is_solvable, replay
 from fewest.model.search_state import CTRL_C, TIME_LIMIT, Journal, SearchState
 from fewest.model.solution import Interrupted, Solution
 from fewest.solving.options import SearchOptions
@@ -57,7 +57,10 @@ class Searcher:
     ) -> Iterator[SearchState]:
         """What can be shown of each position, all of it replayed. Ctrl-C only marks the state in hand."""
         rows, limits = as_rows(positions), limits.or_else(self.puzzle.solvers.default_seconds)
-        solvable, journal = self.puzzle.rules.solvable(rows), journal if self._strategy.can_resume else None
+        solvable, journal = (
+            are_solvable(self.puzzle.rules, rows),
+            journal if self._strategy.can_resume else None,
+        )
         if solvable.any():
             self.check(query)
         first_states = self._first_states(rows[solvable], limits, query)
@@ -97,7 +100,7 @@ class Searcher:
             limits.or_else(self.puzzle.solvers.default_seconds),
         )
         waiting, longest = (
-            np.flatnonzero(self.puzzle.rules.solvable(rows)),
+            np.flatnonzero(are_solvable(self.puzzle.rules, rows)),
             np.broadcast_to(longest, len(rows)),
         )
         for results in self._batch_pass(rows[waiting], limits):
@@ -116,7 +119,11 @@ class Searcher:
         needs_tables = self.setup.heuristic and not self.setup.heuristic.function
         if needs_tables and not is_solvable(self.puzzle.rules, position):
             return math.inf
-        return self.setup.estimator()(position)
+        rules, estimate = self.puzzle.rules, self.setup.estimator()
+        starts = rules.starts(as_rows([position]))[:, 0]
+        return min(
+            estimate(tuple(start.tolist())) for start in starts[rules.solvable(starts) | (not needs_tables)]
+        )
 
     def check(self, query: Query) -> None:
         """Raise now if the options cannot answer the query, or their tables cannot fit."""

@@ -19,7 +19,9 @@ from fewest.compiled.vectors import MATCHED, matches
 from fewest.groups.projection import FAMILY, POINTS, STEP, Projection, Ranking, working_bytes
 from fewest.groups.ranking import SLOT, rank, unrank
 from fewest.model.arrays import Array
+from fewest.model.space import Route
 from fewest.model.workers import Workers
+from fewest.tables.loose_goals import mark_goals
 
 UNREACHED = 255
 """Distances are held modulo this."""
@@ -43,9 +45,19 @@ class Sweep(NamedTuple):
 
 
 class BreadthFirst:
-    """`inverses[context, move, point]` is where a move takes a point. Every move must have an inverse."""
+    """`inverses[context, move, point]` is where a move takes a point. Every move must have an inverse.
 
-    def __init__(self, projection: Projection, inverses: Array, table: Array) -> None:
+    The goal has every piece at home. Or it is any of the placements `goals`, or whatever one of `fits` allows.
+    """
+
+    def __init__(
+        self,
+        projection: Projection,
+        inverses: Array,
+        table: Array,
+        goals: Array | None = None,
+        fits: Array | None = None,
+    ) -> None:
         contexts, moves, points = inverses.shape
         padded = np.tile(np.arange(POINTS, dtype=np.uint8), (contexts, moves + 1, 1))
         padded[:, :moves, :points] = inverses
@@ -65,14 +77,21 @@ class BreadthFirst:
             shuffles=np.zeros(0, np.uint16),
         )
         self._task = max(ENTRIES_PER_TASK // self._sweep.row, 1) * self._sweep.row
+        self._projection, self._fits = projection, fits
+        placements = np.arange(max(points, 1))[None] if goals is None else goals
+        followed = np.ascontiguousarray(placements[:, self._homes], np.uint8)
+        self._goals = {int(self._neighbours(row)[-1]): number for number, row in enumerate(followed)}
 
     def layers(self, threads: int) -> Iterator[int]:
         """Fill the table, and yield how many entries lie at each distance once all of them are in."""
         table = self._sweep.table
         table[:] = UNREACHED
-        table[self._neighbours(self._homes)[-1]] = 0
-        starts, counts = range(0, len(table), self._task), [1]
+        table[list(self._goals)] = 0
+        for each in () if self._fits is None else self._fits:
+            mark_goals(self._projection, each, table)
+        starts = range(0, len(table), self._task)
         with Workers(threads) as workers:
+            counts = [sum(workers.map(partial(self._count, 0), starts))]
             self._find_shuffles(workers, starts)
             while counts[-1]:
                 yield counts[-1]
@@ -119,27 +138,27 @@ class BreadthFirst:
     def _count(self, distance: int, start: int) -> int:
         return int(np.count_nonzero(self._sweep.table[start : start + self._task] == distance % UNREACHED))
 
-    def routes_home(self, distance: int, places: Array) -> Iterator[list[tuple[int, int]]]:
-        """For some entries at a distance, by their places among all of those: each context and move to the goal."""
-        table, goal = self._sweep.table, self._neighbours(self._homes)[-1]
+    def routes_home(self, distance: int, places: Array) -> Iterator[Route]:
+        """For some entries at a distance, by their places among all of those."""
+        table = self._sweep.table
         numbers, passed = np.zeros(len(places), np.int64), 0
         for start in range(0, len(table), self._task):
             found = start + np.flatnonzero(table[start : start + self._task] == distance % UNREACHED)
             if distance >= UNREACHED:
-                found = found[[len(self._route(number, goal)) == distance for number in found.tolist()]]
+                found = found[[len(self._route(number).steps) == distance for number in found.tolist()]]
             here = (passed <= places) & (places < passed + len(found))
             numbers[here], passed = found[places[here] - passed], passed + len(found)
-        return (self._route(number, goal) for number in numbers.tolist())
+        return (self._route(number) for number in numbers.tolist())
 
-    def _route(self, number: int, goal: int) -> list[tuple[int, int]]:
+    def _route(self, number: int) -> Route:
         sweep, row, route = self._sweep, self._homes.copy(), []
-        while number != goal:
+        while number not in self._goals:
             _unrank(sweep.ranking, number, row)
             neighbours = self._neighbours(row)
             move = sweep.table[neighbours].tolist().index((int(sweep.table[number]) - 1) % UNREACHED)
             route.append((int(row[0]) if sweep.context_stride else 0, move))
-            number = neighbours[move]
-        return route
+            number = int(neighbours[move])
+        return Route(route, self._goals[number])
 
     def _neighbours(self, row: Array) -> Array:
         numbers = np.empty(self._sweep.moves + 1, np.int64)
@@ -157,7 +176,7 @@ def _head_kinds(projection: Projection, contexts: int, moves: int) -> int:
             math.comb(slots, filled[family]) for family, slots in shared.items() if slots <= SLOT
         )
         row = math.prod(radices[split - 1 :])
-        entries = keys * (split if contexts > 1 else 1) * row
+        entries = keys * (filled.total() if contexts > 1 else 1) * row
         is_small = 4 * entries <= projection.size and 2 * moves * entries <= working_bytes(projection.size)
         if row > LONGEST_ROW or not is_small:
             break

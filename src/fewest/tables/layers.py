@@ -29,12 +29,12 @@ class OutOfRoomError(Exception):
 
 
 def bytes_per_row(space: Space) -> int:
-    return -(-len(space.goal) // 8) * 8 + INDEX_BYTES
+    return -(-space.goals.shape[1] // 8) * 8 + INDEX_BYTES
 
 
 def spread(space: Space, budget: int) -> Iterator[Array]:
     """Yield the positions at each distance from the goal."""
-    points, moves = len(space.goal), space.permutations.shape[1]
+    points, moves = space.goals.shape[1], space.permutations.shape[1]
     width, room = (
         -(-points // 8),
         min(budget // bytes_per_row(space), space.positions + moves * ROWS_PER_CALL),
@@ -42,7 +42,10 @@ def spread(space: Space, budget: int) -> Iterator[Array]:
     words = np.zeros((room + 1, width), np.int64)  # The system gives its pages only as they are written.
     rows = words.view(np.uint8)[:, :points]
     known = _Set(words.ravel(), np.zeros(4, np.int64), width)
-    rows[0], first, count = space.goal, 0, 1
+    first, count = 0, len(space.goals)
+    if count > room:
+        raise OutOfRoomError
+    rows[:count] = space.goals
     indexed, step = 0, max(min(ROWS_PER_CALL, room // 8) // moves, 1)
     while first < count:
         yield rows[first:count]

@@ -53,7 +53,9 @@ class CsvLines(JsonLines):
     header = ",".join(COLUMNS).encode()
 
     def encode(self, fields: Mapping[str, Any]) -> bytes:
-        return self._line(map(fields.get, COLUMNS))
+        """The columns are fixed, so the goal that is reached goes into the message."""
+        notes = [fields.get("goal") and f"Reaches {fields['goal']}.", fields.get("message")]
+        return self._line(map({**fields, "message": " ".join(filter(None, notes))}.get, COLUMNS))
 
     def start(self, name: str, position: str) -> bytes:
         return self._line([name, position]) + b","

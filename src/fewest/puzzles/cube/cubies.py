@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from fewest.model.arrays import Array
-from fewest.puzzles.cube.facelets import CENTRES, MOVES, SOLVED, stickers_of, symmetries
+from fewest.puzzles.cube.facelets import CENTRES, MOVES, SLICE_TURN_MOVES, SOLVED, rotations, stickers_of
 
 # Bit 2 of a piece's number tells the D layer from the U layer, and bit 3 marks the E slice.
 CORNER_NAMES = ("URF", "UFL", "ULB", "UBR", "DFR", "DLF", "DBL", "DRB")
@@ -39,19 +39,35 @@ PIECE_BY_COLOURS = _pieces_by_colours()
 """By corner (0) or edge (1), and a slot's three colours."""
 
 
+def _stickers_by_byte() -> Array:
+    slot, way, byte = np.ogrid[: len(SLOT_NAMES), :3, : 3 * TURNED]
+    homes = np.minimum(FIRST_OF_KIND[slot] + (byte & PIECE), len(SLOT_NAMES) - 1)
+    return SLOT_STICKERS[homes, (way - byte // TURNED) % ORIENTATIONS[slot]].astype(np.uint8)
+
+
+_STICKERS_BY_BYTE = _stickers_by_byte()
+"""By slot, place among its stickers, and the slot's byte."""
+
+
 def cubies_of(positions: Array) -> Array:
     """With `NO_PIECE` where a slot's colours are those of no piece."""
     colours = positions[..., SLOT_STICKERS]
     return PIECE_BY_COLOURS[FIRST_OF_KIND // 8, colours[..., 0], colours[..., 1], colours[..., 2]]
 
 
-def permutation_of(cube: Array) -> Array:
-    """The permutation of stickers that makes this cube from the solved one."""
-    permutation = np.arange(len(SOLVED))
-    for slot, (byte, count) in enumerate(zip(cube.tolist(), ORIENTATIONS, strict=True)):
-        home = SLOT_STICKERS[FIRST_OF_KIND[slot] + (byte & PIECE), :count]
-        permutation[SLOT_STICKERS[slot, :count]] = np.roll(home, byte // TURNED)
-    return permutation
+def permutation_of(cubes: Array) -> Array:
+    """The permutation of stickers that makes each cube from the solved one."""
+    slots, ways = np.nonzero(np.arange(3) < ORIENTATIONS[:, None])
+    permutations = np.tile(np.arange(len(SOLVED), dtype=np.uint8), (*cubes.shape[:-1], 1))
+    permutations[..., SLOT_STICKERS[slots, ways]] = _STICKERS_BY_BYTE[slots, ways, cubes[..., slots]]
+    return permutations
+
+
+def stickers_in(positions: Array) -> Array:
+    """For each place, which sticker of the solved cube is there. The centres need not be at home."""
+    stickers = permutation_of(cubies_of(positions))
+    stickers[..., CENTRES] = CENTRES[positions[..., CENTRES]]
+    return stickers
 
 
 def cube_of(permutation: Array) -> Array:
@@ -86,14 +102,13 @@ def is_odd(pieces: Array) -> Array:
     return np.triu(numbers[..., :, None] > numbers[..., None, :]).sum(axis=(-2, -1)) % 2 == 1
 
 
-MOVE_CUBES = cube_of(MOVES)
+MOVE_CUBES, SLICE_TURN_CUBES = cube_of(MOVES), cube_of(SLICE_TURN_MOVES)
 
 
 @cache
 def rotation_to_top(face: int) -> Array:
     """A rotation by which a cube is conjugated to bring this face on top."""
-    rotations = (each for each, is_mirror in symmetries() if not is_mirror)
-    return cube_of(next(each for each in rotations if each[CENTRES[0]] == CENTRES[face]))
+    return cube_of(next(each for each in rotations() if each[CENTRES[0]] == CENTRES[face]))
 
 
 @cache

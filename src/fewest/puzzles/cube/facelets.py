@@ -5,6 +5,7 @@ number of the face whose centre has its colour.
 """
 
 import itertools
+from functools import cache
 
 import numpy as np
 
@@ -16,8 +17,12 @@ STICKERS = 54
 CENTRES = np.arange(4, STICKERS, 9)
 SOLVED = np.repeat(np.arange(6, dtype=np.uint8), 9)
 
-MOVE_NAMES = tuple(face + amount for face in FACES for amount in ("", "2", "'"))
-"""A move's number is 3 * face + quarter turns - 1. Opposite faces are 3 apart, and share an axis."""
+LAYERS = (*FACES, *"EMS", *(face + "w" for face in FACES))
+"""What a move may turn: a face, a slice, or both. Layers whose numbers are 3 apart share an axis."""
+
+SLICES, WIDE_LAYERS = range(6, 9), range(9, 15)
+MOVE_NAMES = tuple(layer + amount for layer in LAYERS for amount in ("", "2", "'"))
+"""A move's number is 3 * layer + quarter turns - 1."""
 
 # With x to the right, y up and z to the front: where each face points, and how its rows and columns run.
 _NORMALS = np.array([(0, 1, 0), (1, 0, 0), (0, 0, 1), (0, -1, 0), (-1, 0, 0), (0, 0, -1)])
@@ -44,7 +49,23 @@ def layer_turn(face: str, layers: tuple[int, ...] = (1,)) -> Array:
     return _gather(np.where(np.isin(_CUBIES @ axis, layers)[:, None], turned, _POINTS))
 
 
-MOVES = np.array([power(layer_turn(face), quarters) for face in FACES for quarters in (1, 2, 3)])
+def _with_powers(turns: list[Array]) -> Array:
+    return np.array([power(turn, quarters) for turn in turns for quarters in (1, 2, 3)])
+
+
+MOVES = _with_powers([layer_turn(face) for face in FACES])
+LAYER_MOVES = np.concatenate(
+    [
+        MOVES,
+        _with_powers(
+            [layer_turn(face, (0,)) for face in "DLF"] + [layer_turn(face, (1, 0)) for face in FACES]
+        ),
+    ]
+)
+SLICE_TURN_MOVES = np.concatenate(
+    [MOVES, _with_powers([np.argsort(layer_turn(face, (1, -1))) for face in "DLF"])]
+)
+"""As seen from the centres: a slice stays, and the two faces beside it turn the other way."""
 
 
 def inverse_move(move: int) -> int:
@@ -57,6 +78,7 @@ def stickers_of(name: str) -> list[int]:
     return [_STICKER_AT[tuple(2 * _NORMALS[faces].sum(axis=0) + _NORMALS[face])] for face in faces]
 
 
+@cache
 def symmetries() -> list[tuple[Array, bool]]:
     """All 48, each with whether it is a mirror. The identity is first."""
     matrices = [
@@ -66,3 +88,9 @@ def symmetries() -> list[tuple[Array, bool]]:
         )
     ]
     return [(_gather(_POINTS @ matrix), bool(np.linalg.det(matrix) < 0)) for matrix in matrices]
+
+
+@cache
+def rotations() -> Array:
+    """The 24 ways to hold the cube, the identity first."""
+    return np.array([symmetry for symmetry, is_mirror in symmetries() if not is_mirror])

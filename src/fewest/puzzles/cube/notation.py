@@ -1,21 +1,23 @@
 """How cubes and their moves are read, written and drawn."""
 
+import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from fewest.model.arrays import Array, Path, Position
+from fewest.model.arrays import Array, Path, Position, as_rows, pad_paths
 from fewest.model.drawing import Drawing, Patch
-from fewest.model.moves import WrittenMoves
-from fewest.puzzles.cube.cubies import FIRST_OF_KIND, IDENTITY, PIECE, cubies_of
-from fewest.puzzles.cube.facelets import CENTRES, FACES, MOVE_NAMES, SOLVED, STICKERS
-from fewest.puzzles.cube.move_text import read_moves
-from fewest.puzzles.cube.moveset import MoveSet
-from fewest.puzzles.cube.rules import ROWS_AT_ONCE
+from fewest.model.errors import PositionError
+from fewest.model.moves import Niss, WrittenMoves
+from fewest.model.rules import position_after
+from fewest.puzzles.cube.cubies import FIRST_OF_KIND, IDENTITY, PIECE, cubies_of, stickers_in
+from fewest.puzzles.cube.facelets import CENTRES, FACES, SOLVED, STICKERS
+from fewest.puzzles.cube.move_text import not_allowed, read_moves, rotation_of, spell_moves
+from fewest.puzzles.cube.rules import ROWS_AT_ONCE, CubeRules
 from fewest.puzzles.cube.state_text import by_centres, read_cube, write_cube
-from fewest.puzzles.sequences import without_niss
+from fewest.puzzles.sequences import split_niss
 
 COLOURS = ("#ffffff", "#e5383b", "#2dc653", "#ffd60a", "#ff8c1a", "#2f7df6")
 NET_CORNERS = ((3, 0), (6, 3), (3, 3), (3, 6), (0, 3), (9, 3))
@@ -25,7 +27,7 @@ NET_CORNERS = ((3, 0), (6, 3), (3, 3), (3, 6), (0, 3), (9, 3))
 class CubeNotation:
     """Stickers are read and given out in the user's `face_order`. Inside, the order is always URFDLB."""
 
-    moveset: MoveSet
+    rules: CubeRules
     face_order: str = FACES
 
     @cached_property
@@ -33,7 +35,7 @@ class CubeNotation:
         return [9 * FACES.index(face) + sticker for face in self.face_order for sticker in range(9)]
 
     def parse(self, position: object) -> Position:
-        return read_cube(position, self.face_order)
+        return self._as_read(read_cube(position, self.face_order))
 
     def parse_numbers(self, numbers: Array) -> tuple[Array, Array] | None:
         if numbers.dtype.kind == "f" or numbers.size != len(numbers) * STICKERS:
@@ -43,27 +45,65 @@ class CubeNotation:
             part = slice(start, start + ROWS_AT_ONCE)
             colours = numbers[part].reshape(-1, STICKERS)[:, np.argsort(self._written_order)]
             rows[part], sound[part] = _read_colours(colours)
+        rows[sound] = self.rules.as_read(rows[sound])
         return rows, sound
 
     def format(self, position: Position) -> str:
+        position = self._as_read(position)
         return write_cube([position[sticker] for sticker in self._written_order])
 
     def export(self, rows: Array) -> Array:
-        return rows.take(self._written_order, axis=1)
+        return self.rules.as_read(rows).take(self._written_order, axis=1)
 
     def read_moves(self, position: Position, text: str, directions: str | None) -> WrittenMoves:
-        return read_moves(text, self.moveset)
+        """Free turns at either end have no path."""
+        rules = self.rules
+        if not rules.free:
+            return read_moves(text, rules.moveset)
+        faces = {move // 3 for move in rules.free}
+        lenient = replace(
+            rules.moveset, layers=rules.moveset.layers | faces, half_layers=rules.moveset.half_layers - faces
+        )
+        written = read_moves(text, lenient)
+        counted = [at for at, path in enumerate(written.paths) if not rules.is_free(path)]
+        for at, path in enumerate(written.paths):
+            if not counted or not counted[0] <= at <= counted[-1]:
+                written.paths[at] = ()
+            elif not rules.moveset.allows(pad_paths([path]))[0]:
+                return WrittenMoves(written.words[:at], written.paths[:at], written.words[at], not_allowed())
+        return written
 
-    def without_niss(self, text: str) -> str:
-        return without_niss(text)
+    def read_niss(self, position: Position, text: str) -> Niss:
+        normal, undone = split_niss(text)
+        if not self.rules.is_partial:
+            return Niss(position, f"{normal} {undone}")
+        premoves = read_moves(undone, self.rules.moveset)
+        if premoves.illegal:
+            raise PositionError(f"On the inverse, {premoves.illegal} is illegal. {premoves.reason}")
+        before = position_after(self.rules, tuple(SOLVED.tolist()), premoves.path)
+        return Niss(
+            tuple(np.array(before)[stickers_in(np.array(position))].tolist()), normal, len(premoves.path)
+        )
 
     def spell(self, position: Position, path: Path) -> list[str]:
-        return [MOVE_NAMES[move] for move in path]
+        return spell_moves(path, self.rules.moveset)[0]
 
     def describe_moves(self, position: Position, moves: Sequence[str]) -> dict[str, str]:
-        return {"Moves": " ".join(moves)}
+        rules, paths = self.rules, self.read_moves(position, " ".join(moves), None).paths
+        words = [word if path else f"({word})" for word, path in zip(moves, paths, strict=True)]
+        played = rules.with_free_turns(position, tuple(itertools.chain(*paths)))
+        goal = rules.goal_reached(position_after(rules, position, played))
+        return {"Moves": " ".join(words)} | ({"Reaches": goal} if goal else {})
 
-    def drawing(self, position: Position) -> Drawing:
+    def _as_read(self, position: Position) -> Position:
+        return (
+            tuple(self.rules.as_read(as_rows([position]))[0].tolist())
+            if self.rules.moveset.moves_centres
+            else position
+        )
+
+    def drawing(self, position: Position, path: Path = ()) -> Drawing:
+        position = tuple(np.array(position)[rotation_of(spell_moves(path, self.rules.moveset)[1])].tolist())
         corners = (NET_CORNERS[sticker // 9] for sticker in range(STICKERS))
         return Drawing.around(
             Patch(str(sticker), column + sticker % 3, row + sticker % 9 // 3, COLOURS[colour])

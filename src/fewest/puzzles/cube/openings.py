@@ -7,7 +7,7 @@ import numpy as np
 from fewest.model.arrays import Array, Path, pad_paths
 from fewest.model.kernel import ROOT
 from fewest.puzzles.cube.cubies import permutation_of
-from fewest.puzzles.cube.facelets import MOVES, symmetries
+from fewest.puzzles.cube.facelets import SLICE_TURN_MOVES, symmetries
 from fewest.puzzles.cube.moveset import START, MoveSet
 
 RUNS = 2
@@ -35,7 +35,7 @@ def _all_openings(moveset: MoveSet) -> tuple[Array, Array, Array]:
             np.column_stack([paths[rows], moves.astype(np.uint8)]),
             moveset.automaton[states[rows], moves],
         )
-    numbers = paths @ len(MOVES) ** np.arange(OPENING_MOVES)[::-1]
+    numbers = paths @ (3 * len(moveset.widened.layers)) ** np.arange(OPENING_MOVES)[::-1]
     return paths, numbers, np.maximum((moveset.automaton[states] >= 0).sum(axis=1), 1)
 
 
@@ -56,9 +56,10 @@ def distinct_openings(cube: Array, moveset: MoveSet, length: int) -> Array | Non
 @cache
 def _symmetries() -> tuple[Array, list[list[int]]]:
     """Each as a permutation of the stickers, and what it makes of each move."""
-    every, moves = np.array([symmetry for symmetry, _ in symmetries()]), MOVES.tolist()
+    every, moves = np.array([symmetry for symmetry, _ in symmetries()]), SLICE_TURN_MOVES.tolist()
     return every, [
-        [moves.index(image) for image in np.argsort(each)[MOVES[:, each]].tolist()] for each in every
+        [moves.index(image) for image in np.argsort(each)[SLICE_TURN_MOVES[:, each]].tolist()]
+        for each in every
     ]
 
 
@@ -67,7 +68,7 @@ def _lowest_openings(moveset: MoveSet, kept: tuple[int, ...]) -> Array:
     """The openings whose whole runs come first among their images, each with the first move of the next run."""
     images = [_symmetries()[1][number] for number in kept]
     # A symmetry of the cube is of use only if it also keeps the moves that are allowed.
-    images = [each for each in images if _faces(moveset, each) == _faces(moveset, list(range(len(MOVES))))]
+    images = [each for each in images if _faces(moveset, each) == _faces(moveset, _symmetries()[1][0])]
 
     @cache
     def is_lowest(runs: Path) -> bool:
@@ -85,4 +86,4 @@ def _lowest_openings(moveset: MoveSet, kept: tuple[int, ...]) -> Array:
 
 
 def _faces(moveset: MoveSet, images: list[int]) -> list[set[int]]:
-    return [{images[3 * face] // 3 for face in faces} for faces in (moveset.free_faces, moveset.half_faces)]
+    return [{images[3 * face] // 3 for face in faces} for faces in (moveset.layers, moveset.half_layers)]

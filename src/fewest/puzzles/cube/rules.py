@@ -1,6 +1,8 @@
 """The rules of Rubik's Cube. A position has the colour of each of 54 stickers."""
 
+import itertools
 import math
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -10,14 +12,14 @@ import numpy as np
 
 from fewest.groups.membership import Group
 from fewest.groups.pieces import Pieces
-from fewest.model.arrays import Array, Position, permute_along
+from fewest.model.arrays import Array, Path, Position, as_rows, pad_paths, permute_along
 from fewest.model.option_names import option
 from fewest.model.rules import BasicRules
 from fewest.model.space import Space
 from fewest.model.traits import Trait
 from fewest.puzzles.cube import cubies
-from fewest.puzzles.cube.cubies import CORNERS, EDGES, IDENTITY, PIECE, SLOT_NAMES, TURNED
-from fewest.puzzles.cube.facelets import MOVE_NAMES, MOVES, SOLVED, STICKERS
+from fewest.puzzles.cube.cubies import CORNERS, EDGES, IDENTITY, PIECE, SLOT_NAMES, TURNED, stickers_in
+from fewest.puzzles.cube.facelets import MOVES, SOLVED, STICKERS
 from fewest.puzzles.cube.moveset import MoveSet
 
 ROWS_AT_ONCE = 20_000
@@ -29,6 +31,7 @@ DIAMETERS = {"half-turn": 20, "quarter-turn": 26}
 class CubeRules(BasicRules):
     moveset: MoveSet = MoveSet()
     goal: Position = tuple(SOLVED.tolist())
+    free: tuple[int, ...] = ()  # Turns of one axis. They and their powers cost nothing before and after.
     name: ClassVar[str] = "3x3x3"
 
     @property
@@ -37,7 +40,9 @@ class CubeRules(BasicRules):
 
     @cached_property
     def identity(self) -> str:
-        return f"cube {self.metric} {self.moveset.generators} {list(self.goal)}"
+        return f"cube {self.metric} {self.moveset.generators} {list(self.goal)}" + f" {self.free}" * bool(
+            self.free
+        )
 
     @property
     def traits(self) -> Trait:
@@ -50,7 +55,64 @@ class CubeRules(BasicRules):
 
     @property
     def greatest_distance(self) -> float:
-        return DIAMETERS[self.metric] if self.moveset.is_whole else math.inf
+        return DIAMETERS.get(self.metric, math.inf) if self.moveset.is_whole else math.inf
+
+    @property
+    def is_partial(self) -> bool:
+        return False
+
+    @property
+    def has_free_turns(self) -> bool:
+        return bool(self.free)
+
+    @cached_property
+    def free_paths(self) -> list[Path]:
+        """All that the free turns can do, the shortest first."""
+        paths = [Path()]
+        for path in paths:
+            paths += {MoveSet().tidy((*path, move)) for move in self.free} - set(paths)
+        return sorted(paths, key=lambda path: (len(path), path))
+
+    @cached_property
+    def free_turns(self) -> Array:
+        """Those paths as permutations."""
+        unmoved = np.tile(np.arange(STICKERS), (len(self.free_paths), 1))
+        return permute_along(unmoved, MOVES, pad_paths(self.free_paths))
+
+    def is_free(self, path: Path) -> bool:
+        return max(path, default=0) < len(MOVES) and MoveSet().tidy(path) in self.free_paths
+
+    def starts(self, rows: Array) -> Array:
+        """A turn that is to follow the solution becomes a renaming of the pieces, so that there is still one goal."""
+        if not self.free:
+            return rows[None]
+        goal = stickers_in(np.array(self.goal))
+        colours = SOLVED[goal[self.free_turns[:, np.argsort(goal)]]]
+        return np.concatenate(colours[:, stickers_in(rows)[:, self.free_turns].swapaxes(0, 1)])
+
+    def with_free_turns(self, position: Position, path: Path) -> Path:
+        if not self.free:
+            return path
+        ends = sorted(itertools.product(self.free_paths, repeat=2), key=lambda pair: sum(map(len, pair)))
+        played = [(*before, *path, *after) for before, after in ends]
+        reached = self.play(np.tile(as_rows([position]), (len(played), 1)), pad_paths(played))[0]
+        return played[int(self._needs_no_turn(reached).argmax())]
+
+    def _needs_no_turn(self, rows: Array) -> Array:
+        return self.at_goal(rows)
+
+    def wastes_turns(self, path: Path) -> bool:
+        """At either end, free turns may help to shorten a run of moves on one axis."""
+        runs = [tuple(run) for _, run in itertools.groupby(path, key=lambda move: move // 3 % 3)]
+        return any(
+            self._fewest_moves(run, self.free if number in (0, len(runs) - 1) else ()) < len(run)
+            for number, run in enumerate(runs)
+            if len(run) > 1 or self.free
+        )
+
+    def _fewest_moves(self, run: Path, free: tuple[int, ...]) -> int:
+        product = permute_along(np.arange(STICKERS)[None], self.moveset.permutations, pad_paths([run]))[0]
+        return _costs_on_axis(self.moveset, run[0] // 3 % 3, free)[product.tobytes()]
 
     @cached_property
     def goal_inverse(self) -> Array:
@@ -62,14 +124,14 @@ class CubeRules(BasicRules):
 
     def solvable(self, rows: Array) -> Array:
         parts = np.array_split(rows, len(rows) // ROWS_AT_ONCE + 1)
-        possible = np.concatenate([~np.any(_faults(self.relative(part)), axis=0) for part in parts])
-        for row in () if self.moveset.is_whole else np.flatnonzero(possible):
+        possible = np.concatenate([~np.any(faults_of(self.relative(part)), axis=0) for part in parts])
+        for row in () if self.moveset.has_all_faces else np.flatnonzero(possible):
             possible[row] = cubies.permutation_of(self.relative(rows[row])).tolist() in _group(self.moveset)
         return possible
 
     def why_unsolvable(self, position: Position) -> str:
         cube = self.relative(np.array(position))
-        twisted, flipped, swapped = _faults(cube)
+        twisted, flipped, swapped = faults_of(cube)
         at_home = cube & PIECE == IDENTITY
 
         def named(one_piece: Array, count: int, unnamed: str, kind: str) -> str:
@@ -85,26 +147,31 @@ class CubeRules(BasicRules):
         ]
         if reasons:
             return f"No turns can reach the goal: {', and '.join(reasons)}. Check the stickers, or repair the cube."
-        names = ", ".join(MOVE_NAMES[move] for move in self.moveset.generators)
+        return self._needs_more_moves()
+
+    def _needs_more_moves(self) -> str:
+        names = ", ".join(map(self.moveset.name_of, self.moveset.generators))
         return f"The goal cannot be reached with {names} alone. Allow more faces in the option {option('moves')}."
 
     def play(self, rows: Array, paths: Array) -> tuple[Array, Array]:
-        return permute_along(rows, MOVES, paths), self.moveset.allows(paths)
+        return permute_along(rows, self.moveset.permutations, paths), self.moveset.allows(paths)
 
     def random_rows(self, count: int, random: "np.random.Generator") -> Array:
         return np.array(self.goal, np.uint8)[_group(self.moveset).random_elements(count, STICKERS, random)]
 
     def successors(self, state: bytes) -> Iterator[tuple[int, bytes]]:
         moves = self.moveset.single_moves
-        return zip(moves, map(bytes, np.frombuffer(state, np.uint8)[MOVES[moves]]), strict=True)
+        return zip(
+            moves, map(bytes, np.frombuffer(state, np.uint8)[self.moveset.permutations[moves]]), strict=True
+        )
 
     def space(self) -> Space:
         # Neighbouring stickers tell apart all those of one colour.
-        space = Pieces(MOVES[self.moveset.single_moves], np.arange(STICKERS)).space()
-        return space._replace(goal=np.array(self.goal, np.uint8))
+        space = Pieces(self.moveset.permutations[self.moveset.single_moves], np.arange(STICKERS)).space()
+        return space._replace(goals=as_rows([self.goal]))
 
 
-def _faults(cubes: Array) -> tuple[Array, Array, Array]:
+def faults_of(cubes: Array) -> tuple[Array, Array, Array]:
     """The three things that turns cannot undo: a twist, a flip and a swap."""
     corners, edges = cubes[..., CORNERS], cubes[..., EDGES]
     twist, flip = (corners // TURNED).sum(axis=-1) % 3, (edges // TURNED).sum(axis=-1) % 2
@@ -113,4 +180,18 @@ def _faults(cubes: Array) -> tuple[Array, Array, Array]:
 
 @cache
 def _group(moveset: MoveSet) -> Group:
-    return Group(MOVES[moveset.generators].tolist())
+    return Group(moveset.permutations[moveset.generators].tolist())
+
+
+@cache
+def _costs_on_axis(moveset: MoveSet, axis: int, free: tuple[int, ...]) -> dict[bytes, int]:
+    """The fewest moves for each permutation that turns of one axis can make."""
+    steps = [(move, 0) for move in free] + [(move, 1) for move in moveset.moves]
+    costs, waiting = dict[bytes, int](), deque([(np.arange(STICKERS), 0)])
+    while waiting:
+        product, cost = waiting.popleft()
+        if product.tobytes() not in costs:
+            costs[product.tobytes()] = cost
+            for move, price in (step for step in steps if step[0] // 3 % 3 == axis):
+                waiting.insert(len(waiting) * price, (product[moveset.permutations[move]], cost + price))
+    return costs

@@ -1,25 +1,29 @@
 """The ways to solve the cube. All its heuristics are admissible."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
-from fewest.model.arrays import Position
-from fewest.model.errors import OptionError, excerpt
+from fewest.engine.suboptimal.upper_bounds import first_solution
+from fewest.model.arrays import Position, as_rows
+from fewest.model.errors import OptionError, PositionError, excerpt
+from fewest.model.limits import Limits
 from fewest.model.option_names import option
 from fewest.model.puzzle import Resources, SuboptimalSolver
 from fewest.model.table_sets import Heuristic
 from fewest.model.traits import Trait
 from fewest.puzzles.cube.classic.formulas import MOVED_BY_A_TURN, TABLE_BYTES, formula
 from fewest.puzzles.cube.classic.table_sets import TextbookTableSet
+from fewest.puzzles.cube.facelets import MOVE_NAMES, inverse_move
 from fewest.puzzles.cube.h48.table_sets import H48TableSet, h48_table_sets
 from fewest.puzzles.cube.h48.tiers import TIERS
 from fewest.puzzles.cube.rules import CubeRules
+from fewest.puzzles.cube.state_text import by_centres
 from fewest.tables.tiers import only_table_set
 
-USUAL_DISTANCES = {"half-turn": 18, "quarter-turn": 21}
+USUAL_DISTANCES = {"half-turn": 18, "quarter-turn": 21, "slice-turn": 16}
 OLDER_NAMES = {
     "cosets": "h48",
     "cosets:small": "h48:0",
@@ -37,21 +41,30 @@ ASSUMED = Trait.INVERSES | Trait.ONE_GOAL
 class CubeSolvers:
     rules: CubeRules
     default_seconds: ClassVar[float] = math.inf
-    quick_heuristics: ClassVar[Sequence[str]] = ("misplaced-cubies", "misplaced-stickers", "h48")
+
+    @property
+    def quick_heuristics(self) -> Sequence[str]:
+        counts = (
+            ["unsolved-cubies"]
+            if self.rules.moveset.slice_turns
+            else ["misplaced-cubies", "misplaced-stickers"]
+        )
+        return (*counts, "h48")
 
     @property
     def hard_distance(self) -> float:
         return USUAL_DISTANCES[self.rules.metric] if self.rules.moveset.is_whole else math.inf
 
     def lower_bound(self, position: Position) -> int:
-        return formula(self.rules, "unsolved-cubies", position)
+        starts = self.rules.starts(as_rows([position]))[:, 0]
+        return min(formula(self.rules, "unsolved-cubies", start) for start in starts.tolist())
 
     def heuristic(self, name: str | None, tuned: bool) -> Heuristic:
         text = ("h48" if tuned else "unsolved-cubies") if name is None else name
         name, rules = "".join(text.lower().split()).replace("_", "-"), self.rules
         tiers, textbook = (
-            {f"h48:{each.size}": each for each in TIERS[rules.metric]},
-            (*MOVED_BY_A_TURN, *TABLE_BYTES),
+            {f"h48:{each.size}": each for each in TIERS[rules.moveset.widened.metric]},
+            () if rules.moveset.slice_turns else (*MOVED_BY_A_TURN, *TABLE_BYTES),
         )
         meant = OLDER_NAMES.get(name, name)
         if meant == "h48":
@@ -59,15 +72,17 @@ class CubeSolvers:
         if meant in tiers:
             table_sets = partial(only_table_set, name, H48TableSet(rules, tiers[meant]))
             return Heuristic(name, True, table_sets, is_tuned=True, assumes=ASSUMED)
+        if name == "unsolved-cubies" and rules.moveset.slice_turns:
+            return Heuristic(name, True, function=partial(formula, rules, name), assumes=ASSUMED)
         if name in textbook:
             table_sets = partial(only_table_set, name, TextbookTableSet(rules, name))
             function = partial(formula, rules, name) if name in MOVED_BY_A_TURN else None
             return Heuristic(name, True, table_sets, function, assumes=ASSUMED)
-        names = ", ".join(["h48", f"h48:0 to h48:{len(tiers) - 1}", *textbook])
+        names = ", ".join(["h48", f"h48:0 to h48:{len(tiers) - 1}", *(textbook or ["unsolved-cubies"])])
         raise OptionError(f"Unknown heuristic {excerpt(text)}. For the cube, choose from {names}.")
 
     def suboptimal(self, resources: Resources) -> SuboptimalSolver:
-        if not self.rules.moveset.is_whole:
+        if not self.rules.moveset.has_all_faces:
             raise OptionError(
                 f"The two-phase method needs all six faces. Leave out {option('moves')} or {option('algorithm')}."
             )
@@ -76,7 +91,21 @@ class CubeSolvers:
         return TwoPhase(self.rules, resources.source, resources.threads)
 
     def quick_suboptimal(self, resources: Resources) -> SuboptimalSolver | None:
-        return self.suboptimal(resources) if self.rules.moveset.is_whole else None
+        return self.suboptimal(resources) if self.rules.moveset.has_all_faces else None
 
     def instant_solution(self, position: Position) -> None:
         return None
+
+    def scrambler(self, resources: Resources) -> Callable[[Position], str]:
+        solver = CubeSolvers(CubeRules()).suboptimal(resources)
+
+        def scramble(position: Position) -> str:
+            row = by_centres(as_rows([position]))
+            if not CubeRules().solvable(row)[0]:
+                raise PositionError(
+                    "No scramble makes this cube, since it cannot be solved. Check its stickers."
+                )
+            path = first_solution(solver.improve(tuple(row[0].tolist())), Limits())
+            return " ".join(MOVE_NAMES[inverse_move(move)] for move in reversed(path or (0, 2)))
+
+        return scramble

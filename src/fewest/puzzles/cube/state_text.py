@@ -23,7 +23,7 @@ from fewest.puzzles.cube.facelets import CENTRES, FACES, SOLVED, STICKERS, stick
 from fewest.puzzles.cube.move_text import read_scramble
 from fewest.puzzles.sequences import LONGEST_TEXT, without_comments
 
-OTHER_ORDER = "ULFRBD"
+OTHER_ORDER, UNKNOWN = "ULFRBD", "?"
 REID_SLOTS = "UF UR UB UL DF DR DB DL FR FL BR BL UFR URB UBL ULF DRF DFL DLB DBR".split()  # noqa: SIM905
 _REID_STICKERS = [sticker for name in REID_SLOTS for sticker in stickers_of(name)]
 _TOO_MANY_STICKERS = re.compile(r"(?:[\W_]*+[^\W_]){100}")
@@ -55,7 +55,7 @@ def read_face_order(text: str | None) -> str:
     return order
 
 
-def written_state(cube: object) -> tuple[list[str], bool] | None:
+def written_state(cube: object, may_be_unknown: bool = False) -> tuple[list[str], bool] | None:
     """The stickers, sound or not, if a state is meant and no scramble; and whether their order is open."""
     if not isinstance(cube, str):
         cells = (
@@ -69,22 +69,23 @@ def written_state(cube: object) -> tuple[list[str], bool] | None:
     text = without_comments(cube[:LONGEST_TEXT]).upper()
     if _TOO_MANY_STICKERS.match(text):
         return None
-    rows = [row for line in text.splitlines() if (row := re.findall(r"[^\W_]", line))]
-    stickers, words = [sticker for row in rows for sticker in row], re.findall(r"[^\W_]+", text)
+    mark = r"(?:[^\W_]|\?)" if may_be_unknown else r"[^\W_]"
+    rows = [row for line in text.splitlines() if (row := re.findall(mark, line))]
+    stickers, words = [sticker for row in rows for sticker in row], re.findall(mark + "+", text)
     if (
         re.search(r"(?<!['A-Z])[A-Z]'|[\u2019\u02bc\u00b4\u2032`]", text)
-        or len({each.isdigit() for each in stickers}) > 1
+        or len({each.isdigit() for each in set(stickers) - {UNKNOWN}}) > 1
     ):
         return None
     if list(map(len, rows)) == _NET_ROWS:
         band = np.array(rows[3:6]).reshape(3, 4, 3).transpose(1, 0, 2).ravel().tolist()
-        return _in_standard_order([*stickers[:9], *band, *stickers[-9:]], OTHER_ORDER), False
+        return in_standard_order([*stickers[:9], *band, *stickers[-9:]], OTHER_ORDER), False
     if list(map(len, words)) == list(map(len, REID_SLOTS)):
         state = np.array(list(write_cube(SOLVED.tolist())))
         state[_REID_STICKERS] = stickers
         return state.tolist(), False
     # A scramble this long has a prime or a half turn somewhere, unless it repeats a few moves.
-    if abs(len(stickers) - STICKERS) <= 14 and 5 <= len(set(stickers)) <= 8:
+    if abs(len(stickers) - STICKERS) <= 14 and (UNKNOWN in stickers or 5 <= len(set(stickers)) <= 8):
         return stickers, True
     return None
 
@@ -94,7 +95,7 @@ def by_centres(colours: Array) -> Array:
     return (colours[..., None] == colours[..., None, CENTRES]).argmax(axis=-1).astype(np.uint8)
 
 
-def _in_standard_order(stickers: list[str], order: str) -> list[str]:
+def in_standard_order(stickers: list[str], order: str) -> list[str]:
     return [sticker for face in FACES for sticker in stickers[9 * order.index(face) :][:9]]
 
 
@@ -109,11 +110,11 @@ def _read_stickers(stickers: list[str], order: str | None) -> Position:
                 f"The colour {colour} is on {count} stickers. Each of six colours must be on nine."
             )
     try:
-        return _check_pieces(np.array(_in_standard_order(stickers, order or FACES)))
+        return _check_pieces(np.array(in_standard_order(stickers, order or FACES)))
     except PositionError as error:
         message, other = str(error), OTHER_ORDER if order == FACES else FACES
         with contextlib.suppress(PositionError):
-            if order and _check_pieces(np.array(_in_standard_order(stickers, other))):
+            if order and _check_pieces(np.array(in_standard_order(stickers, other))):
                 message += (
                     f" It is a real cube with its faces in another order: give {option('face_order', other)}."
                 )

@@ -3,16 +3,19 @@
 import math
 import re
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
+from fewest.groups.pieces import Pieces
 from fewest.groups.projection import Projection
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.table_sets import Heuristic
 from fewest.model.traits import Trait
-from fewest.puzzles.permutation.patterns.databases import LARGEST_TABLE, flip_lengths
-from fewest.puzzles.permutation.patterns.table_sets import PatternTableSet, pattern_table_sets
+from fewest.puzzles.patterns.databases import LARGEST_TABLE, Database
+from fewest.puzzles.patterns.piece_target import PieceTarget
+from fewest.puzzles.patterns.problem import Problem, View
+from fewest.puzzles.patterns.table_sets import PatternTableSet, pattern_heuristic
 from fewest.puzzles.permutation.rules import PermutationRules
 from fewest.tables.tiers import only_table_set
 
@@ -27,9 +30,11 @@ def read_heuristic(rules: PermutationRules, text: str) -> Heuristic:
     kind, colon, given = "".join(text.split()).partition(":")
     kind = kind.lower()
     if kind == "patterns" and colon:
-        table_set = PatternTableSet(
-            rules.pieces, tuple(_read_pattern(rules, each) for each in given.split("/")), f"{kind}:{given}"
+        problem = _problem(rules.pieces)
+        databases = tuple(
+            Database(problem.targets[0], _read_pattern(rules, each)) for each in given.split("/")
         )
+        table_set = PatternTableSet(problem, databases, f"{kind}:{given}")
         return Heuristic(
             table_set.title,
             True,
@@ -38,22 +43,34 @@ def read_heuristic(rules: PermutationRules, text: str) -> Heuristic:
             assumes=Trait.INVERSES,
         )
     if kind == "patterns":
-        return Heuristic(
-            kind, True, partial(pattern_table_sets, rules.pieces), is_tuned=True, assumes=Trait.INVERSES
-        )
+        return pattern_heuristic(_problem(rules.pieces))
     if kind == "misplaced" and not colon:
         return Heuristic(kind, True, function=partial(misplaced, rules))
-    if kind == "gap" and not colon and flip_lengths(rules.pieces).any():
+    if kind == "gap" and not colon and _problem(rules.pieces).flips.any():
         return Heuristic(
             kind,
             True,
-            lambda _: [PatternTableSet(rules.pieces, (), kind)],
+            lambda _: [PatternTableSet(_problem(rules.pieces), (), kind)],
             is_tuned=True,
             assumes=Trait.INVERSES,
         )
     raise OptionError(
         f"Unknown heuristic {excerpt(text)}. For {rules.name}, choose from patterns, patterns:1-4/5-8, "
         "misplaced and, for pancakes, gap."
+    )
+
+
+@lru_cache(maxsize=16)
+def _problem(pieces: Pieces) -> Problem:
+    return Problem(
+        "permutation",
+        pieces.permutations[None],
+        leads_to=np.zeros((1, len(pieces.permutations)), np.int64),
+        fits=(pieces.colours[:, None] == pieces.colours)[None],
+        targets=[PieceTarget(pieces)],
+        views=[View(0, np.arange(pieces.size))],
+        encode=lambda rows: np.pad(pieces.placements(rows), ((0, 0), (0, 1))),
+        move_numbers=range(len(pieces.permutations)),
     )
 
 

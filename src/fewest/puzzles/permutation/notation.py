@@ -13,12 +13,12 @@ import numpy as np
 from fewest.model.arrays import Array, Path, Position
 from fewest.model.drawing import AT_HOME, AWAY, Drawing, Patch
 from fewest.model.errors import PositionError
-from fewest.model.moves import WrittenMoves
+from fewest.model.moves import Niss, WrittenMoves
 from fewest.puzzles.permutation.definition import IGNORED
 from fewest.puzzles.permutation.moveset import read_moves
 from fewest.puzzles.permutation.rules import PermutationRules
 from fewest.puzzles.permutation.state_text import Counting, StateReader
-from fewest.puzzles.sequences import without_niss
+from fewest.puzzles.sequences import split_niss
 
 DRAWN_COLUMNS = 12
 LONGEST_ROW = 10_000
@@ -79,8 +79,8 @@ class PermutationNotation:
     def read_moves(self, position: Position, text: str, directions: str | None) -> WrittenMoves:
         return read_moves(self.rules.definition, self.rules.moves, text)
 
-    def without_niss(self, text: str) -> str:
-        return without_niss(text)
+    def read_niss(self, position: Position, text: str) -> Niss:
+        return Niss(position, " ".join(split_niss(text)))
 
     def spell(self, position: Position, path: Path) -> list[str]:
         return [self.rules.move_names[move] for move in path]
@@ -88,7 +88,7 @@ class PermutationNotation:
     def describe_moves(self, position: Position, moves: Sequence[str]) -> dict[str, str]:
         return {"Moves": " ".join(moves)}
 
-    def drawing(self, position: Position) -> Drawing:
+    def drawing(self, position: Position, path: Path = ()) -> Drawing:
         patches, top, palette = [], 0, self.rules.palette
         for words, wanted in zip(palette.words(position), palette.words(palette.goal), strict=True):
             seen = Counter[str]()

@@ -11,7 +11,7 @@ from fewest.puzzles.permutation.notation import PermutationNotation
 from fewest.puzzles.permutation.rules import PermutationRules
 from fewest.puzzles.permutation.solvers import PermutationSolvers
 from fewest.puzzles.permutation.state_text import Counting, StateReader
-from fewest.puzzles.twisty import counts_quarter_turns, means_solved
+from fewest.puzzles.twisty import HALF_TURN, QUARTER_TURN, means_solved, read_metric
 
 
 def permutation_puzzle(
@@ -27,9 +27,9 @@ def read_rules(
     """The rules, and how the goal's numbers were counted."""
     if definition.metric and metric not in (None, definition.metric):
         raise OptionError(f"{option('metric')} is for twisty puzzles. Leave it out for {definition.name}.")
-    metric = definition.metric or ("quarter-turn" if counts_quarter_turns(metric) else "half-turn")
+    metric = definition.metric or read_metric(metric, (HALF_TURN, QUARTER_TURN))
     definition = definition if means_solved(goal) else definition.one_way_up()
-    moves = list_moves(definition, chosen, all_powers=metric == "half-turn")
+    moves = list_moves(definition, chosen, all_powers=metric == HALF_TURN)
     orbits, counting = (definition.orbits, ()) if means_solved(goal) else _read_goal(definition, goal)
     return PermutationRules(definition, orbits, tuple(moves), tuple(moves.values()), metric), counting
 

@@ -35,3 +35,6 @@ class PermutationSolvers:
 
     def instant_solution(self, position: Position) -> None:
         return None
+
+    def scrambler(self, resources: Resources) -> None:
+        return None

@@ -5,11 +5,14 @@ is so strict that a wrong cut does not give one. If no cut does, the most ordina
 """
 
 import contextlib
+import itertools
 import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,9 +22,11 @@ from fewest.model.option_names import option
 from fewest.puzzles.tiles.shape import Shape
 
 Rows = list[list[str]]
+Read = TypeVar("Read")
 
 LONGEST_TEXT = 200_000
 BLANKS = frozenset(["_", "__", "x", "xx", ".", "..", "-", "--", "*", "none", "null"])
+UNKNOWN = "?"
 EXAMPLE = "'1 2 3/4 0 6/7 5 8'"
 
 _LOOK_ALIKES = {
@@ -43,16 +48,34 @@ class ShapeUnknownError(PositionError):
 
 def read_board(board: object, shape: Shape | None = None) -> tuple[Shape, Position]:
     """Read text, lists or an array. Without `shape`, it is read off the board."""
+    return _first_reading(board, shape, partial(_assemble, shape=shape))
+
+
+def read_partial_board(board: object, shape: Shape | None = None) -> tuple[Shape, Position, frozenset[int]]:
+    """Likewise where `?` may stand for tiles. The missing tiles fill those cells in order, and are given too."""
+
+    def assemble(rows: Rows, is_flat: bool) -> tuple[Shape, Position, frozenset[int]]:
+        words = [word for row in rows for word in row]
+        given = {_number(word, len(words)) % len(words) for word in words if word != UNKNOWN}
+        missing = [tile for tile in [*range(1, len(words)), 0] if tile not in given]
+        spare = map(str, itertools.chain(missing, itertools.repeat(0)))
+        filled = [[next(spare) if word == UNKNOWN else word for word in row] for row in rows]
+        return *_assemble(filled, is_flat, shape), frozenset(missing)
+
+    return _first_reading(board, shape, assemble)
+
+
+def _first_reading(board: object, shape: Shape | None, assemble: Callable[[Rows, bool], Read]) -> Read:
     errors = []
     for rows, is_flat in _cuts(board, shape) if isinstance(board, str) else _rows_of(board):
         try:
-            return _assemble(rows, is_flat, shape)
+            return assemble(rows, is_flat)
         except PositionError as error:
             errors.append(error)
     raise next((error for error in errors if isinstance(error, ShapeUnknownError)), errors[0])
 
 
-def write_board(shape: Shape, tiles: Sequence[int]) -> str:
+def write_board(shape: Shape, tiles: Sequence[int | str]) -> str:
     """The form that is printed. A lone row ends in a slash, so that it is not read back as a square."""
     rows = (tiles[start : start + shape.columns] for start in range(0, shape.cells, shape.columns))
     return "/".join(" ".join(map(str, row)) for row in rows) + "/" * (shape.rows == 1)

@@ -18,6 +18,13 @@ def named_goals(shape: Shape) -> dict[str, Position]:
     return {"blank-last": (*in_order, 0), "blank-first": (0, *in_order), "snail": _snail(shape)}
 
 
+def named_parts(shape: Shape) -> dict[str, frozenset[int]]:
+    """The goals that are parts of the usual one, by the tiles that they ignore. The blank is among those."""
+    grid = np.reshape(named_goals(shape)[DEFAULT_GOAL], shape)
+    parts = {"first-row": grid[1:], "fringe": grid[1:, 1:]}
+    return {name: frozenset(rest.ravel().tolist()) for name, rest in parts.items()}
+
+
 def _snail(shape: Shape) -> Position:
     """Tiles clockwise from the top left corner inward, and the blank at the end."""
     grid, spiral = np.arange(shape.cells).reshape(shape), []
@@ -46,7 +53,36 @@ def can_reach(shape: Shape, goal: Position, boards: Array) -> Array:
     return ~odd
 
 
+def reachable_goal(shape: Shape, goal: Position, ignored: frozenset[int], board: Array) -> Position | None:
+    """A board that this one can reach, and that differs from the goal only in the ignored tiles."""
+    wanted = np.array(goal)
+    is_open = np.isin(wanted, list(ignored))
+    if min(shape) == 1:
+        # The blank parts the tiles into those before it and those after it.
+        tiles = board[board != 0]
+        before, after = (is_open[part] | (wanted[part] == tiles) for part in (slice(-1), slice(1, None)))
+        fits = (
+            np.r_[True, np.cumprod(before)]
+            & np.r_[np.cumprod(after[::-1])[::-1], True]
+            & (is_open | (wanted == 0))
+        )
+        return tuple(np.insert(tiles, fits.argmax(), 0).tolist()) if fits.any() else None
+    for _ in range(2):
+        if can_reach(shape, tuple(wanted.tolist()), board[None])[0]:
+            return tuple(wanted.tolist())
+        cells = [goal.index(tile) for tile in sorted(ignored)[-2:]]
+        wanted[cells] = wanted[cells[::-1]]
+    return None
+
+
 def manhattan(shape: Shape, goal: Position, board: Sequence[int]) -> int:
+    return int(manhattan_by_axis(shape, goal, board).sum())
+
+
+def manhattan_by_axis(
+    shape: Shape, goal: Position, board: Sequence[int], ignored: frozenset[int] = frozenset()
+) -> Array:
+    """How many steps the tiles must take along columns, and along rows."""
     tiles = np.array(list(board))
     steps = np.abs(
         np.subtract(
@@ -54,7 +90,7 @@ def manhattan(shape: Shape, goal: Position, board: Sequence[int]) -> int:
             np.divmod(np.arange(shape.cells), shape.columns),
         )
     )
-    return int(steps[:, tiles > 0].sum())
+    return steps[:, ~np.isin(tiles, [0, *ignored]) if ignored else tiles > 0].sum(axis=1)
 
 
 def random_boards(shape: Shape, goal: Position, count: int, random: "np.random.Generator") -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 from fewest.model.arrays import Array, Path, Position, row_type
 from fewest.model.drawing import AT_HOME, AWAY, Drawing, Patch
 from fewest.model.errors import OptionError, PositionError
-from fewest.model.moves import WrittenMoves
+from fewest.model.moves import Niss, WrittenMoves
 from fewest.model.option_names import option
 from fewest.model.rules import position_after, solves
 from fewest.puzzles.tiles.board_text import read_board, write_board
@@ -43,7 +43,11 @@ class TileNotation:
     def after_scramble(self, text: object) -> Position | None:
         """The board that directions such as `DR3U2` make of the goal. None unless they all can be played."""
         path = read_scramble(self.rules.shape, self.rules.goal, text) if isinstance(text, str) else None
-        return position_after(self.rules, self.rules.goal, path) if path else None
+        return (
+            position_after(TileRules(self.rules.shape, self.rules.goal), self.rules.goal, path)
+            if path
+            else None
+        )
 
     def parse_numbers(self, numbers: Array) -> tuple[Array, Array] | None:
         cells = self.rules.shape.cells
@@ -69,7 +73,7 @@ class TileNotation:
     def read_moves(self, position: Position, text: str, directions: str | None) -> WrittenMoves:
         return read_moves(self.rules.shape, position, text, directions, partial(solves, self.rules, position))
 
-    def without_niss(self, text: str) -> str:
+    def read_niss(self, position: Position, text: str) -> Niss:
         raise OptionError(f"{option('niss')} is for twisty puzzles. Leave it out for a board.")
 
     def spell(self, position: Position, path: Path) -> list[str]:
@@ -98,8 +102,9 @@ class TileNotation:
             "In short": "".join(letter + str(count) * (count > 1) for letter, count in runs),
         }
 
-    def drawing(self, position: Position) -> Drawing:
-        (rows, columns), goal = self.rules.shape, self.rules.goal
+    def drawing(self, position: Position, path: Path = ()) -> Drawing:
+        (rows, columns), ignored = self.rules.shape, self.rules.ignored
+        goal = [None if tile in ignored else tile for tile in self.rules.goal]
         patches = [
             Patch(
                 str(tile), cell % columns, cell // columns, AT_HOME if tile == goal[cell] else AWAY, str(tile)

@@ -2,44 +2,67 @@
 
 from functools import lru_cache
 
-from fewest.model.arrays import Position
+from fewest.model.arrays import END, Position, as_rows
 from fewest.model.errors import OptionError, PositionError, excerpt
+from fewest.model.option_names import plain_name
 from fewest.model.puzzle import Puzzle
-from fewest.puzzles.tiles.board_text import read_board
-from fewest.puzzles.tiles.goals import DEFAULT_GOAL, named_goals
+from fewest.puzzles.tiles.board_text import read_partial_board
+from fewest.puzzles.tiles.goals import DEFAULT_GOAL, named_goals, named_parts, reachable_goal
+from fewest.puzzles.tiles.multi_tile import MULTI_TILE, MultiTileNotation, MultiTileRules
 from fewest.puzzles.tiles.notation import TileNotation
-from fewest.puzzles.tiles.rules import TileRules
+from fewest.puzzles.tiles.pattern_solvers import PatternSolvers
+from fewest.puzzles.tiles.rules import SINGLE_TILE, TileRules
 from fewest.puzzles.tiles.shape import Shape
 from fewest.puzzles.tiles.solvers import TileSolvers
 
 MOST_CELLS = 10_000
+METRICS = {SINGLE_TILE: TileRules, "stm": TileRules, MULTI_TILE: MultiTileRules, "mtm": MultiTileRules}
 
 
-def tile_puzzle(shape: Shape, goal: object = None) -> Puzzle:
+def tile_puzzle(shape: Shape, goal: object = None, metric: str | None = None) -> Puzzle:
     if not 2 <= shape.cells <= MOST_CELLS:
         raise OptionError(
             f"A {shape} board has {shape.cells} cells. Use a board of 2 to {MOST_CELLS:,} cells."
         )
+    kind = METRICS.get(SINGLE_TILE if metric is None else plain_name(metric))
+    if kind is None:
+        raise OptionError(f"A board has no metric {excerpt(metric)}. Choose {SINGLE_TILE} or {MULTI_TILE}.")
+    if kind is MultiTileRules and sum(shape) > END:
+        raise OptionError(
+            f"In the {MULTI_TILE} metric the rows and columns may add up to {END}. Use a smaller board."
+        )
     make = _remembered if goal is None or isinstance(goal, str) else _make
-    return make(shape, DEFAULT_GOAL if goal is None else goal)
+    return make(shape, DEFAULT_GOAL if goal is None else goal, kind)
 
 
-def _make(shape: Shape, goal: object) -> Puzzle:
-    rules = TileRules(shape, _read_goal(shape, goal))
-    return Puzzle(rules, TileNotation(rules), TileSolvers(shape, rules.goal))
+def _make(shape: Shape, goal: object, kind: type[TileRules]) -> Puzzle:
+    board, ignored = _read_goal(shape, goal)
+    # One tile that may be anywhere has just one cell left.
+    rules = kind(shape, board, ignored if len(ignored) > 1 else frozenset())
+    notation = MultiTileNotation(rules) if kind is MultiTileRules else TileNotation(rules)
+    return Puzzle(rules, notation, TileSolvers(shape, board) if rules.is_classic else PatternSolvers(rules))
 
 
 _remembered = lru_cache(maxsize=64)(_make)
 """Each row of a file asks for its puzzle again."""
 
 
-def _read_goal(shape: Shape, goal: object) -> Position:
-    goals = named_goals(shape)
-    if isinstance(goal, str) and (name := goal.strip().lower().replace("_", "-")) in goals:
-        return goals[name]
+def _read_goal(shape: Shape, goal: object) -> tuple[Position, frozenset[int]]:
+    goals, parts, name = (
+        named_goals(shape),
+        named_parts(shape),
+        plain_name(goal) if isinstance(goal, str) else "",
+    )
+    if name in goals or name in parts:
+        return goals.get(name, goals[DEFAULT_GOAL]), parts.get(name, frozenset())
     try:
-        return read_board(goal, shape)[1]
+        _, board, ignored = read_partial_board(goal, shape)
     except PositionError as error:
         raise OptionError(
-            f"The goal {excerpt(goal)} is not one of {', '.join(goals)}, nor a {shape} board: {error}"
+            f"The goal {excerpt(goal)} is not one of {', '.join([*goals, *parts])}, nor a {shape} board: {error}"
         ) from None
+    # Where there is a choice, boards that are dealt for this goal should be solvable for the usual one too.
+    usual = (
+        reachable_goal(shape, board, ignored, as_rows([goals[DEFAULT_GOAL]])[0]) if min(shape) > 1 else None
+    )
+    return usual or board, ignored

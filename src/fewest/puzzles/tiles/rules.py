@@ -9,17 +9,18 @@ from typing import ClassVar
 import numpy as np
 
 from fewest.model.arrays import END, Array, Position, as_rows
-from fewest.model.errors import OptionError
 from fewest.model.option_names import option
 from fewest.model.rules import BasicRules
-from fewest.model.space import Kind, Space
+from fewest.model.space import Kind, Space, UncountableError
 from fewest.model.traits import Trait
-from fewest.puzzles.tiles.board_text import write_board
-from fewest.puzzles.tiles.goals import can_reach, named_goals, random_boards
-from fewest.puzzles.tiles.shape import DIRECTIONS, OFF_BOARD, Shape, neighbours, swaps, turns
+from fewest.puzzles.tiles.board_text import UNKNOWN, write_board
+from fewest.puzzles.tiles.goals import can_reach, named_goals, random_boards, reachable_goal
+from fewest.puzzles.tiles.shape import DIRECTIONS, OFF_BOARD, Shape, neighbours, slides, turns
 
-DIAMETERS = {(4, 4): 80}
-"""With the blank's home in a corner, of boards that are too large to count here (Brungger and others, 1999)."""
+SINGLE_TILE = "single-tile"
+DIAMETERS = {(4, 4, SINGLE_TILE): 80, (4, 4, "multi-tile"): 43}
+"""With the blank's home in a corner, of boards that are too large to count here (Brungger and others, 1999; Norskog
+and Davidson, 2010)."""
 
 FEW_ROWS = 8
 
@@ -28,10 +29,8 @@ FEW_ROWS = 8
 class TileRules(BasicRules):
     shape: Shape
     goal: Position
-    metric: ClassVar[str] = "single-tile"
-    move_numbers: ClassVar[range] = range(len(DIRECTIONS))
-    # On a chessboard, every move takes the blank to the other colour. That fixes the parity.
-    traits: ClassVar[Trait] = Trait.INVERSES | Trait.PARITY | Trait.ONE_GOAL
+    ignored: frozenset[int] = frozenset()  # Two or more tiles that may be anywhere. The blank may be one.
+    metric: ClassVar[str] = SINGLE_TILE
 
     @property
     def name(self) -> str:
@@ -39,24 +38,70 @@ class TileRules(BasicRules):
 
     @cached_property
     def identity(self) -> str:
-        return f"tiles {self.shape} {list(self.goal)}"
+        return f"tiles {self.shape} {list(self.goal)}" + f" {self.metric} {sorted(self.ignored)}" * (
+            not self.is_classic
+        )
+
+    @property
+    def is_classic(self) -> bool:
+        return self.metric == SINGLE_TILE and not self.ignored
+
+    @property
+    def traits(self) -> Trait:
+        # On a chessboard, every single move takes the blank to the other colour. That fixes the parity.
+        has_parity = self.metric == SINGLE_TILE and 0 not in self.ignored
+        parity, one_goal = (
+            Trait.PARITY if has_parity else Trait.NONE,
+            Trait.NONE if self.ignored else Trait.ONE_GOAL,
+        )
+        return Trait.INVERSES | parity | one_goal
+
+    @cached_property
+    def move_numbers(self) -> range:
+        return range(self.leads_to.shape[1])
 
     @property
     def greatest_distance(self) -> float:
         in_a_corner = not all(turn[self.goal.index(0)] for turn in turns(self.shape))
-        return DIAMETERS.get(self.shape, math.inf) if in_a_corner else math.inf
+        return (
+            DIAMETERS.get((*self.shape, self.metric), math.inf)
+            if in_a_corner and not self.ignored
+            else math.inf
+        )
+
+    @cached_property
+    def leads_to(self) -> Array:
+        """By the blank's cell and its move: its next cell, or `OFF_BOARD`."""
+        return neighbours(self.shape)
 
     @cached_property
     def beside(self) -> list[list[int]]:
-        """`neighbours` as lists, which plain loops read more quickly."""
-        return neighbours(self.shape).tolist()
+        """The same as lists, which plain loops read more quickly."""
+        return self.leads_to.tolist()
+
+    def at_goal(self, rows: Array) -> Array:
+        return ((rows == self.goal) | self._is_open).all(axis=1)
+
+    def is_goal(self, state: bytes) -> bool:
+        return (
+            all(state[cell] == tile for cell, tile in self._placed)
+            if self.ignored
+            else super().is_goal(state)
+        )
 
     def solvable(self, rows: Array) -> Array:
-        return can_reach(self.shape, self.goal, rows)
+        if not self.ignored:
+            return can_reach(self.shape, self.goal, rows)
+        if self._can_swap:
+            return np.ones(len(rows), bool)
+        return np.array(
+            [reachable_goal(self.shape, self.goal, self.ignored, row) is not None for row in rows], bool
+        )
 
     def why_unsolvable(self, position: Position) -> str:
         goals, row = named_goals(self.shape), as_rows([position])
-        name = next((name for name in goals if goals[name] == self.goal), write_board(self.shape, self.goal))
+        written = write_board(self.shape, [UNKNOWN if tile in self.ignored else tile for tile in self.goal])
+        name = next((name for name in goals if goals[name] == self.goal and not self.ignored), written)
         reason = (
             "its tiles are out of order, and on a board one cell wide they cannot pass each other"
             if min(self.shape) == 1
@@ -106,12 +151,49 @@ class TileRules(BasicRules):
     def random_rows(self, count: int, random: "np.random.Generator") -> Array:
         return random_boards(self.shape, self.goal, count, random)
 
+    def random_goals(self, count: int, random: "np.random.Generator") -> Array:
+        return self._completed(super().random_goals(count, random), random, moves_blank=0 in self.ignored)
+
     def space(self) -> Space:
         cells, is_line = self.shape.cells, min(self.shape) == 1
         if cells > 256:
-            raise OptionError(f"A {self.shape} board is too large for this. Use one of up to 256 cells.")
-        # The blank comes first, and parity tells where the last two tiles are.
-        homes = np.argsort(self.goal)[: 1 if is_line else cells - 2].tolist()
+            raise UncountableError(f"A {self.shape} board is too large for this. Use one of up to 256 cells.")
+        blank, permutations = self.goal.index(0), slides(self.shape, self.leads_to)
+        # The blank comes first. If no tile is ignored, parity tells where the last two are.
+        homes = [blank, *(cell for cell in np.argsort(self.goal)[1:].tolist() if not self._is_open[cell])]
+        homes = homes if self.ignored else homes[: 1 if is_line else cells - 2]
         kinds = [Kind(0, (home,), np.arange(cells), 1) for home in homes]
-        positions = cells if is_line else math.factorial(cells) // 2
-        return Space(np.array(self.goal, np.uint8), swaps(self.shape), positions, kinds, swaps(self.shape))
+        space = Space(
+            as_rows([self.goal]), permutations, math.perm(cells, len(homes)), kinds, np.argsort(permutations)
+        )
+        if not self.ignored:
+            return space
+        others = np.flatnonzero(self._is_open) if 0 in self.ignored else np.array([blank])
+        placements = np.tile(np.arange(cells), (len(others), 1))
+        placements[range(len(others)), others], placements[:, blank] = blank, others
+        alike = np.where(self._is_open & (space.goals[0] > 0), max(self.ignored), space.goals[0])
+        return space._replace(goals=alike[placements], placements=placements, complete=self._completed)
+
+    def _completed(self, rows: Array, random: "np.random.Generator", moves_blank: bool = False) -> Array:
+        """Deal the ignored tiles anew. Where they allow it, the whole of `goal` can then be reached too."""
+        tiles = sorted(self.ignored - (set() if moves_blank else {0}))
+        if tiles:
+            rows = rows.copy()
+            rows[np.isin(rows, tiles)] = random.permuted(np.tile(tiles, (len(rows), 1)), axis=1).ravel()
+        if self._can_swap:
+            odd = ~can_reach(self.shape, self.goal, rows)[:, None] & np.isin(rows, tiles[-2:])
+            rows[odd] = sum(tiles[-2:]) - rows[odd].astype(int)
+        return rows
+
+    @property
+    def _can_swap(self) -> bool:
+        """Two ignored tiles can take each other's place, and so make up for the wrong parity."""
+        return len(self.ignored - {0}) > 1 and min(self.shape) > 1
+
+    @cached_property
+    def _is_open(self) -> Array:
+        return np.isin(self.goal, list(self.ignored))
+
+    @cached_property
+    def _placed(self) -> list[tuple[int, int]]:
+        return [(cell, tile) for cell, tile in enumerate(self.goal) if tile not in self.ignored]

@@ -42,12 +42,19 @@ def neighbours(shape: Shape) -> Array:
     return np.stack([side.ravel() for side in sides], axis=1)
 
 
-def swaps(shape: Shape) -> Array:
+def slide_of(shape: Shape, blank: int, source: int) -> range:
+    """The cells that tiles slide into, as the blank goes to another cell of its row or column."""
+    step = 1 if blank // shape.columns == source // shape.columns else shape.columns
+    return range(blank, source, step if source > blank else -step)
+
+
+def slides(shape: Shape, leads_to: Array) -> Array:
     """By the blank's cell and its move: the permutation of the cells, which does nothing at an edge."""
-    beside, permutations = neighbours(shape), np.tile(np.arange(shape.cells), (shape.cells, 4, 1))
-    cells, moves = np.nonzero(beside != OFF_BOARD)
-    permutations[cells, moves, cells] = beside[cells, moves]
-    permutations[cells, moves, beside[cells, moves]] = cells
+    permutations = np.tile(np.arange(shape.cells), (*leads_to.shape, 1))
+    for blank, move in np.argwhere(leads_to != OFF_BOARD).tolist():
+        cells = slide_of(shape, blank, leads_to[blank, move])
+        permutations[blank, move, cells] += cells.step
+        permutations[blank, move, cells.stop] = blank
     return permutations
 
 

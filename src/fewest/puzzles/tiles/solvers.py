@@ -56,3 +56,6 @@ class TileSolvers:
         return (
             Peeler(self.shape, self.goal, position).solve() if self.shape.cells <= LARGEST_INSTANT else None
         )
+
+    def scrambler(self, resources: Resources) -> None:
+        return None

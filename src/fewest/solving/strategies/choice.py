@@ -3,12 +3,18 @@
 from fewest.model.errors import OptionError
 from fewest.solving.setup import Setup
 from fewest.solving.strategies.ida import TextbookIda, TunedIda
+from fewest.solving.strategies.many_starts import ManyStarts
 from fewest.solving.strategies.plain import PlainSearch
 from fewest.solving.strategies.strategy import Strategy
-from fewest.solving.strategies.suboptimal import Suboptimal
+from fewest.solving.strategies.suboptimal import OnlyBounds, Suboptimal
 
 
 def choose_strategy(setup: Setup) -> Strategy:
+    strategy = _from_one_start(setup)
+    return ManyStarts(setup, strategy) if setup.puzzle.rules.has_free_turns else strategy
+
+
+def _from_one_start(setup: Setup) -> Strategy:
     kind, heuristic = setup.options.algorithm.kind, setup.heuristic
     if kind == "idastar" and heuristic and heuristic.table_sets:
         return TunedIda(setup) if heuristic.is_tuned else TextbookIda(setup)
@@ -16,4 +22,6 @@ def choose_strategy(setup: Setup) -> Strategy:
         raise OptionError(
             "A GPU or a cluster runs only IDA* with a compiled heuristic. Leave out one or the other."
         )
+    if kind == "idastar" and heuristic and heuristic.is_tuned:
+        return OnlyBounds(setup)
     return Suboptimal(setup) if kind == "subgoals" else PlainSearch(setup)

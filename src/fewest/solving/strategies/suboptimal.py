@@ -33,6 +33,20 @@ class Suboptimal(Strategy):
         return warmed_up(puzzle.solvers.suboptimal(self._setup.resources), puzzle.rules)
 
 
+class OnlyBounds(Suboptimal):
+    """The default where no kernel serves. Its answer is proven only if it meets the heuristic's value."""
+
+    def search(
+        self, row: Array, state: SearchState, query: Query, limits: Limits, save: Callable[[], None]
+    ) -> None:
+        super().search(row, state, query, limits, save)
+        state.lower_bound = int(self._setup.estimator()(row.tolist()))
+        if state.unproven is not None and len(state.unproven) == state.lower_bound:
+            state.solutions = [state.unproven]
+        elif state.finished:
+            state.finished, state.stopped_by = False, "The limit on a searched board's size"
+
+
 def warmed_up(solver: SuboptimalSolver, rules: Rules) -> SuboptimalSolver:
     """Solving the goal compiles the solver before any clock starts."""
     first_solution(solver.improve(rules.goal), Limits())

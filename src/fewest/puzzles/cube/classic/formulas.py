@@ -38,4 +38,6 @@ def formula_costs(kind: str) -> Array:
 
 def formula(rules: CubeRules, kind: str, position: Sequence[int]) -> int:
     cube = rules.relative(np.array(list(position)))
-    return math.ceil(formula_costs(kind)[np.arange(len(cube)), cube].sum() / MOVED_BY_A_TURN[kind])
+    # Seen from the centres, a slice turns two faces.
+    moved = MOVED_BY_A_TURN[kind] * (1 + rules.moveset.slice_turns)
+    return math.ceil(formula_costs(kind)[np.arange(len(cube)), cube].sum() / moved)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fewest.model.arrays import Array
-from fewest.puzzles.cube.cubies import IDENTITY, MOVE_CUBES, PIECE, TURNED, multiply
+from fewest.puzzles.cube.cubies import IDENTITY, PIECE, SLICE_TURN_CUBES, TURNED, multiply
 from fewest.puzzles.cube.h48.packing import (
     CLASS_SHIFT,
     CORNER_INDEXES,
@@ -17,7 +17,7 @@ from fewest.puzzles.cube.h48.packing import (
 )
 from fewest.puzzles.cube.moveset import START, MoveSet
 
-NO_MOVE = len(MOVE_CUBES)
+NO_MOVE = len(SLICE_TURN_CUBES)
 
 
 class Layer(NamedTuple):
@@ -34,7 +34,7 @@ def layers(moveset: MoveSet, classes: Array, key_byte: int) -> Iterator[Layer]:
     while True:
         yield layer
         parts = [
-            multiply(layer.cubes[may_follow(moveset)[layer.moves, move]], MOVE_CUBES[move])
+            multiply(layer.cubes[may_follow(moveset)[layer.moves, move]], SLICE_TURN_CUBES[move])
             for move in moveset.moves
         ]
         # Moves can be undone, so a key that was met before lies in one of the last two layers.
@@ -54,7 +54,7 @@ def sequences(moveset: MoveSet, length: int) -> Layer:
     cubes, firsts, states = IDENTITY[None], np.array([NO_MOVE]), np.array([START])
     for step in range(length):
         rows, moves = np.nonzero(moveset.automaton[states] >= 0)
-        cubes, states = multiply(cubes[rows], MOVE_CUBES[moves]), moveset.automaton[states[rows], moves]
+        cubes, states = multiply(cubes[rows], SLICE_TURN_CUBES[moves]), moveset.automaton[states[rows], moves]
         firsts = firsts[rows] if step else moves.copy()
     return Layer(cubes, firsts)
 

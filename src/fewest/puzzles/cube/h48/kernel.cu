@@ -3,7 +3,7 @@
 #include "walk.cu"
 #include "keys.cu"
 
-enum { CUBE = 1, INVERSE = 4, MOVE_WORDS = 2 * CUBE_WORDS, HALF_TURNS = 0222222, ROW = 32 };
+enum { CUBE = 1, INVERSE = 4, MOVE_WORDS = 2 * CUBE_WORDS, HALF_TURNS = 0222222222, MOST_FACES = 9, ROW = 32 };
 const u64 COSET_BYTES = 0x1C1C1C1C1C1C1C1C, WHOLE_BYTES = ~0ull;
 
 DEVICE Cube cube_at(Node node, int at) { return {edges_of(node[at], node[at + 1]), u64(node[at + 2])}; }
@@ -35,17 +35,20 @@ DEVICE int expand(const Job& job, Node parent, i64 header) {
     const Cube inverse = cube_at(parent, INVERSE);
 
     // All the words are asked for before the first is used, so that a thread waits for memory only once.
-    u64 hashes[6], words[6];
+    u64 hashes[MOST_FACES], words[MOST_FACES];
 #pragma unroll
-    for (int face = 0; face < 6; face++) {
+    for (int face = 0; face < MOST_FACES; face++) {
+        if (3 * face >= job.branching) continue;
         hashes[face] = key_hash(job, times(cube_at(job.turns, 3 * face * MOVE_WORDS), inverse), COSET_BYTES);
         words[face] = allowed >> 3 * face & 5 ? READ(job.table, word_place(job, hashes[face])) : 0;
     }
-    u32 open = inherited <= left ? HALF_TURNS : 0, estimates = 0;
+    u32 open = inherited <= left ? HALF_TURNS : 0;
+    u64 estimates = 0;
 #pragma unroll
-    for (int face = 0; face < 6; face++) {
+    for (int face = 0; face < MOST_FACES; face++) {
+        if (3 * face >= job.branching) continue;
         int estimate = coset_estimate(job, hashes[face], words[face]);
-        open |= (estimate <= left ? 5 : 0) << 3 * face, estimates |= estimate << 4 * face;
+        open |= (estimate <= left ? 5 : 0) << 3 * face, estimates |= u64(estimate) << 4 * face;
     }
 
     for (open &= allowed; open; open &= open - 1) {

@@ -8,13 +8,14 @@
 A move follows the cube, so its undoing precedes the inverse. A half turn that precedes a cube leaves its coset as
 it is, since H holds every half turn. So the inverses after X and X' share one look-up, and the one after X2 keeps
 the parent's estimate. That is true of the cosets themselves, and so in every metric and for every subset of moves.
+Seen from the centres, a slice turns two opposite faces. So its half turn is in H too, and it acts as three more faces.
 """
 
 from typing import NamedTuple
 
 from fewest.compiled.intrinsics import lowest_bit, popcount, prefetch, raw
 from fewest.compiled.policy import implements, inline
-from fewest.compiled.vectors import from_word, load, word_of
+from fewest.compiled.vectors import Vector, from_word, load, word_of
 from fewest.engine.ida import nodes
 from fewest.engine.ida.nodes import ANY_MOVE, DEPTH_SHIFT, FIELD, OWN_SHIFT, moves_left, push_child
 from fewest.model.arrays import Array
@@ -36,17 +37,17 @@ from fewest.puzzles.cube.moveset import ROW
 from fewest.puzzles.cube.openings import OPENING_MOVES
 
 CUBE, INVERSE, WORDS = 1, 1 + CUBE_WORDS, 1 + 2 * CUBE_WORDS
-MOVES, MOVE_WORDS = 18, 2 * CUBE_WORDS
-HALF_TURNS = 0b010_010_010_010_010_010
+FACE_MOVES, MOVE_WORDS = 18, 2 * CUBE_WORDS
+HALF_TURNS = 0o222_222_222
 SOLVED_LOW, SOLVED_HIGH, SOLVED_CORNERS = pack(IDENTITY).tolist()
 
-INDEX_BITS = 21
+INDEX_BITS, SLICE_SHARES, SYMMETRY_ROW = 21, 2 * 7 * 64, 10
 LAG = 8
 """A parent waits this many steps at each stage, while the words that it asked for are on their way from memory."""
 
 # Each parent in flight has a frame of the scratch space: its moves that are still open, and the hashes of its
 # look-ups, by face for the inverses and by move for the cubes.
-OPEN_MOVES, INVERSE_HASHES, CUBE_HASHES, FRAME = 0, 1, 7, 32
+OPEN_MOVES, INVERSE_HASHES, CUBE_HASHES, FRAME = 0, 1, 10, 40
 FRAMES = 4 * LAG
 
 
@@ -64,9 +65,9 @@ class H48Data(NamedTuple):
     may_end: int  # The mask of the states in which a solution may end.
     bound_step: int
     scores: Array  # By opening, or empty if none are kept.
+    branching: int
     words: int = WORDS
     move_bits: int = 8
-    branching: int = MOVES
     scratch_words: int = FRAMES * FRAME
 
 
@@ -146,7 +147,7 @@ def add_score(data: H48Data, parents: Array, parent: int) -> None:
     if moves_left(header) <= beyond and header >> DEPTH_SHIFT & FIELD >= OPENING_MOVES:
         opening = 0
         for step in range(OPENING_MOVES):
-            opening = opening * MOVES + (path >> 8 * step & 255)
+            opening = opening * data.branching + (path >> 8 * step & 255)
         nearness = min(beyond - moves_left(header), 3) + min(beyond - (header >> OWN_SHIFT + 8), 3)
         raw(data.scores)[opening] += 1 << 2 * nearness
 
@@ -155,32 +156,56 @@ def add_score(data: H48Data, parents: Array, parent: int) -> None:
 def ask_for_inverses(
     data: H48Data, parents: Array, parent: int, moves: int, frames: Array, frame: int
 ) -> None:
-    keys, shares, corners = data.keys, raw(data.index_shares), parents[parent + INVERSE + 2]
+    shares, corners = raw(data.index_shares), parents[parent + INVERSE + 2]
     first_three = last_three = 0
     for slot in range(7):
         at = 2 * (64 * slot + (corners >> 8 * slot & 255))
         first_three, last_three = first_three + shares[at], last_three + shares[at + 1]
     edges, frames[frame + OPEN_MOVES] = load(parents, parent + INVERSE), moves
-    for face in range(6):
+    ask_for_three(data, edges, first_three, 0, moves, frames, frame)
+    ask_for_three(data, edges, last_three, 3, moves, frames, frame)
+    if moves >> FACE_MOVES:
+        slices = 0
+        for slot in range(7):
+            slices += shares[SLICE_SHARES + 64 * slot + (corners >> 8 * slot & 255)]
+        ask_for_three(data, edges, slices, 6, moves, frames, frame)
+
+
+@inline
+def ask_for_three(
+    data: H48Data, edges: Vector, indexes: int, first: int, moves: int, frames: Array, frame: int
+) -> None:
+    keys, symmetries = data.keys, raw(data.turned_symmetries)
+    for axis in range(3):
+        face = first + axis
         if moves >> 3 * face & 0b101:
-            index = (first_three if face < 3 else last_three) >> face % 3 * INDEX_BITS & (1 << INDEX_BITS) - 1
-            found = raw(keys.classes)[index] + 0
-            before = load(raw(data.turned_symmetries), 16 * (found & SYMMETRY) + 2 * face)
-            after = load(raw(data.turned_symmetries), 16 * (found & SYMMETRY) + 12)
-            hashed = hash_of(times_edges(times_edges(before, edges), after), found, -1)
-            frames[frame + INVERSE_HASHES + face] = hashed
+            found = raw(keys.classes)[indexes >> axis * INDEX_BITS & (1 << INDEX_BITS) - 1] + 0
+            row = 2 * SYMMETRY_ROW * (found & SYMMETRY)
+            seen = times_edges(
+                times_edges(load(symmetries, row + 2 + 2 * face), edges), load(symmetries, row)
+            )
+            hashed = frames[frame + INVERSE_HASHES + face] = hash_of(seen, found, -1)
             prefetch(keys.table, word_place(keys, hashed))
 
 
 @inline
 def judge_inverses(data: H48Data, parents: Array, parent: int, frames: Array, frame: int) -> None:
-    """A face without a look-up has an old hash. Any hash is safe to read, and that face has no move to close."""
     keys, left = data.keys, moves_left(parents[parent]) - 1
-    depth, passing = min(max(left, keys.whole_depth + 1), keys.depth + 1), 0
-    for face in range(6):
-        hashed = frames[frame + INVERSE_HASHES + face]
-        passing += (not unset_bits(keys, hashed) & pattern_at(keys, hashed, depth)) << 3 * face
+    depth = min(max(left, keys.whole_depth + 1), keys.depth + 1)
+    passing = judge_three(keys, depth, 0, frames, frame) + judge_three(keys, depth, 3, frames, frame)
+    if data.branching > FACE_MOVES:
+        passing += judge_three(keys, depth, 6, frames, frame)
     frames[frame + OPEN_MOVES] &= passing * 0b101 | HALF_TURNS * (parents[parent] >> OWN_SHIFT + 8 <= left)
+
+
+@inline
+def judge_three(keys: Filter, depth: int, first: int, frames: Array, frame: int) -> int:
+    """A face without a look-up has an old hash. Any hash is safe to read, and that face has no move to close."""
+    passing = 0
+    for axis in range(3):
+        hashed = frames[frame + INVERSE_HASHES + first + axis]
+        passing += (not unset_bits(keys, hashed) & pattern_at(keys, hashed, depth)) << 3 * (first + axis)
+    return passing
 
 
 @inline

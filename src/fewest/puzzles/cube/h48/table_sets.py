@@ -8,7 +8,11 @@ from fewest.puzzles.cube.h48.tiers import TIERS, Tier
 from fewest.puzzles.cube.rules import CubeRules
 from fewest.tables.memory import check_fits
 
-MARKS = {"half-turn": (9, 120_000_000, 13.3), "quarter-turn": (10, 70_000_000, 9.4)}
+MARKS = {
+    "half-turn": (9, 120_000_000, 13.3),
+    "quarter-turn": (10, 70_000_000, 9.4),
+    "slice-turn": (8, 90_000_000, 17.3),
+}
 """A depth, about how many keys are marked for it, and how many times more for each further depth."""
 
 MARKS_PER_NODE = 4
@@ -24,12 +28,12 @@ class H48TableSet:
 
     @property
     def name(self) -> str:
-        return f"cube-{self.rules.metric}-h48-{self.tier.size}"
+        return f"cube-{self.rules.moveset.widened.metric}-h48-{self.tier.size}"
 
     @property
     def costs(self) -> dict[str, int]:
         """Tiers of one depth cost the same, so the largest of them that fits is the one that is built."""
-        depth, marks, growth = MARKS[self.rules.metric]
+        depth, marks, growth = MARKS[self.rules.moveset.widened.metric]
         return {self.name: int(marks * growth ** (self.tier.depth - depth)) // MARKS_PER_NODE}
 
     @property
@@ -47,6 +51,6 @@ class H48TableSet:
 
 
 def h48_table_sets(rules: CubeRules, budget: int) -> list[H48TableSet]:
-    table_sets = [H48TableSet(rules, tier) for tier in TIERS[rules.metric]]
+    table_sets = [H48TableSet(rules, tier) for tier in TIERS[rules.moveset.widened.metric]]
     check_fits("the cube", table_sets[0].peak_bytes, budget)
     return [table_set for table_set in table_sets if table_set.peak_bytes <= budget]

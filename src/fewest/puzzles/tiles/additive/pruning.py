@@ -7,14 +7,17 @@ import numpy as np
 from fewest.engine.ida.pruning import REFUSED, contexts_of, learn_automaton
 from fewest.model.arrays import Array
 from fewest.puzzles.tiles.additive.kernel import CELL_BITS
-from fewest.puzzles.tiles.shape import Shape, neighbours, swaps
+from fewest.puzzles.tiles.shape import Shape, neighbours, slides
 from fewest.tables.memory import allocate
 
 
 def learn_pruning(shape: Shape, longest: int, on_progress: Callable[[float], None]) -> Array:
     # Each length takes about twice as long as the one before.
     return learn_automaton(
-        neighbours(shape), swaps(shape), longest, lambda length: on_progress(2.0 ** (length - longest))
+        neighbours(shape),
+        slides(shape, neighbours(shape)),
+        longest,
+        lambda length: on_progress(2.0 ** (length - longest)),
     )
 
 

@@ -12,19 +12,18 @@ import numpy as np
 
 from fewest.compiled.intrinsics import raw
 from fewest.compiled.policy import entry
-from fewest.groups.pieces import Pieces
 from fewest.groups.projection import POINTS, Projection, Ranking
 from fewest.groups.ranking import rank
-from fewest.groups.symmetries import find_symmetries
 from fewest.model.arrays import Array
+from fewest.puzzles.patterns.problem import Target
 
 SAMPLES = 1000
-MOST_VIEWS = 48
+MOST_IMAGES = 48
 
 
 class Lookup(NamedTuple):
     table: int
-    ranking: Ranking
+    symmetry: Array
     is_inverse: bool
     values: Array  # On the sample.
 
@@ -32,29 +31,27 @@ class Lookup(NamedTuple):
 class Sampler:
     """Judges tables on the same random positions."""
 
-    def __init__(self, pieces: Pieces) -> None:
-        self._pieces = pieces
-        self.symmetries = (
-            find_symmetries(pieces.permutations) if pieces.are_distinct else [np.arange(pieces.size)]
-        )
-        placements = pieces.placements(pieces.random_rows(SAMPLES, np.random.default_rng(0)))
-        self._sides = [placements, np.argsort(placements, axis=1).astype(np.uint8)][: 1 + pieces.are_distinct]
-
-    def views(self, pattern: Projection) -> list[Array]:
-        """Symmetries under which the pattern covers different pieces."""
-        by_pieces = {
-            self._pieces.slots_of(np.argsort(each)[pattern.homes]): each for each in reversed(self.symmetries)
-        }
-        return list(by_pieces.values())[::-1][:MOST_VIEWS]
+    def __init__(self, target: Target) -> None:
+        self._target, placements = target, target.random_placements(SAMPLES)
+        self._sides = [placements, np.argsort(placements, axis=1).astype(np.uint8)][: 1 + target.has_inverse]
 
     def lookups(self, number: int, pattern: Projection, table: Array) -> list[Lookup]:
         lookups, unmoved = [], np.arange(POINTS, dtype=np.uint8)
-        for ranking in map(pattern.ranking, self.views(pattern)):
+        for symmetry in self._telling_symmetries(pattern):
+            ranking = pattern.ranking(symmetry)
             for is_inverse, placements in enumerate(self._sides):
                 values = np.empty(SAMPLES, np.uint8)
                 _look_up(ranking, table, placements, unmoved, values)
-                lookups.append(Lookup(number, ranking, bool(is_inverse), values))
+                lookups.append(Lookup(number, symmetry, bool(is_inverse), values))
         return lookups
+
+    def _telling_symmetries(self, pattern: Projection) -> list[Array]:
+        """Those under which the pattern covers different pieces."""
+        target = self._target
+        by_pieces = {
+            target.pieces_at(np.argsort(each)[pattern.homes]): each for each in reversed(target.symmetries)
+        }
+        return list(by_pieces.values())[::-1][:MOST_IMAGES]
 
 
 sampler_of = lru_cache(maxsize=8)(Sampler)

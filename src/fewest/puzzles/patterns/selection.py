@@ -14,9 +14,9 @@ from fewest.groups.pieces import Pieces
 from fewest.groups.projection import Projection, working_bytes
 from fewest.model.arrays import Array
 from fewest.model.space import Kind
-from fewest.puzzles.permutation.patterns.databases import LARGEST_TABLE
-from fewest.puzzles.permutation.patterns.lookups import sampler_of, tree_share
-from fewest.puzzles.permutation.patterns.pruning import growth_of
+from fewest.puzzles.patterns.databases import LARGEST_TABLE
+from fewest.puzzles.patterns.lookups import sampler_of, tree_share
+from fewest.puzzles.patterns.problem import Target
 from fewest.tables.breadth_first import BreadthFirst
 
 TRIAL_ENTRIES = 60_000
@@ -25,9 +25,11 @@ MOST_TABLES = 4
 FIRST_TIER, TIER_RATIO = 200_000, 3
 
 
-def choose_patterns(pieces: Pieces, budget: int) -> Iterator[tuple[Projection, ...]]:
+def choose_patterns(
+    pieces: Pieces, target: Target, growth: float, budget: int
+) -> Iterator[tuple[Projection, ...]]:
     """Sets of patterns, each larger than the last."""
-    orders = _best_orders(pieces)
+    orders = _best_orders(pieces, target, growth)
     budget -= min(working_bytes(budget), budget // 2)
     limit, last = min(FIRST_TIER, budget), 0
     while orders and limit <= min(TIER_RATIO * budget, LARGEST_TABLE):
@@ -56,8 +58,8 @@ def _longest_start(order: list[Kind], limit: int) -> Projection:
     return Projection(taken)
 
 
-def _best_orders(pieces: Pieces) -> list[list[Kind]]:
-    sampler, growth = sampler_of(pieces), growth_of(pieces)
+def _best_orders(pieces: Pieces, target: Target, growth: float) -> list[list[Kind]]:
+    sampler = sampler_of(target)
     trials: list[tuple[list[Kind], Array]] = []
     seen: set[frozenset[int]] = set()
     for order in _proposals(pieces):
@@ -67,9 +69,9 @@ def _best_orders(pieces: Pieces) -> list[list[Kind]]:
             and len(trials) < MOST_PROPOSALS
             and pieces.slots_of(np.array(pattern.homes)) not in seen
         ):
-            seen |= {pieces.slots_of(np.argsort(each)[pattern.homes]) for each in sampler.symmetries}
+            seen |= {pieces.slots_of(np.argsort(each)[pattern.homes]) for each in target.symmetries}
             table = np.empty(pattern.size, np.uint8)
-            sum(BreadthFirst(pattern, pieces.inverses[None], table).layers(threads=1))
+            sum(BreadthFirst(pattern, target.inverses, table, target.goals, target.fits).layers(threads=1))
             trials.append(
                 (order, np.max([lookup.values for lookup in sampler.lookups(0, pattern, table)], axis=0))
             )
@@ -87,8 +89,9 @@ def _best_orders(pieces: Pieces) -> list[list[Kind]]:
 
 
 def _proposals(pieces: Pieces) -> Iterator[list[Kind]]:
-    kinds = pieces.kinds
-    closeness = _closeness(pieces)
+    # Where pieces are alike, the largest kind of a family lies wherever the others do not.
+    kinds = pieces.kinds if pieces.are_distinct else pieces.telling_kinds
+    closeness = _closeness(pieces, kinds)
     by_family = {
         kind.family: [number for number, each in enumerate(kinds) if each.family == kind.family]
         for kind in kinds
@@ -114,9 +117,9 @@ def _proposals(pieces: Pieces) -> Iterator[list[Kind]]:
             yield order
 
 
-def _closeness(pieces: Pieces) -> Array:
+def _closeness(pieces: Pieces, kinds: list[Kind]) -> Array:
     """For two kinds, how much they move together, with ties going to those that take each other's place."""
-    homes = [kind.homes[0] for kind in pieces.kinds]
+    homes = [kind.homes[0] for kind in kinds]
     moves = (pieces.inverses != np.arange(pieces.size)).astype(float)
     together = moves.T @ moves / len(moves)
     one_move = np.zeros((pieces.size, pieces.size))

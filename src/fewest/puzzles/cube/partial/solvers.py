@@ -1,0 +1,141 @@
+"""The ways to solve a cube under `MaskRules`. All its heuristics are admissible."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import ClassVar
+
+import numpy as np
+
+from fewest.model.arrays import Array, Path, Position, as_rows, pad_paths
+from fewest.model.errors import OptionError, excerpt
+from fewest.model.option_names import plain_name
+from fewest.model.puzzle import Resources, SuboptimalSolver
+from fewest.model.rules import replay
+from fewest.model.table_sets import Heuristic
+from fewest.puzzles.cube.facelets import CENTRES
+from fewest.puzzles.cube.moveset import MoveSet
+from fewest.puzzles.cube.partial.mask import as_array
+from fewest.puzzles.cube.partial.rules import MaskRules
+from fewest.puzzles.cube.partial.targets import Abstraction
+from fewest.puzzles.cube.rules import CubeRules
+from fewest.puzzles.cube.solvers import CubeSolvers
+from fewest.puzzles.patterns.problem import Problem, View
+from fewest.puzzles.patterns.table_sets import pattern_heuristic
+
+MOST_STEPS = 20
+"""Solving the whole cube is seldom a short way to a step, so the time soon goes to beams instead."""
+
+
+@dataclass(frozen=True)
+class MaskSolvers:
+    rules: MaskRules
+    default_seconds: ClassVar[float] = math.inf
+    hard_distance: ClassVar[float] = math.inf
+    quick_heuristics: ClassVar[Sequence[str]] = ("misplaced", "patterns")
+
+    def lower_bound(self, position: Position) -> int:
+        return min(
+            _misplaced(self.rules, start) for start in self.rules.starts(as_rows([position]))[:, 0].tolist()
+        )
+
+    def heuristic(self, name: str | None, tuned: bool) -> Heuristic:
+        kind = ("patterns" if tuned else "misplaced") if name is None else plain_name(name)
+        if kind == "patterns":
+            return pattern_heuristic(_problem(self.rules))
+        if kind == "misplaced":
+            return Heuristic(kind, True, function=partial(_misplaced, self.rules))
+        raise OptionError(
+            f"The heuristic {excerpt(name)} does not serve a partial goal, or slice and wide moves. Choose patterns or "
+            "misplaced."
+        )
+
+    def suboptimal(self, resources: Resources) -> SuboptimalSolver:
+        whole = self._whole
+        return _ByWholeCube(self.rules, whole, CubeSolvers(whole).suboptimal(resources))
+
+    def quick_suboptimal(self, resources: Resources) -> SuboptimalSolver | None:
+        return self.suboptimal(resources) if self.rules.moveset.has_all_faces else None
+
+    def instant_solution(self, position: Position) -> None:
+        return None
+
+    def scrambler(self, resources: Resources) -> Callable[[Position], str]:
+        return CubeSolvers(CubeRules()).scrambler(resources)
+
+    @property
+    def _whole(self) -> CubeRules:
+        moveset = self.rules.moveset
+        faces = MoveSet(moveset.metric, moveset.layers & MoveSet().layers)
+        return CubeRules(faces if moveset.moves_centres else moveset, self.rules.goal)
+
+
+@dataclass(frozen=True)
+class _ByWholeCube:
+    """Heads for one cube that meets the goal, and stops at the first that does."""
+
+    rules: MaskRules
+    whole: CubeRules
+    solver: SuboptimalSolver
+
+    def improve(self, position: Position) -> Iterator[Path | None]:
+        row = as_rows([position])
+        if (row[0, CENTRES] != np.array(self.rules.goal)[CENTRES]).any() or not self.whole.solvable(row)[0]:
+            return
+        paths = self.solver.improve(position)
+        first = itertools.islice(itertools.dropwhile(lambda path: path is None, paths), MOST_STEPS)
+        for path in first if self.rules.is_partial else paths:
+            yield path and self._cut(row, path)
+
+    def _cut(self, row: Array, path: Path) -> Path:
+        starts = [path[:length] for length in range(len(path) + 1)]
+        return starts[int(replay(self.rules, np.tile(row, (len(starts), 1)), pad_paths(starts)).argmax())]
+
+
+def _misplaced(rules: MaskRules, position: Sequence[int]) -> int:
+    """The stickers that must leave their places, divided by the most that one move shifts."""
+    stickers, moves = (
+        rules.stickers(np.array(list(position))),
+        rules.moveset.permutations[rules.moveset.moves],
+    )
+    places = np.arange(moves.shape[1])
+    wrong = min(
+        (~mask.places[stickers[places], places]).sum() for masks in rules.alternatives for mask in masks
+    )
+    return math.ceil(wrong / (moves != places).sum(axis=1).max())
+
+
+@lru_cache(maxsize=16)
+def _problem(rules: MaskRules) -> Problem:
+    abstractions = [Abstraction(masks, rules.moveset, rules.free) for masks in rules.alternatives]
+    owners, views = list[Abstraction](), list[View]()
+    for each in abstractions:
+        shared = (
+            View(number, owner.pieces.renaming[symmetry])
+            for number, owner in enumerate(owners)
+            for symmetry, image in each.images
+            if image == owner.images[0][1]
+        )
+        views.append(next(shared, None) or View(len(owners), each.pieces.renaming))
+        owners += [each] * (views[-1].target == len(owners))
+    example, moves = as_array(rules.masks[0].example), abstractions[0].moves
+
+    def encode(rows: Array) -> Array:
+        placements = np.empty((len(rows), rules.points), np.uint8)
+        np.put_along_axis(
+            placements, np.argsort(example)[rules.stickers(rows)], np.arange(rules.points), axis=1
+        )
+        return np.hstack([placements, ~rules.within_reach(rows)])
+
+    return Problem(
+        "cube-patterns",
+        moves[None],
+        leads_to=np.zeros((1, len(moves)), np.int64),
+        fits=np.concatenate([each.fits for each in abstractions]),
+        targets=[each.target() for each in owners],
+        views=views,
+        encode=encode,
+        move_numbers=rules.moveset.moves,
+    )

@@ -1,0 +1,1 @@
+"""Pattern databases that are found from the moves alone, for any puzzle and any goal."""

@@ -1,0 +1,73 @@
+"""The names, sizes and costs of a problem's pattern databases. Working them out needs no Numba."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import xxhash
+
+from fewest.groups.projection import Projection, working_bytes
+from fewest.puzzles.patterns.problem import Problem, Target
+
+LARGEST_TABLE = 4_000_000_000
+
+# Rough times in nanoseconds. Only their ratios matter, and they are fixed so that runs repeat.
+NODE_TIME, CHILD_TIME, GAP_TIME = 60, 25, 4
+ENTRY_TIME, NEIGHBOUR_TIME = 15, 1
+
+
+class Database(NamedTuple):
+    target: Target
+    pattern: Projection
+
+    @property
+    def entries(self) -> int:
+        """How many can reach the goal, at most."""
+        return min(self.pattern.size, self.target.positions)
+
+
+@dataclass(frozen=True)
+class PatternDatabases:
+    problem: Problem
+    databases: tuple[Database, ...]
+    title: str
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [
+            f"{self.problem.name}-{pattern.size}-{pattern.digest(target.inverses, target.goals, target.fits)}"
+            for target, pattern in self.databases
+        ]
+
+    @property
+    def node_time(self) -> int:
+        problem = self.problem
+        return (
+            NODE_TIME + 2 * problem.points + problem.moves * (GAP_TIME if problem.flips.any() else CHILD_TIME)
+        )
+
+    @cached_property
+    def sequences(self) -> int:
+        """How many move sequences to compare in search of redundant ones: about a tenth of the building."""
+        return min(max(sum(each.pattern.size for each in self.databases) // 50, 2000), 1_000_000)
+
+    @property
+    def automaton_name(self) -> str:
+        moves = self.problem.permutations.reshape(-1, self.problem.points).tolist()
+        return (
+            f"{self.problem.name}-pruning-{self.sequences}-{xxhash.xxh3_128_hexdigest(repr(moves).encode())}"
+        )
+
+    @cached_property
+    def costs(self) -> dict[str, int]:
+        entry_time = ENTRY_TIME + NEIGHBOUR_TIME * self.problem.moves
+        return {
+            name: each.entries * entry_time // self.node_time
+            for name, each in zip(self.names, self.databases, strict=True)
+        }
+
+    @property
+    def peak_bytes(self) -> int:
+        sizes = [each.pattern.size for each in self.databases]
+        learning = self.sequences * 12 * (self.problem.points + 16)
+        return max(sum(sizes) + working_bytes(max(sizes, default=0)), learning)

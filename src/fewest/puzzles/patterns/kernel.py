@@ -1,0 +1,314 @@
+"""Expands a block of positions of any problem, under the highest of its look-ups.
+
+    word 0      the engine's 32 bits | the pruning automaton's state
+    word 1      the gaps, for pancakes (32 bits) | a bit for each view that is ruled out
+    then        the placement: a byte for each point of the goal, telling where it is
+    then        its inverse if that is needed, and one byte more for the plate under the pancakes
+    then        the engine's path
+
+A child is only a *candidate* until it has passed every look-up, and each look-up sees just the survivors of the
+one before. Estimates from inverses may differ widely between neighbours, so one that is far too high also
+rules out the child's siblings.
+
+Where any of several goals will do, each *view* has look-ups of its own. A child stays if it passes all of one view's.
+"""
+
+from typing import NamedTuple
+
+from fewest.compiled.hashing import hash_words
+from fewest.compiled.intrinsics import prefetch, raw, raw_bytes
+from fewest.compiled.policy import implements, inline
+from fewest.engine.ida import nodes
+from fewest.engine.ida.nodes import ANY_MOVE, LARGEST_BLOCK, OWN_SHIFT, moves_left, push_child
+from fewest.groups.projection import POINTS, Ranking
+from fewest.groups.ranking import rank
+from fewest.model.arrays import Array
+from fewest.model.kernel import NO_SOLUTION
+from fewest.tables.breadth_first import UNREACHED
+
+GAPS, PLACEMENT = 1, 2
+VIEWS_SHIFT = 32
+CLOSED, CANDIDATE = 0, LARGEST_BLOCK
+"""Columns of the scratch space: by parent the faces ruled out, and the candidates. Two more are as long as the latter:
+the candidates' entries, and by parent and move the views that are passed."""
+
+ACTION_SHIFT, PARENT_SHIFT = 16, 8
+"""A candidate is its action, its parent and its move. An *action* is a move in a context."""
+
+ALL_FACES = -1
+GAP_WEIGHT, APPRAISED_LOOKUPS = 8, 12
+
+
+class PatternData(NamedTuple):
+    ranking: Ranking  # A projection for each look-up.
+    tables: Array
+    starts: Array  # By look-up: where its table starts.
+    inverted: Array  # By look-up: whether it looks up the inverse.
+    first_lookups: Array  # By view, and lastly their number.
+    inverses: Array  # By action and point.
+    permutations: Array
+    fits: (
+        Array  # By word and two points: a bit for each alternative in which the first may end at the second.
+    )
+    flips: Array  # By move: the points that it reverses, if gaps are counted.
+    faces: Array  # By move: a bit that it shares only with moves that are one move away. Bit 0 is no face.
+    automaton: Array
+    contexts: Array  # By state of the automaton: the first action of its context.
+    no_move: int  # The action that does nothing.
+    blank: int
+    rounds: int
+    points: int
+    inverse: int  # The byte at which the inverse starts.
+    inverse_points: int  # 0 if nothing reads the inverse.
+    words: int
+    branching: int
+    scratch_words: int
+    move_bits: int = 8
+    bound_step: int = 1
+
+
+def scratch_words(moves: int) -> int:
+    return CANDIDATE + 3 * (LARGEST_BLOCK * moves + 1)
+
+
+@inline
+def parent_of(candidate: int) -> int:
+    return candidate >> PARENT_SHIFT & 255
+
+
+@inline
+def is_gap(one: int, other: int) -> int:
+    return int((one + 1 != other) & (other + 1 != one))
+
+
+@inline
+def is_solved(data: PatternData, state: Array, node: int) -> bool:
+    for word in range(len(data.fits)):
+        alternatives, point = -1, 0
+        while alternatives and point < data.points:
+            alternatives &= data.fits[word, point, state[8 * (node + PLACEMENT) + point]]
+            point += 1
+        if alternatives:
+            return True
+    return False
+
+
+@inline
+def entry_after(data: PatternData, lookup: int, state: Array, node: int, action: int) -> int:
+    if raw(data.inverted)[lookup]:
+        number = rank(
+            data.ranking, lookup, raw(data.permutations), action * POINTS, state, 8 * node + data.inverse
+        )
+    else:
+        number = rank(
+            data.ranking, lookup, state, 8 * (node + PLACEMENT), raw(data.inverses), action * POINTS
+        )
+    return raw(data.starts)[lookup] + number
+
+
+@implements(nodes.plant_root, PatternData)
+def plant_root(data: PatternData, position: Array, node: Array) -> int:
+    for word in range(data.words):
+        node[word] = 0
+    node[0] = position[data.blank] << OWN_SHIFT if data.blank >= 0 else 0
+    state = raw_bytes(node)
+    for point in range(data.points):
+        state[8 * PLACEMENT + point] = position[point]
+    if data.inverse_points:
+        for point in range(data.points):
+            state[data.inverse + position[point]] = point
+        state[data.inverse + data.points] = data.points
+    for point in range(data.points if data.flips[0] else 0):
+        node[GAPS] += is_gap(state[data.inverse + point], state[data.inverse + point + 1])
+    least, nearest = max(node[GAPS], int(not is_solved(data, state, 0))), NO_SOLUTION
+    for view in range(len(data.first_lookups) - 1):
+        if position[data.points + view]:  # Its tables have no entry for this position.
+            node[GAPS] |= 1 << VIEWS_SHIFT + view
+            continue
+        bound = least
+        for lookup in range(data.first_lookups[view], data.first_lookups[view + 1]):
+            value = data.tables[entry_after(data, lookup, state, 0, data.no_move)] + 0
+            bound = max(bound, NO_SOLUTION if value == UNREACHED else value)
+        nearest = min(nearest, bound)
+    return nearest
+
+
+@implements(nodes.expand, PatternData)
+def expand(
+    data: PatternData,
+    block: Array,
+    count: int,
+    width: int,
+    only: int,
+    stack: Array,
+    top: int,
+    scratch: Array,
+) -> tuple[int, int]:
+    parents, state, columns = raw(block), raw_bytes(block), raw(scratch)
+    entries, views = CANDIDATE + LARGEST_BLOCK * data.branching + 1, len(data.first_lookups) - 1
+    passed, generated = 2 * entries - CANDIDATE, 0
+    for place in range(count * data.branching if views > 1 else 0):
+        columns[passed + place] = 0
+    for view in range(views):
+        for parent in range(count):
+            columns[CLOSED + parent] = ALL_FACES * (parents[parent * width + GAPS] >> VIEWS_SHIFT + view & 1)
+        for turn in range(data.rounds if only == ANY_MOVE else 1):
+            first, end = (turn, data.branching) if only == ANY_MOVE else (only, only + 1)
+            alive = list_moves(data, parents, count, width, first, end, columns)
+            generated += alive
+            if data.flips[0]:
+                alive = keep_by_gaps(data, parents, state, alive, width, columns)
+            for lookup in range(raw(data.first_lookups)[view], raw(data.first_lookups)[view + 1]):
+                if not alive:
+                    break
+                locate_entries(data, lookup, state, alive, width, columns, entries)
+                alive = keep_within_bound(data, parents, alive, width, columns, entries)
+            if views > 1:
+                note_passing(data, view, alive, columns, passed)
+                is_last = view == views - 1 and (only != ANY_MOVE or turn == data.rounds - 1)
+                alive = list_passing(data, parents, count, width, columns, passed) if is_last else 0
+            top = push_survivors(data, parents, state, alive, width, columns, passed, stack, top)
+    return top, generated
+
+
+@implements(nodes.appraise, PatternData)
+def appraise(data: PatternData, words: Array, at: int) -> tuple[int, int]:
+    state, least = raw_bytes(words), NO_SOLUTION
+    for view in range(len(data.first_lookups) - 1):
+        if not words[at + GAPS] >> VIEWS_SHIFT + view & 1:
+            total, first = GAP_WEIGHT * (words[at + GAPS] & (1 << VIEWS_SHIFT) - 1), data.first_lookups[view]
+            for lookup in range(first, min(data.first_lookups[view + 1], first + APPRAISED_LOOKUPS)):
+                total += raw(data.tables)[entry_after(data, lookup, state, at, data.no_move)]
+            least = min(least, total)
+    return least or int(not is_solved(data, state, at)), hash_words(
+        words, at + PLACEMENT, at + (data.inverse >> 3)
+    )
+
+
+@inline
+def as_candidate(data: PatternData, parents: Array, parent: int, width: int) -> int:
+    """That of the parent's move 0. Each further move adds 1 to the move and to the action."""
+    return raw(data.contexts)[parents[parent * width] >> OWN_SHIFT] << ACTION_SHIFT | parent << PARENT_SHIFT
+
+
+@inline
+def list_moves(
+    data: PatternData, parents: Array, count: int, width: int, first: int, end: int, columns: Array
+) -> int:
+    automaton, faces, listed = raw(data.automaton), raw(data.faces), 0
+    for parent in range(count):
+        row, closed = (parents[parent * width] >> OWN_SHIFT) * data.branching, columns[CLOSED + parent]
+        base, move = as_candidate(data, parents, parent, width), end if closed == ALL_FACES else first
+        while move < end:
+            columns[CANDIDATE + listed] = base + (move << ACTION_SHIFT | move)
+            listed += (automaton[row + move] >= 0) & (closed & (faces[move] | 1) == 0)
+            move += data.rounds
+    return listed
+
+
+@inline
+def note_passing(data: PatternData, view: int, alive: int, columns: Array, passed: int) -> None:
+    for place in range(alive):
+        candidate = columns[CANDIDATE + place]
+        columns[passed + parent_of(candidate) * data.branching + (candidate & 255)] |= 1 << view
+
+
+@inline
+def list_passing(
+    data: PatternData, parents: Array, count: int, width: int, columns: Array, passed: int
+) -> int:
+    listed = 0
+    for parent in range(count):
+        base = as_candidate(data, parents, parent, width)
+        for move in range(data.branching):
+            columns[CANDIDATE + listed] = base + (move << ACTION_SHIFT | move)
+            listed += columns[passed + parent * data.branching + move] != 0
+    return listed
+
+
+@inline
+def gaps_after(data: PatternData, parents: Array, state: Array, node: int, move: int) -> int:
+    """A flip changes only which pancake lies on the first that stays."""
+    top = 8 * node + data.inverse
+    stays = top + raw(data.flips)[move]
+    return parents[node + GAPS] + is_gap(state[top], state[stays]) - is_gap(state[stays - 1], state[stays])
+
+
+@inline
+def keep_by_gaps(
+    data: PatternData, parents: Array, state: Array, alive: int, width: int, columns: Array
+) -> int:
+    kept = 0
+    for place in range(alive):
+        candidate = columns[CANDIDATE + kept] = columns[CANDIDATE + place]
+        node = parent_of(candidate) * width
+        kept += gaps_after(data, parents, state, node, candidate & 255) < moves_left(parents[node])
+    return kept
+
+
+@inline
+def locate_entries(
+    data: PatternData, lookup: int, state: Array, alive: int, width: int, columns: Array, entries: int
+) -> None:
+    for place in range(alive):
+        candidate = columns[CANDIDATE + place]
+        entry = columns[entries + place] = entry_after(
+            data, lookup, state, parent_of(candidate) * width, candidate >> ACTION_SHIFT
+        )
+        prefetch(data.tables, entry)
+
+
+@inline
+def keep_within_bound(
+    data: PatternData, parents: Array, alive: int, width: int, columns: Array, entries: int
+) -> int:
+    kept = 0
+    for place in range(alive):
+        candidate = columns[CANDIDATE + kept] = columns[CANDIDATE + place]
+        parent = parent_of(candidate)
+        excess = raw(data.tables)[columns[entries + place]] - moves_left(parents[parent * width])
+        face = raw(data.faces)[candidate & 255]
+        closed = columns[CLOSED + parent] = (
+            columns[CLOSED + parent] | face * (excess > 0) | ALL_FACES * (excess > 1)
+        )
+        kept += (excess < 0) & (closed & (face | 1) == 0)
+    return kept
+
+
+@inline
+def push_survivors(
+    data: PatternData,
+    parents: Array,
+    state: Array,
+    alive: int,
+    width: int,
+    columns: Array,
+    passed: int,
+    stack: Array,
+    top: int,
+) -> int:
+    children, after, inverses, permutations = (
+        raw(stack),
+        raw_bytes(stack),
+        raw(data.inverses),
+        raw(data.permutations),
+    )
+    for place in range(alive):
+        candidate, child = columns[CANDIDATE + place], top * width
+        node, move, action = parent_of(candidate) * width, candidate & 255, candidate >> ACTION_SHIFT
+        next_state = raw(data.automaton)[(parents[node] >> OWN_SHIFT) * data.branching + move]
+        push_child(data, parents, node, children, child, width, move, next_state)
+        if data.flips[0]:
+            children[child + GAPS] = gaps_after(data, parents, state, node, move)
+        if len(data.first_lookups) > 2:
+            children[child + GAPS] = (
+                ~columns[passed + parent_of(candidate) * data.branching + move] << VIEWS_SHIFT
+            )
+        for point in range(8 * PLACEMENT, 8 * PLACEMENT + data.points):
+            after[8 * child + point] = inverses[action * POINTS + state[8 * node + point]]
+        for point in range(data.inverse_points):
+            after[8 * child + data.inverse + point] = state[
+                8 * node + data.inverse + permutations[action * POINTS + point]
+            ]
+        top += moves_left(children[child]) > 0 or is_solved(data, after, child)
+    return top

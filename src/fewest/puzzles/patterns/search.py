@@ -1,0 +1,165 @@
+"""Builds or loads a table set's tables, and lays out what the compiled kernel needs."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from fewest.engine.ida.block_kernel import BlockKernel
+from fewest.engine.ida.pruning import REFUSED, contexts_of, learn_automaton
+from fewest.engine.suboptimal.beam import BeamSearch
+from fewest.groups.commuting import Commuting
+from fewest.groups.projection import POINTS, join_rankings
+from fewest.model.arrays import END, Array, pad_paths, unpad_path
+from fewest.model.kernel import UNIT_SECONDS
+from fewest.model.table_sets import TableSource
+from fewest.puzzles.patterns.databases import Database, PatternDatabases
+from fewest.puzzles.patterns.kernel import PLACEMENT, PatternData, scratch_words
+from fewest.puzzles.patterns.lookups import Lookup, best_lookups, sampler_of
+from fewest.puzzles.patterns.problem import FEW_SEQUENCES, Problem, Target, automaton_of
+from fewest.tables.breadth_first import UNREACHED, BreadthFirst
+from fewest.tables.memory import allocate
+
+MOST_LOOKUPS = 24
+
+
+class PatternKernel(BlockKernel):
+    def __init__(
+        self, databases: PatternDatabases, data: PatternData, commuting: Commuting | None = None
+    ) -> None:
+        super().__init__(data, databases.title, int(UNIT_SECONDS * 1e9 / databases.node_time))
+        self._databases, self._data, self._commuting = databases, data, commuting
+        self.growth = databases.problem.growth
+
+    def beams(self) -> BeamSearch:
+        return BeamSearch(self, usual_length=200)
+
+    def encode(self, positions: Array) -> Array:
+        return self._databases.problem.encode(positions)
+
+    def exhaustive(self) -> "PatternKernel":
+        """Two moves that commute are tried in one order, and in none if they merge. Nothing else is pruned."""
+        problem, commuting = self._databases.problem, None
+        if len(problem.leads_to) > 1:  # On a board, moves that commute always merge.
+            automaton = learn_automaton(problem.leads_to, problem.permutations, longest=2)
+        else:
+            commuting, moves = Commuting(problem.permutations[0]), np.arange(problem.moves)
+            refused = np.tril(commuting.pairs, -1) | commuting.merging
+            automaton = np.vstack([moves + 1, np.where(refused, REFUSED, moves + 1)]).astype(np.int32)
+        data = self._data._replace(automaton=automaton.ravel(), contexts=_contexts(problem, automaton))
+        return PatternKernel(self._databases, data, commuting)
+
+    def solutions(self, nodes: Array) -> Array:
+        paths, commuting = self.paths(nodes), self._commuting
+        if commuting is not None:
+            paths = pad_paths([commuting.in_first_order(unpad_path(row)) for row in paths])
+        numbers = np.full(END + 1, END, np.uint8)
+        numbers[: self._data.branching] = self._databases.problem.move_numbers
+        return numbers[paths]
+
+
+def load_kernel(chosen: PatternDatabases, source: TableSource, threads: int) -> PatternKernel:
+    problem, databases = chosen.problem, chosen.databases
+    if chosen.sequences > 10 * FEW_SEQUENCES:
+        stored = source.obtain(chosen.automaton_name, lambda _: automaton_of(problem, chosen.sequences))
+        automaton = stored.view(np.int32).reshape(-1, problem.moves)
+    else:
+        automaton = automaton_of(problem, FEW_SEQUENCES)
+    starts = np.cumsum([0, *(each.pattern.size for each in databases)])
+    memory = allocate(starts[-1], np.uint8)
+    tables = np.split(memory, starts[1:])[:-1]
+    for name, database, table in zip(chosen.names, databases, tables, strict=True):
+        source.obtain(name, partial(_build_table, database, table, threads), into=table)
+    by_target = [_lookups(chosen, target, tables) for target in problem.targets]
+    lookups = [(lookup, view.points) for view in problem.views for lookup in by_target[view.target]]
+    has_inverse = problem.flips.any() or any(lookup.is_inverse for lookup, _ in lookups)
+    words, faces = problem.points // 8 + 1, _faces(problem)
+    rounds = 3 if (problem.moves > 8 or problem.blank >= 0) and lookups else 1
+    data = PatternData(
+        ranking=join_rankings(
+            [
+                databases[lookup.table].pattern.ranking(np.append(lookup.symmetry, -1)[points])
+                for lookup, points in lookups
+            ]
+        ),
+        tables=memory,
+        starts=starts[[lookup.table for lookup, _ in lookups]],
+        inverted=np.array([lookup.is_inverse for lookup, _ in lookups], np.int64),
+        first_lookups=np.cumsum([0, *(len(by_target[view.target]) for view in problem.views)]),
+        inverses=_padded(np.argsort(problem.permutations)),
+        permutations=_padded(problem.permutations),
+        fits=_packed(problem.fits),
+        flips=problem.flips,
+        faces=faces * (rounds > 1),
+        automaton=automaton.ravel(),
+        contexts=_contexts(problem, automaton),
+        no_move=len(problem.leads_to) * problem.moves,
+        blank=problem.blank,
+        rounds=rounds,
+        points=problem.points,
+        inverse=8 * (PLACEMENT + words),
+        inverse_points=problem.points * bool(has_inverse),
+        words=PLACEMENT + words * (1 + bool(has_inverse)),
+        branching=problem.moves,
+        scratch_words=scratch_words(problem.moves),
+    )
+    return PatternKernel(chosen, data)
+
+
+def _build_table(database: Database, table: Array, threads: int, report: Callable[[float], None]) -> Array:
+    (target, pattern), reached = database, 0
+    search = BreadthFirst(pattern, target.inverses, table, target.goals, target.fits)
+    for distance, count in enumerate(search.layers(threads)):
+        reached += count
+        report(reached / database.entries)
+        if distance == UNREACHED - 1:
+            table[table == UNREACHED] = distance
+        if distance == UNREACHED - 1 or reached == database.entries:
+            break
+    return table
+
+
+def _lookups(chosen: PatternDatabases, target: Target, tables: list[Array]) -> list[Lookup]:
+    lookups = []
+    for number, (own, pattern) in enumerate(chosen.databases):
+        if own is target and pattern is target.whole:
+            return [Lookup(number, np.arange(target.inverses.shape[2]), False, tables[number][:0])]
+        if own is target:
+            lookups += sampler_of(target).lookups(number, pattern, tables[number])
+    return best_lookups(lookups, chosen.problem.growth, MOST_LOOKUPS) if len(lookups) > 1 else lookups
+
+
+def _contexts(problem: Problem, automaton: Array) -> Array:
+    return contexts_of(automaton, problem.leads_to) * problem.moves
+
+
+def _padded(permutations: Array) -> Array:
+    contexts, moves, points = permutations.shape
+    rows = np.tile(np.arange(POINTS, dtype=np.uint8), (contexts * moves + 1, 1))
+    rows[:-1, :points] = permutations.reshape(contexts * moves, points)
+    return rows.ravel()
+
+
+def _packed(fits: Array) -> Array:
+    """A bit for each alternative, 64 to a word."""
+    padded = np.pad(fits, ((0, -len(fits) % 64), (0, 0), (0, 0)))
+    words = np.ascontiguousarray(np.packbits(padded, axis=0, bitorder="little").transpose(1, 2, 0))
+    return np.ascontiguousarray(words.view(np.int64).transpose(2, 0, 1))
+
+
+def _faces(problem: Problem) -> Array:
+    """Runs of moves whose results are always one move from each other, such as R, R2 and R'."""
+    permutations, leads_to, faces = problem.permutations, problem.leads_to, list[int]()
+    known = [{each.tobytes() for each in moves} for moves in permutations]
+
+    def are_adjacent(one: int, other: int) -> bool:
+        between = np.take_along_axis(np.argsort(permutations[:, one]), permutations[:, other], axis=1)
+        return REFUSED not in leads_to[:, [one, other]] and all(
+            each.tobytes() in known[context] for context, each in zip(leads_to[:, one], between, strict=True)
+        )
+
+    for move in range(problem.moves):
+        run = range(faces.index(faces[-1]), move) if faces else ()
+        joins = run and all(are_adjacent(each, move) for each in run)
+        faces.append(faces[-1] if joins else max(faces, default=0) + 1)
+    return np.array([1 << face if face < 63 else 0 for face in faces])

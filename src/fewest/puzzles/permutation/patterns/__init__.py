@@ -1,1 +1,0 @@
-"""Pattern databases that are found from a puzzle's moves, and the search that reads them."""

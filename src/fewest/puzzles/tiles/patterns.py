@@ -1,0 +1,107 @@
+"""A board as `puzzles.patterns` sees it. That serves partial goals and the multi-tile metric.
+
+Neither lets tables be added up: a multi-tile move carries the tiles of several groups, and most moves toward a partial
+goal shift tiles that it ignores. So a table counts every move, and the search takes the highest look-up.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from fewest.groups.projection import Projection, working_bytes
+from fewest.model.arrays import Array
+from fewest.model.space import Kind
+from fewest.puzzles.patterns.databases import LARGEST_TABLE
+from fewest.puzzles.patterns.problem import Problem, Target, View
+from fewest.puzzles.tiles.rules import TileRules
+from fewest.puzzles.tiles.shape import slides, turns
+
+LARGEST_SEARCHED, LARGEST_WITH_TABLES = 100, 56
+FIRST_TIER, TIER_RATIO = 200_000, 6
+MOST_TABLES = 8
+
+
+class BoardTarget(Target):
+    """A point is a tile or the blank, named for its cell in the rules' own goal."""
+
+    def __init__(self, rules: TileRules) -> None:
+        self._rules, space = rules, rules.space()
+        self.inverses, self.goals, self._space = space.inverses, space.placements, space
+        self._blank = rules.goal.index(0)
+        self._homes = [cell for cell, tile in enumerate(rules.goal) if tile and tile not in rules.ignored]
+
+    @cached_property
+    def whole(self) -> Projection:
+        return Projection(self._space.kinds)
+
+    @property
+    def positions(self) -> int:
+        return self._space.positions
+
+    @cached_property
+    def symmetries(self) -> list[Array]:
+        every = np.array(turns(self._rules.shape))
+        return [
+            symmetry
+            for symmetry in np.argsort(every[0])[every]
+            if symmetry[self._blank] == self._blank
+            and set(symmetry[self._homes].tolist()) == set(self._homes)
+        ]
+
+    def random_placements(self, count: int) -> Array:
+        return _placements(self._rules, self._rules.random_rows(count, np.random.default_rng(0)))
+
+    def pieces_at(self, points: Array) -> object:
+        return tuple(points.tolist())
+
+    def patterns(self, growth: float, budget: int) -> Iterator[tuple[Projection, ...]]:
+        budget -= min(working_bytes(budget), budget // 2)
+        limit, last = FIRST_TIER, 0
+        while self._rules.shape.cells <= LARGEST_WITH_TABLES and limit <= TIER_RATIO * min(
+            budget, LARGEST_TABLE
+        ):
+            patterns = self._within(min(limit, budget, LARGEST_TABLE))
+            if (total := sum(each.size for each in patterns)) > 2 * last:
+                last = total
+                yield patterns
+            limit *= TIER_RATIO
+
+    def _within(self, entries: int) -> tuple[Projection, ...]:
+        """Tables that follow ever more tiles each, and between them follow all, for as long as they fit."""
+        best: tuple[Projection, ...] = ()
+        for count in range(1, len(self._homes)):
+            starts = np.linspace(
+                0, len(self._homes) - count, min(math.ceil(len(self._homes) / count), MOST_TABLES)
+            )
+            patterns = tuple(
+                self._pattern([[home] for home in self._homes[round(at) :][:count]]) for at in starts
+            )
+            if sum(each.size for each in patterns) <= entries:
+                best = patterns
+        return best
+
+    def _pattern(self, colours: list[list[int]]) -> Projection:
+        cells = np.arange(self._rules.shape.cells)
+        return Projection(Kind(0, tuple(homes), cells, 1) for homes in [[self._blank], *colours])
+
+
+@lru_cache(maxsize=16)
+def board_problem(rules: TileRules) -> Problem:
+    cells, is_open = rules.shape.cells, np.isin(rules.goal, list(rules.ignored))
+    return Problem(
+        f"tiles-{rules.shape}-{rules.metric}",
+        slides(rules.shape, rules.leads_to),
+        rules.leads_to,
+        fits=(np.eye(cells, dtype=bool) | (is_open[:, None] & is_open))[None],
+        targets=[BoardTarget(rules)],
+        views=[View(0, np.arange(cells))],
+        encode=lambda rows: np.pad(_placements(rules, rows), ((0, 0), (0, 1))),
+        move_numbers=rules.move_numbers,
+        blank=rules.goal.index(0),
+    )
+
+
+def _placements(rules: TileRules, rows: Array) -> Array:
+    return np.ascontiguousarray(np.argsort(rows)[:, list(rules.goal)], np.uint8)
