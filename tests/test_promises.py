@@ -60,7 +60,7 @@ def test_the_solver_s_methods_and_options():
         "solve",
         "solve_many",
     ]
-    options = {"puzzle", *OPTIONS.split()}
+    options = {"puzzle", "free", *OPTIONS.split()}
     assert set(inspect.signature(fewest.Solver).parameters) == options
     assert set(inspect.signature(fewest.solve).parameters) == {
         "position",

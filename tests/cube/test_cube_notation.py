@@ -106,8 +106,8 @@ def test_impossible_cubes_name_the_piece(cycle, mentions):
     assert mentions in solution.message
 
 
-@pytest.mark.parametrize("moves", ["R,M", "Rw,U", ""])
-def test_slices_and_wide_moves_are_no_subset(moves):
+@pytest.mark.parametrize("moves", ["R,x", "R3,U", ""])
+def test_only_layers_are_moves(moves):
     with pytest.raises(fewest.OptionError, match="option moves"):
         fewest.Solver("3x3x3", moves=moves)
 

@@ -1,5 +1,6 @@
 """Partial goals of the cube, against tests of the stickers that share no code with the package."""
 
+import itertools
 import csv
 import functools
 import json
@@ -105,9 +106,7 @@ def ordered(paths):
     """Without those that have a face's move after that of the opposite face, which comes later in URFDLB."""
     wrong = ("DU", "LR", "BF")
     return sorted(
-        list(path)
-        for path in paths
-        if not any(a[0] + b[0] in wrong for a, b in zip(path, path[1:], strict=False))
+        list(path) for path in paths if not any(a[0] + b[0] in wrong for a, b in itertools.pairwise(path))
     )
 
 

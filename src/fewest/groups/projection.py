@@ -21,7 +21,7 @@ SLOT_BITS = 6
 NO_BIT = 63
 """One word tells which slots are taken. A family that finds no room in it counts every slot as free."""
 
-SOURCE, SKIP, WEIGHT, TWISTS, COUNT, FAMILY, STEP = range(7)
+SOURCE, SKIP, WEIGHT, TWISTS, COUNT, FAMILY, POWER, STEP = range(8)
 """The fields of a step, and their number."""
 
 
@@ -98,6 +98,7 @@ class Projection:
             codes[own, : len(code)] = code
             points[own, kind.digits[kind.digits >= 0]] = np.flatnonzero(kind.digits >= 0)
             steps[own, SKIP : FAMILY + 1] = skip, weight, kind.twists, count, family
+            steps[own, POWER] = kind.twists ** np.arange(count)
             step += count
         lone = sum(len(kind.homes) == 1 for kind in self.kinds)
         return Ranking(np.array([0, lone, step]), steps.ravel(), codes.ravel(), points.ravel(), _BINOMIALS)

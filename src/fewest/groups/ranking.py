@@ -8,6 +8,7 @@ from fewest.groups.projection import (
     COUNT,
     FAMILY,
     POINTS,
+    POWER,
     SKIP,
     SLOT_BITS,
     SOURCE,
@@ -53,9 +54,12 @@ def rank(ranking: Ranking, projection: int, first: Any, first_at: int, second: A
         if twists > 1:
             for piece in range(step, step + count):
                 code = _code(ranking, piece, first, first_at, second, second_at)
-                twisting += (code >> SLOT_BITS) * twists ** popcount(slots & (1 << (code & SLOT)) - 1)
-                scale *= twists
-        for place in range(1, count + 1):
+                lower = popcount(slots & (1 << (code & SLOT)) - 1)
+                twisting += (code >> SLOT_BITS) * steps[(step + lower) * STEP + POWER]
+            scale = steps[(step + count - 1) * STEP + POWER] * twists
+        for place in range(
+            1, count + 1 if free != slots else 0
+        ):  # Pieces that fill all free slots have no choice.
             digit += raw(ranking.binomials)[popcount(free & (slots & -slots) - 1) * 64 + place]
             slots &= slots - 1
         number += (digit * scale + twisting) * steps[step * STEP + WEIGHT]

@@ -29,6 +29,8 @@ UNREACHED = 255
 ENTRIES_PER_TASK = 1 << 20
 LONG_ROW, LONGEST_ROW = 200, 1 << 16
 CONTEXT_SHIFT = 57
+REPEATS_ON_A_BOARD = 16
+"""A slide disturbs few cells, so each shuffle serves at least this many keys and moves."""
 
 
 class Sweep(NamedTuple):
@@ -41,7 +43,8 @@ class Sweep(NamedTuple):
     head: int  # How many pieces are the same throughout a row.
     shared_slots: int  # The bits of the slots that the other pieces can be in.
     keys: Array  # In order: each set of those that the head can fill, with the context.
-    shuffles: Array  # By key, move and entry.
+    shuffle_starts: Array  # By key and move.
+    shuffles: Array  # Each different one once.
 
 
 class BreadthFirst:
@@ -74,6 +77,7 @@ class BreadthFirst:
             head=head,
             shared_slots=int(np.bitwise_or.reduce(ranking.steps[head * STEP + FAMILY :: STEP])),
             keys=np.zeros(0, np.int64),
+            shuffle_starts=np.zeros(0, np.int64),
             shuffles=np.zeros(0, np.uint16),
         )
         self._task = max(ENTRIES_PER_TASK // self._sweep.row, 1) * self._sweep.row
@@ -117,10 +121,21 @@ class BreadthFirst:
         for found in workers.map(keys_from, starts):
             firsts |= found
         keys = sorted(firsts)
-        shuffles = np.empty((len(keys), sweep.moves, sweep.row), np.uint16)
-        for key, part in zip(keys, shuffles, strict=True):
-            _fill_shuffles(sweep, firsts[key], self._homes.copy(), part)
-        self._sweep = sweep._replace(keys=np.array(keys), shuffles=shuffles.ravel())
+        of_one_key, known = np.empty((sweep.moves, sweep.row), np.uint16), dict[bytes, int]()
+        numbers = np.empty((len(keys), sweep.moves), np.int64)
+        for key, own in zip(keys, numbers, strict=True):
+            _fill_shuffles(sweep, firsts[key], self._homes.copy(), of_one_key)
+            own[:] = [known.setdefault(each.tobytes(), len(known)) for each in of_one_key]
+        shuffles = bytearray()
+        waiting = list(known)[::-1]
+        known.clear()
+        while waiting:  # Joining them at once would hold them all twice.
+            shuffles += waiting.pop()
+        self._sweep = sweep._replace(
+            keys=np.array(keys),
+            shuffle_starts=numbers.ravel() * sweep.row,
+            shuffles=np.frombuffer(shuffles, np.uint16),
+        )
 
     def _advance(self, distance: int, pull: bool, start: int) -> None:
         stop, entries = min(start + self._task, len(self._sweep.table)), np.empty(self._sweep.row, np.int64)
@@ -177,7 +192,8 @@ def _head_kinds(projection: Projection, contexts: int, moves: int) -> int:
         )
         row = math.prod(radices[split - 1 :])
         entries = keys * (filled.total() if contexts > 1 else 1) * row
-        is_small = 4 * entries <= projection.size and 2 * moves * entries <= working_bytes(projection.size)
+        held = 2 * moves * entries // (REPEATS_ON_A_BOARD if contexts > 1 else 1)
+        is_small = 4 * entries <= projection.size and held <= working_bytes(projection.size)
         if row > LONGEST_ROW or not is_small:
             break
         split -= 1
@@ -266,7 +282,7 @@ def _advance(
             number += (span >> 1) * (raw(sweep.keys)[number + (span >> 1)] <= key)
             span -= span >> 1
         for move in range(sweep.moves):
-            shuffle = (number * sweep.moves + move) * sweep.row
+            shuffle = raw(sweep.shuffle_starts)[number * sweep.moves + move]
             other = _neighbour(sweep, points, move) - shuffles[shuffle]
             if pull:
                 kept = 0

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import xxhash
 
 from fewest.groups.projection import Projection, working_bytes
-from fewest.puzzles.patterns.problem import Problem, Target
+from fewest.puzzles.patterns.problem import FEW_SEQUENCES, Problem, Target
 
 LARGEST_TABLE = 4_000_000_000
 
@@ -49,7 +49,10 @@ class PatternDatabases:
     @cached_property
     def sequences(self) -> int:
         """How many move sequences to compare in search of redundant ones: about a tenth of the building."""
-        return min(max(sum(each.pattern.size for each in self.databases) // 50, 2000), 1_000_000)
+        return min(
+            max(sum(each.pattern.size for each in self.databases) // 50, FEW_SEQUENCES),
+            self.problem.most_sequences,
+        )
 
     @property
     def automaton_name(self) -> str:

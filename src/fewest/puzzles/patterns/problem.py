@@ -80,6 +80,7 @@ class Problem:
     encode: Callable[[Array], Array]  # Placements, each followed by whether each view is out of its reach.
     move_numbers: Sequence[int]  # As the rules know the moves.
     blank: int = -1  # The point whose place is the context, if there are several.
+    most_sequences: int = 1_000_000  # That are worth comparing in search of redundant ones.
 
     @property
     def moves(self) -> int:

@@ -3,8 +3,13 @@
 A *proposal* is an order in which to take pieces, each time the one that moves most with those already taken.
 Each is built as a small table and tried on random positions. The best few are then taken further, as far as
 each table set's memory goes. Every pattern is admissible, so a poor pick costs time and never the proof.
+
+Where a few kinds hold many identical pieces, a small table would say nothing of a large one. Then the tables are
+simply the largest that between them follow every kind.
 """
 
+import itertools
+from functools import partial
 from collections import Counter
 from collections.abc import Iterator
 
@@ -21,7 +26,7 @@ from fewest.tables.breadth_first import BreadthFirst
 
 TRIAL_ENTRIES = 60_000
 MOST_PROPOSALS = 12
-MOST_TABLES = 4
+MOST_TABLES, FEW_KINDS = 4, 8
 FIRST_TIER, TIER_RATIO = 200_000, 3
 
 
@@ -29,23 +34,44 @@ def choose_patterns(
     pieces: Pieces, target: Target, growth: float, budget: int
 ) -> Iterator[tuple[Projection, ...]]:
     """Sets of patterns, each larger than the last."""
-    orders = _best_orders(pieces, target, growth)
+    kinds = pieces.telling_kinds
+    if len(kinds) <= FEW_KINDS and any(len(kind.homes) > 1 for kind in kinds):
+        within = partial(_covering, kinds, target)
+    else:
+        within = partial(_starts, _best_orders(pieces, target, growth))
     budget -= min(working_bytes(budget), budget // 2)
     limit, last = min(FIRST_TIER, budget), 0
-    while orders and limit <= min(TIER_RATIO * budget, LARGEST_TABLE):
-        patterns: dict[frozenset[int], Projection] = {}
-        for order in orders:
-            pattern = _longest_start(order, min(limit, budget - sum(each.size for each in patterns.values())))
-            # A table far smaller than the first would hardly ever give the highest estimate.
-            if pattern.homes and 30 * pattern.size > max(
-                (each.size for each in patterns.values()), default=0
-            ):
-                patterns.setdefault(frozenset(pattern.homes), pattern)
-        total = sum(each.size for each in patterns.values())
-        if total > 2 * last:
+    while 0 < limit <= min(TIER_RATIO * budget, LARGEST_TABLE):
+        patterns = within(limit, budget)
+        if (total := sum(each.size for each in patterns)) > 2 * last:
             last = total
-            yield tuple(patterns.values())
+            yield patterns
         limit *= TIER_RATIO
+
+
+def _starts(orders: list[list[Kind]], limit: int, budget: int) -> tuple[Projection, ...]:
+    patterns: dict[frozenset[int], Projection] = {}
+    for order in orders:
+        pattern = _longest_start(order, min(limit, budget - sum(each.size for each in patterns.values())))
+        # A table far smaller than the first would hardly ever give the highest estimate.
+        if pattern.homes and 30 * pattern.size > max((each.size for each in patterns.values()), default=0):
+            patterns.setdefault(frozenset(pattern.homes), pattern)
+    return tuple(patterns.values())
+
+
+def _covering(kinds: list[Kind], target: Target, limit: int, budget: int) -> tuple[Projection, ...]:
+    subsets = (each for count in range(1, len(kinds) + 1) for each in itertools.combinations(kinds, count))
+    patterns, unseen = list[Projection](), {kind.homes for kind in kinds}
+    for pattern in sorted(map(Projection, subsets), key=lambda each: -each.size):
+        is_new = unseen & {kind.homes for kind in pattern.kinds} and len(patterns) < MOST_TABLES
+        if is_new and pattern.size <= min(limit, budget - sum(each.size for each in patterns)):
+            patterns.append(pattern)
+            images = [
+                np.argsort(each)[list(kind.homes)] for each in target.symmetries for kind in pattern.kinds
+            ]
+            seen = set(map(target.pieces_at, images))
+            unseen = {homes for homes in unseen if target.pieces_at(np.array(homes)) not in seen}
+    return tuple(patterns)
 
 
 def _longest_start(order: list[Kind], limit: int) -> Projection:

@@ -2,6 +2,9 @@
 
 Neither lets tables be added up: a multi-tile move carries the tiles of several groups, and most moves toward a partial
 goal shift tiles that it ignores. So a table counts every move, and the search takes the highest look-up.
+
+A pattern follows a few tiles, or else it paints all of them in a few *colours*. In multi-tile moves colours tell
+more, and five ways to paint tell more than one table of five times the size.
 """
 
 import math
@@ -15,12 +18,12 @@ from fewest.model.arrays import Array
 from fewest.model.space import Kind
 from fewest.puzzles.patterns.databases import LARGEST_TABLE
 from fewest.puzzles.patterns.problem import Problem, Target, View
-from fewest.puzzles.tiles.rules import TileRules
+from fewest.puzzles.tiles.rules import SINGLE_TILE, TileRules
 from fewest.puzzles.tiles.shape import slides, turns
 
 LARGEST_SEARCHED, LARGEST_WITH_TABLES = 100, 56
 FIRST_TIER, TIER_RATIO = 200_000, 6
-MOST_TABLES = 8
+MOST_TABLES, FEWEST_COLOURS = 8, 3
 
 
 class BoardTarget(Target):
@@ -62,13 +65,35 @@ class BoardTarget(Target):
         while self._rules.shape.cells <= LARGEST_WITH_TABLES and limit <= TIER_RATIO * min(
             budget, LARGEST_TABLE
         ):
-            patterns = self._within(min(limit, budget, LARGEST_TABLE))
+            entries = min(limit, budget, LARGEST_TABLE)
+            patterns = self._colourings(entries) or self._groups(entries)
             if (total := sum(each.size for each in patterns)) > 2 * last:
                 last = total
                 yield patterns
             limit *= TIER_RATIO
 
-    def _within(self, entries: int) -> tuple[Projection, ...]:
+    def _colourings(self, entries: int) -> tuple[Projection, ...]:
+        """As many colours as fit, and then as many ways to paint."""
+        rules, best = self._rules, tuple[Projection, ...]()
+        rows, columns = np.divmod(self._homes, rules.shape.columns)
+        ways = [
+            (rows // 2, columns // 2),
+            (rows // 2, np.minimum(columns, rules.shape.columns - 1 - columns)),
+            (rows,),
+            (rows % 2, columns // 2),
+            (rows - columns,),
+        ]
+        orders = [np.array(self._homes)[np.lexsort(keys[::-1])] for keys in ways]
+        for count in range(FEWEST_COLOURS, len(self._homes) // 2) if rules.metric != SINGLE_TILE else ():
+            # One colour lies wherever the others do not.
+            painted = (np.array_split(order, count)[: None if rules.ignored else -1] for order in orders)
+            patterns = tuple(
+                self._pattern([sorted(each.tolist()) for each in colours]) for colours in painted
+            )
+            best = patterns[: entries // patterns[0].size] or best
+        return best
+
+    def _groups(self, entries: int) -> tuple[Projection, ...]:
         """Tables that follow ever more tiles each, and between them follow all, for as long as they fit."""
         best: tuple[Projection, ...] = ()
         for count in range(1, len(self._homes)):

@@ -22,7 +22,7 @@ from fewest.puzzles.cube.partial.rules import MaskRules
 from fewest.puzzles.cube.partial.targets import Abstraction
 from fewest.puzzles.cube.rules import CubeRules
 from fewest.puzzles.cube.solvers import CubeSolvers
-from fewest.puzzles.patterns.problem import Problem, View
+from fewest.puzzles.patterns.problem import FEW_SEQUENCES, Problem, View
 from fewest.puzzles.patterns.table_sets import pattern_heuristic
 
 MOST_STEPS = 20
@@ -138,4 +138,5 @@ def _problem(rules: MaskRules) -> Problem:
         views=views,
         encode=encode,
         move_numbers=rules.moveset.moves,
+        most_sequences=FEW_SEQUENCES,  # Nearly all that is redundant on a cube is in the turns of one axis.
     )
