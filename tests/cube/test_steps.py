@@ -1,8 +1,8 @@
 """Partial goals of the cube, against tests of the stickers that share no code with the package."""
 
-import itertools
 import csv
 import functools
+import itertools
 import json
 import random
 

@@ -129,6 +129,21 @@ def test_a_slack_lists_what_plain_enumeration_does(goal, metric):
     assert sorted(listed) == sorted(expected)
 
 
+@pytest.mark.parametrize(
+    ("shape", "goal"), [("3x3", None), ("3x3", "snail"), ("2x5", None), ("3x3", "1 2 3/4 5 ?/7 8 ?")]
+)
+def test_tables_of_colours_give_what_the_exact_table_does(shape, goal, monkeypatch):
+    exact = fewest.Solver(shape, goal=goal, metric="multi-tile")
+    rows = exact.generate(200, seed=2)
+    expected = exact.distances(rows).tolist()
+    monkeypatch.setattr(table_sets, "LARGEST_TABLE", 0)
+    monkeypatch.setattr(patterns, "LARGEST_TABLE", 100_000)
+    painted = fewest.Solver(shape, goal=goal, metric="multi-tile")
+    painted.build_tables()
+    assert painted._searcher.setup.tiers.kernel(0, 0).data.paintings.any()
+    assert painted.distances(rows).tolist() == expected
+
+
 def test_the_named_parts_are_those_of_the_usual_goal():
     rows = fewest.Solver("3x3").generate(20, seed=1)
     for name, goal in {"first-row": "1 2 3/? ? ?/? ? ?", "fringe": "1 2 3/4 ? ?/7 ? ?"}.items():

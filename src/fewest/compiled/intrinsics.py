@@ -79,6 +79,27 @@ def lowest_bit(_typing: Any, _word: Any) -> Any:
 
 
 @intrinsic
+def gather_bits(_typing: Any, _word: Any, _mask: Any) -> Any:
+    """The word's bits where the mask has one, packed together. The mask may have only its low 16 bits."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        word, mask = arguments
+        # Bounds checks take the portable form, so that tests run both.
+        if "+bmi2" in context.codegen().magic_tuple()[2].split(",") and not BOUNDS_CHECKED:
+            kind = ir.FunctionType(word.type, [word.type] * 2)
+            return builder.call(
+                cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.bmi.pext.64"), arguments
+            )
+        packed, one = word.type(0), word.type(1)
+        for bit in map(word.type, reversed(range(16))):
+            taken = builder.and_(builder.lshr(mask, bit), one)
+            packed = builder.or_(builder.shl(packed, taken), builder.and_(builder.lshr(word, bit), taken))
+        return packed
+
+    return types.int64(types.int64, types.int64), generate
+
+
+@intrinsic
 def rotate_right(_typing: Any, _word: Any, _bits: Any) -> Any:
     """The number of bits counts modulo 64."""
 

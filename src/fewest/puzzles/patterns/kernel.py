@@ -18,8 +18,10 @@ from typing import NamedTuple
 from fewest.compiled.hashing import hash_words
 from fewest.compiled.intrinsics import prefetch, raw, raw_bytes
 from fewest.compiled.policy import implements, inline
+from fewest.compiled.vectors import load, shuffle
 from fewest.engine.ida import nodes
 from fewest.engine.ida.nodes import ANY_MOVE, LARGEST_BLOCK, OWN_SHIFT, moves_left, push_child
+from fewest.groups.painting import KINDS, PAINTING, painted_rank
 from fewest.groups.projection import POINTS, Ranking
 from fewest.groups.ranking import rank
 from fewest.model.arrays import Array
@@ -41,6 +43,8 @@ GAP_WEIGHT, APPRAISED_LOOKUPS = 8, 12
 
 class PatternData(NamedTuple):
     ranking: Ranking  # A projection for each look-up.
+    paintings: Array  # And a quicker form of it, where there is one.
+    subset_ranks: Array
     tables: Array
     starts: Array  # By look-up: where its table starts.
     inverted: Array  # By look-up: whether it looks up the inverse.
@@ -161,7 +165,7 @@ def expand(
             for lookup in range(raw(data.first_lookups)[view], raw(data.first_lookups)[view + 1]):
                 if not alive:
                     break
-                locate_entries(data, lookup, state, alive, width, columns, entries)
+                locate_entries(data, lookup, parents, state, alive, width, columns, entries)
                 alive = keep_within_bound(data, parents, alive, width, columns, entries)
             if views > 1:
                 note_passing(data, view, alive, columns, passed)
@@ -248,8 +252,26 @@ def keep_by_gaps(
 
 @inline
 def locate_entries(
-    data: PatternData, lookup: int, state: Array, alive: int, width: int, columns: Array, entries: int
+    data: PatternData,
+    lookup: int,
+    parents: Array,
+    state: Array,
+    alive: int,
+    width: int,
+    columns: Array,
+    entries: int,
 ) -> None:
+    if raw(data.paintings)[lookup * PAINTING + KINDS]:
+        for place in range(alive):
+            candidate = columns[CANDIDATE + place]
+            points = shuffle(
+                load(parents, parent_of(candidate) * width + (data.inverse >> 3)),
+                load(raw(data.permutations), (candidate >> ACTION_SHIFT) * POINTS),
+            )
+            number = painted_rank(data.paintings, lookup * PAINTING, data.subset_ranks, points)
+            entry = columns[entries + place] = raw(data.starts)[lookup] + number
+            prefetch(data.tables, entry)
+        return
     for place in range(alive):
         candidate = columns[CANDIDATE + place]
         entry = columns[entries + place] = entry_after(

@@ -9,6 +9,7 @@ from fewest.engine.ida.block_kernel import BlockKernel
 from fewest.engine.ida.pruning import REFUSED, contexts_of, learn_automaton
 from fewest.engine.suboptimal.beam import BeamSearch
 from fewest.groups.commuting import Commuting
+from fewest.groups.painting import painting_of, subset_ranks
 from fewest.groups.projection import POINTS, join_rankings
 from fewest.model.arrays import END, Array, pad_paths, unpad_path
 from fewest.model.kernel import UNIT_SECONDS
@@ -71,20 +72,23 @@ def load_kernel(chosen: PatternDatabases, source: TableSource, threads: int) -> 
     for name, database, table in zip(chosen.names, databases, tables, strict=True):
         source.obtain(name, partial(_build_table, database, table, threads), into=table)
     by_target = [_lookups(chosen, target, tables) for target in problem.targets]
-    lookups = [(lookup, view.points) for view in problem.views for lookup in by_target[view.target]]
-    has_inverse = problem.flips.any() or any(lookup.is_inverse for lookup, _ in lookups)
+    lookups = [lookup for view in problem.views for lookup in by_target[view.target]]
+    renamed = [
+        (databases[lookup.table].pattern, np.append(lookup.symmetry, -1)[view.points])
+        for view in problem.views
+        for lookup in by_target[view.target]
+    ]
+    paintings = np.array([painting_of(*each) for each in renamed], np.int64).ravel()
+    has_inverse = problem.flips.any() or paintings.any() or any(lookup.is_inverse for lookup in lookups)
     words, faces = problem.points // 8 + 1, _faces(problem)
     rounds = 3 if (problem.moves > 8 or problem.blank >= 0) and lookups else 1
     data = PatternData(
-        ranking=join_rankings(
-            [
-                databases[lookup.table].pattern.ranking(np.append(lookup.symmetry, -1)[points])
-                for lookup, points in lookups
-            ]
-        ),
+        ranking=join_rankings([pattern.ranking(renaming) for pattern, renaming in renamed]),
+        paintings=paintings,
+        subset_ranks=subset_ranks(),
         tables=memory,
-        starts=starts[[lookup.table for lookup, _ in lookups]],
-        inverted=np.array([lookup.is_inverse for lookup, _ in lookups], np.int64),
+        starts=starts[[lookup.table for lookup in lookups]],
+        inverted=np.array([lookup.is_inverse for lookup in lookups], np.int64),
         first_lookups=np.cumsum([0, *(len(by_target[view.target]) for view in problem.views)]),
         inverses=_padded(np.argsort(problem.permutations)),
         permutations=_padded(problem.permutations),

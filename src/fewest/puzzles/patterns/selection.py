@@ -9,9 +9,9 @@ simply the largest that between them follow every kind.
 """
 
 import itertools
-from functools import partial
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 

@@ -84,7 +84,7 @@ class BoardTarget(Target):
             (rows - columns,),
         ]
         orders = [np.array(self._homes)[np.lexsort(keys[::-1])] for keys in ways]
-        for count in range(FEWEST_COLOURS, len(self._homes) // 2) if rules.metric != SINGLE_TILE else ():
+        for count in range(FEWEST_COLOURS, len(self._homes) // 2 + 1) if rules.metric != SINGLE_TILE else ():
             # One colour lies wherever the others do not.
             painted = (np.array_split(order, count)[: None if rules.ignored else -1] for order in orders)
             patterns = tuple(
