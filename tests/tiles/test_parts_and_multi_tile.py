@@ -195,6 +195,15 @@ def test_a_large_board_gets_an_answer_in_time(side, goal, metric):
     assert goal or reached == (*range(1, side * side), 0)
 
 
+def test_beams_for_each_line_shorten_a_large_board():
+    solver = fewest.Solver("6x7", metric="multi-tile", memory="400MB", threads=1)
+    board, puzzle = tuple(solver.generate(seed=1)[0].tolist()), solver._puzzle
+    paths = filter(None, puzzle.solvers.suboptimal(solver._searcher.setup.resources).improve(board))
+    first, second = itertools.islice(paths, 2)
+    assert len(second) < 0.6 * len(first)
+    assert play(7, board, puzzle.notation.spell(board, second), "multi-tile") == (*range(1, 42), 0)
+
+
 def test_a_huge_board_that_is_one_move_away_is_proven():
     board = np.r_[1:381, 0, 381:400]
     solution = fewest.solve(board, metric="multi-tile")

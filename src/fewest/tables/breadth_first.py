@@ -191,7 +191,11 @@ def _head_kinds(projection: Projection, contexts: int, moves: int) -> int:
             math.comb(slots, filled[family]) for family, slots in shared.items() if slots <= SLOT
         )
         row = math.prod(radices[split - 1 :])
-        entries = keys * (filled.total() if contexts > 1 else 1) * row
+        if (
+            contexts > 1 and CONTEXT_SHIFT < contexts <= SLOT
+        ):  # A key has no room for both the slots and the context.
+            break
+        entries = keys * (1 if contexts == 1 else contexts if contexts > SLOT else filled.total()) * row
         held = 2 * moves * entries // (REPEATS_ON_A_BOARD if contexts > 1 else 1)
         is_small = 4 * entries <= projection.size and held <= working_bytes(projection.size)
         if row > LONGEST_ROW or not is_small:

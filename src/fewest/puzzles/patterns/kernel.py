@@ -38,7 +38,7 @@ ACTION_SHIFT, PARENT_SHIFT = 16, 8
 """A candidate is its action, its parent and its move. An *action* is a move in a context."""
 
 ALL_FACES = -1
-GAP_WEIGHT, APPRAISED_LOOKUPS = 8, 12
+GAP_WEIGHT, APPRAISED_LOOKUPS = 8, 24
 
 
 class PatternData(NamedTuple):
@@ -54,6 +54,7 @@ class PatternData(NamedTuple):
     fits: (
         Array  # By word and two points: a bit for each alternative in which the first may end at the second.
     )
+    hashes: Array  # By two points: a random word, the same for points that are alike. Empty if none are.
     flips: Array  # By move: the points that it reverses, if gaps are counted.
     faces: Array  # By move: a bit that it shares only with moves that are one move away. Bit 0 is no face.
     automaton: Array
@@ -184,9 +185,11 @@ def appraise(data: PatternData, words: Array, at: int) -> tuple[int, int]:
             for lookup in range(first, min(data.first_lookups[view + 1], first + APPRAISED_LOOKUPS)):
                 total += raw(data.tables)[entry_after(data, lookup, state, at, data.no_move)]
             least = min(least, total)
-    return least or int(not is_solved(data, state, at)), hash_words(
-        words, at + PLACEMENT, at + (data.inverse >> 3)
-    )
+    # A beam would soon be full of positions that differ only in what the goal does not tell apart.
+    hashed = 0 if len(data.hashes) else hash_words(words, at + PLACEMENT, at + (data.inverse >> 3))
+    for point in range(len(data.hashes)):
+        hashed += data.hashes[point, state[8 * (at + PLACEMENT) + point]]
+    return least or int(not is_solved(data, state, at)), hashed
 
 
 @inline

@@ -93,6 +93,7 @@ def load_kernel(chosen: PatternDatabases, source: TableSource, threads: int) -> 
         inverses=_padded(np.argsort(problem.permutations)),
         permutations=_padded(problem.permutations),
         fits=_packed(problem.fits),
+        hashes=_hashes(problem),
         flips=problem.flips,
         faces=faces * (rounds > 1),
         automaton=automaton.ravel(),
@@ -130,7 +131,10 @@ def _lookups(chosen: PatternDatabases, target: Target, tables: list[Array]) -> l
             return [Lookup(number, np.arange(target.inverses.shape[2]), False, tables[number][:0])]
         if own is target:
             lookups += sampler_of(target).lookups(number, pattern, tables[number])
-    return best_lookups(lookups, chosen.problem.growth, MOST_LOOKUPS) if len(lookups) > 1 else lookups
+    best = best_lookups(lookups, chosen.problem.growth, MOST_LOOKUPS) if len(lookups) > 1 else lookups
+    # A table that seldom gives the highest value is still needed by beams, which add the values up.
+    is_used = {lookup.table for lookup in best}
+    return best + list({each.table: each for each in lookups[::-1] if each.table not in is_used}.values())
 
 
 def _contexts(problem: Problem, automaton: Array) -> Array:
@@ -149,6 +153,13 @@ def _packed(fits: Array) -> Array:
     padded = np.pad(fits, ((0, -len(fits) % 64), (0, 0), (0, 0)))
     words = np.ascontiguousarray(np.packbits(padded, axis=0, bitorder="little").transpose(1, 2, 0))
     return np.ascontiguousarray(words.view(np.int64).transpose(2, 0, 1))
+
+
+def _hashes(problem: Problem) -> Array:
+    is_blank = np.arange(problem.points)[:, None] == problem.blank
+    kinds, numbers = np.unique(np.hstack([is_blank, *problem.fits]), axis=0, return_inverse=True)
+    words = np.random.default_rng(0).integers(1 << 63, size=(len(kinds), problem.points))
+    return words[numbers.ravel()[: problem.points * (len(kinds) < problem.points)]]
 
 
 def _faces(problem: Problem) -> Array:

@@ -1,13 +1,16 @@
 """The sets of pattern databases for a problem, from none at all to the strongest that fit."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from fewest.groups.projection import Projection, working_bytes
-from fewest.model.kernel import Kernel
 from fewest.model.table_sets import Heuristic, TableSource
 from fewest.model.traits import Trait
 from fewest.puzzles.patterns.databases import LARGEST_TABLE, Database, PatternDatabases
 from fewest.puzzles.patterns.problem import Problem, Target
+
+if TYPE_CHECKING:
+    from fewest.puzzles.patterns.search import PatternKernel
 
 SMALL_TABLE = 100_000
 ALWAYS_EXACT = 25_000_000
@@ -16,7 +19,7 @@ ALWAYS_EXACT = 25_000_000
 class PatternTableSet(PatternDatabases):
     loading_cost = 0
 
-    def load(self, source: TableSource, threads: int) -> Kernel:
+    def load(self, source: TableSource, threads: int) -> "PatternKernel":
         from fewest.puzzles.patterns.search import load_kernel
 
         return load_kernel(self, source, threads)

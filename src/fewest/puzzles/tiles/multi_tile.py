@@ -50,6 +50,14 @@ class MultiTileRules(TileRules):
             _slide(self.shape, board, blank, source)
             yield move, bytes(board)
 
+    def to_single_tiles(self, blank: int, path: Path) -> Path:
+        steps, singles = (-self.shape.columns, -1, 1, self.shape.columns), list[int]()
+        for move in path:
+            cells = slide_of(self.shape, blank, self.beside[blank][move])
+            singles += [steps.index(cells.step)] * len(cells)
+            blank = cells.stop
+        return tuple(singles)
+
     def from_single_tiles(self, blank: int, path: Path) -> Path:
         """The same slides, with all those in a row on one axis as one move."""
         columns, stops = self.shape.columns, [blank]

@@ -20,6 +20,7 @@ from fewest.puzzles.tiles.patterns import LARGEST_SEARCHED, board_problem
 from fewest.puzzles.tiles.rules import TileRules
 from fewest.puzzles.tiles.shape import neighbours
 from fewest.puzzles.tiles.solvers import DEFAULT_SECONDS, LARGEST_INSTANT
+from fewest.puzzles.tiles.suboptimal.line_beams import WHOLE_CELLS, by_line_beams
 from fewest.puzzles.tiles.suboptimal.lines import Peeler
 from fewest.puzzles.tiles.suboptimal.shortening import LineSolver
 
@@ -80,10 +81,18 @@ class _ByWholeBoard:
     resources: Resources
 
     def improve(self, position: Position) -> Iterator[Path | None]:
-        for path in LineSolver(self.rules.shape, _whole_goal(self.rules, position), self.resources).improve(
-            position
-        ):
-            yield path and _converted(self.rules, position, path)
+        rules = self.rules
+        paths = LineSolver(rules.shape, _whole_goal(rules, position), self.resources).improve(position)
+        for path in paths:
+            yield path and _converted(rules, position, path)
+            if path is not None:
+                break
+        else:
+            return
+        is_large = rules.shape.cells > WHOLE_CELLS and min(rules.shape) > 1
+        if isinstance(rules, MultiTileRules) and not rules.ignored and is_large:
+            paths = by_line_beams(rules, position, self.resources)
+        yield from (path and _converted(rules, position, path) for path in paths)
 
 
 def _whole_goal(rules: TileRules, position: Position) -> Position:

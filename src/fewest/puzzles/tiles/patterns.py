@@ -21,9 +21,9 @@ from fewest.puzzles.patterns.problem import Problem, Target, View
 from fewest.puzzles.tiles.rules import SINGLE_TILE, TileRules
 from fewest.puzzles.tiles.shape import slides, turns
 
-LARGEST_SEARCHED, LARGEST_WITH_TABLES = 100, 56
+LARGEST_SEARCHED = 100
 FIRST_TIER, TIER_RATIO = 200_000, 6
-MOST_TABLES, FEWEST_COLOURS = 8, 3
+MOST_TABLES, FEWEST_COLOURS = 12, 3
 
 
 class BoardTarget(Target):
@@ -62,9 +62,7 @@ class BoardTarget(Target):
     def patterns(self, growth: float, budget: int) -> Iterator[tuple[Projection, ...]]:
         budget -= min(working_bytes(budget), budget // 2)
         limit, last = FIRST_TIER, 0
-        while self._rules.shape.cells <= LARGEST_WITH_TABLES and limit <= TIER_RATIO * min(
-            budget, LARGEST_TABLE
-        ):
+        while limit <= TIER_RATIO * min(budget, LARGEST_TABLE):
             entries = min(limit, budget, LARGEST_TABLE)
             patterns = self._colourings(entries) or self._groups(entries)
             if (total := sum(each.size for each in patterns)) > 2 * last:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from fewest.model.arrays import Path, Position
+from fewest.model.arrays import Array, Path, Position
 from fewest.puzzles.tiles.shape import Shape
 
 State = TypeVar("State")
@@ -50,15 +50,26 @@ class Peeler:
 
     def peel(self, cells: int) -> Iterator[None]:
         """Lock lines until at most so many cells are left, or a 2x2: always a short side, far from the blank's home."""
-        home = self._goal.index(0)
         while self._left.size > max(cells, 4) and min(self._left.shape) > 1:
-            is_wide = self._left.shape[1] > self._left.shape[0]
-            lines = self._left.T if is_wide else self._left
-            way = -1 if 2 * np.argwhere(lines == home)[0, 0] < len(lines) - 1 else 1
-            self._solve_line(lines[::way][0].tolist(), lines[::way][:3, -2:].ravel().tolist())
-            rest = lines[::way][1:][::way]
-            self._left = rest.T if is_wide else rest
+            lines, rest = self._lines(self._left)
+            self._solve_line(lines[0].tolist(), lines[:3, -2:].ravel().tolist())
+            self._left = rest
             yield None
+
+    def next_line(self) -> list[int]:
+        """The cells of the `remainder` that are locked next."""
+        return np.flatnonzero(np.isin(self._left, self._lines(self._left)[0][0])).tolist()
+
+    def follow(self, path: Path) -> None:
+        self._slide([self._steps[move] for move in path])
+
+    def _lines(self, cells: Array) -> tuple[Array, Array]:
+        """The cells line by line from the next to be locked, and as they lie without that one."""
+        is_wide = cells.shape[1] > cells.shape[0]
+        lines = cells.T if is_wide else cells
+        way = -1 if 2 * np.argwhere(lines == self._goal.index(0))[0, 0] < len(lines) - 1 else 1
+        rest = lines[::way][1:][::way]
+        return lines[::way], rest.T if is_wide else rest
 
     def solve(self) -> Path:
         deque(self.peel(4), maxlen=0)
