@@ -73,6 +73,28 @@ def test_no_estimate_is_too_high(tier, metric, empty_cache):
     assert np.mean(estimates(kernel, puzzle.rules.random_rows(1000, np.random.default_rng(0))) > depth) > 0.55
 
 
+@pytest.mark.parametrize("tier", TIERS)
+def test_no_estimate_in_slice_turns_is_too_high(tier, empty_cache):
+    kernel, random = load(tier, metric="slice-turn")[1], np.random.default_rng(0)
+    gathers = np.array([plain.GATHERS[move] for move in plain.powers("URFDLBEMS")])
+    for length in range(1, kernel.data.keys.depth + 1):
+        # Half turns keep the corners in few, symmetric classes.
+        for weights in (np.ones(27), np.tile([1, 5, 1], 9)):
+            paths = random.choice(27, (15_000, length), p=weights / weights.sum())
+            rows = by_centres(permute_along(np.tile(SOLVED, (15_000, 1)), gathers, paths))
+            assert estimates(kernel, rows).max() == length
+
+
+def test_symmetric_cubes_keep_their_lengths_in_slice_turns(monkeypatch):
+    # Turning the cube half way round on U leaves each of these as it is.
+    blocks = ["R L", "R' L'", "F B", "F' B'", "U", "D'", "E", "M2", "S2"]
+    cubes = [" ".join(plain.scramble(8, seed, blocks)) for seed in range(12)]
+    lengths = fewest.Solver("3x3x3", metric="slice-turn", heuristic="h48:0").distances(cubes).tolist()
+    assert max(lengths) > openings.RUNS * openings.LONGEST_RUN
+    monkeypatch.setattr("fewest.puzzles.cube.h48.search.UNIT_NODES", 1)  # No cube ends in the batch pass.
+    assert fewest.Solver("3x3x3", metric="slice-turn", heuristic="h48:0").distances(cubes).tolist() == lengths
+
+
 def test_the_classes_of_the_corners():
     puzzle, kernel = load()
     cubes, classes = puzzle.rules.random_rows(2000, np.random.default_rng(0)), kernel.data.keys.classes
@@ -82,7 +104,7 @@ def test_the_classes_of_the_corners():
     assert len(np.unique(classes >> CLASS_SHIFT)) == CLASSES
 
 
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("metric", [*METRICS, "slice-turn"])
 def test_a_table_is_the_same_however_it_is_built(metric, shallow_cube_tables, monkeypatch):
     def built(threads):
         fewest.Solver("3x3x3", metric=metric, threads=threads).solve("R")

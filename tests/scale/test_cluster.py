@@ -56,6 +56,20 @@ def test_all_solutions(puzzle, position, client):
     assert there.solutions == here.solutions
 
 
+@pytest.mark.parametrize(
+    ("position", "options"),
+    [
+        ("R U F D2 L B", {"goal": "cross:any"}),
+        ("M U M' U2", {"moves": "M,U", "free": "U"}),
+        (HARDEST, {"goal": "fringe", "metric": "multi-tile"}),
+    ],
+)
+def test_other_goals_and_metrics(position, options, client):
+    here, there = (fewest.solve(position, slack=1, scheduler=each, **options) for each in (None, client))
+    assert there.solutions == here.solutions
+    assert fewest.solve(position, scheduler=client, **options).length == here.length
+
+
 def test_all_workers_search_from_the_same_end(client, backward):
     found = fewest.Solver("3x3", scheduler=client).solve(HARDEST, all_solutions=True).solutions
     goal, board = plain.goal_with_blank_at(9, 8), (8, 6, 7, 2, 5, 4, 3, 0, 1)

@@ -114,7 +114,13 @@ def test_batches_of_boards(puzzle, goal, card):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"metric": "quarter-turn"}, {"moves": "R,U,F2"}, {"moves": "R,U,F2", "metric": "quarter-turn"}],
+    [
+        {},
+        {"metric": "quarter-turn"},
+        {"metric": "slice-turn"},
+        {"moves": "R,U,F2"},
+        {"moves": "R,U,F2", "metric": "quarter-turn"},
+    ],
     ids=str,
 )
 def test_batches_of_cubes(options, card):
@@ -215,7 +221,7 @@ def test_a_hard_board_is_planned_and_limited(card):
     )
 
 
-@pytest.mark.parametrize("metric", ["half-turn", "quarter-turn"])
+@pytest.mark.parametrize("metric", ["half-turn", "quarter-turn", "slice-turn"])
 def test_a_table_built_on_the_card_equals_the_processors(metric, card, shallow_cube_tables, monkeypatch):
     path = shallow_cube_tables / f"tables/cube-{metric}-h48-0.table"
     fewest.Solver("3x3x3", metric=metric, threads=1).solve("R")
@@ -226,14 +232,18 @@ def test_a_table_built_on_the_card_equals_the_processors(metric, card, shallow_c
     assert path.read_bytes() == wanted
 
 
-@pytest.mark.parametrize("metric", ["half-turn", "quarter-turn"])
+@pytest.mark.parametrize("metric", ["half-turn", "quarter-turn", "slice-turn"])
 def test_the_card_expands_the_same_cubes(metric, card):
     puzzle, cube = PuzzleChoice(metric=metric).read(
         " ".join(plain_cube.scramble(12, 0, plain_cube.QUARTER_TURNS))
     )
     cpu = SearchOptions().table_sets(puzzle, 10**8)[0].load(Store(), 2)
     unit = WorkUnit(
-        np.uint8(cube), np.zeros((1, 0), np.uint8), 13 if metric == "half-turn" else 14, 10**9, True
+        np.uint8(cube),
+        np.zeros((1, 0), np.uint8),
+        14 if metric == "quarter-turn" else 12 + (metric == "half-turn"),
+        10**9,
+        True,
     )
     walked = driver.walk(
         card,
@@ -265,6 +275,8 @@ def test_a_hard_symmetric_cube(card):
 def test_other_puzzles_are_refused(host):
     with pytest.raises(fewest.OptionError, match="Leave out device='gpu'"):
         fewest.Solver("pancake:4", device="gpu").solve("2 1 3 4")
+    with pytest.raises(fewest.OptionError, match="whole goals"):
+        fewest.Solver("3x3x3", goal="eo", device="gpu").solve("F")
 
 
 def test_the_kernels_compile_with_nvcc(host, tmp_path, shallow_cube_tables):

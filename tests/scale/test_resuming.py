@@ -102,8 +102,12 @@ def test_kill_and_a_full_disk(tmp_path):
             ["--heuristic", "manhattan"],
         ),
         ("R U F D L B R2 U2 F' D' L2 B R' U F2", ["--all", "--heuristic", "h48:0"]),
+        (
+            "D2 F' R2 B U2 F D2 B2 L2 R' U B D' F2 L' U2 F' R D",
+            ["--goal", "dr:UD", "--all", "--memory", "310MB"],
+        ),
     ],
-    ids=["board", "textbook", "cube"],
+    ids=["board", "textbook", "cube", "step"],
 )
 def test_a_search_that_is_stopped_again_and_again_gives_the_same(position, options, tmp_path, monkeypatch):
     arguments, output = ["solve", position, "--memory", "400MB", *options], tmp_path / "results.jsonl"
