@@ -1,5 +1,6 @@
 """The questions of cubers and sliders: steps of the cube, slice turns, and multi-tile moves."""
 
+import contextlib
 import statistics
 import time
 from pathlib import Path
@@ -11,6 +12,8 @@ import fewest
 PARTS = ("steps", "slice-turn", "multi-tile")
 STEPS = {"cross": 400, "eo": 400, "2x2x2-block": 400, "xcross:any": 10, "dr:any": 1}
 """Each with how many times `--count` cubes it is given."""
+
+NISSY_STEPS = {"eo": ["eofb"], "dr:any": ["drud", "drrl", "drfb"]}
 
 
 def ready(puzzle: str, options, **more) -> fewest.Solver:
@@ -43,6 +46,21 @@ def steps(options) -> None:
             f"{step}: {lengths.mean():.2f} moves; {1 / each:,.0f} a second through distances; "
             f"{(time.perf_counter() - started) / len(alone) * 1e3:.1f} ms through solve"
         )
+        if options.nissy and step in NISSY_STEPS:
+            nissy(options.nissy, solver, cubes[:10], NISSY_STEPS[step], alone)
+
+
+def nissy(program: Path, solver: fewest.Solver, cubes, places: list[str], lengths: list[int]) -> None:
+    """Its shell takes one cube and one place in each process, so its time includes loading a table."""
+    command, runs = [program.resolve(), "solve_scramble", "-n", "1", "-t", "1", "-solver"], []
+    with contextlib.chdir(program.parent):
+        timed(*command, places[0], "-moves", "R")
+        for cube, length in zip(cubes, lengths, strict=False):
+            runs += [timed(*command, place, "-moves", solver.format(cube, scramble=True)) for place in places]
+            assert min(len(run.output.split()) for run in runs[-len(places) :]) == length
+    print(
+        f"  nissy gives the same lengths, in {sum(run.seconds for run in runs) / len(cubes) * 1e3:.1f} ms a cube"
+    )
 
 
 def slice_turn(options) -> None:
@@ -86,6 +104,7 @@ if __name__ == "__main__":
     parser.add_argument(
         "--baseline", type=Path, help="reads 16 tiles a line, and prints 'L moves N nodes S s'"
     )
+    parser.add_argument("--nissy", type=Path, help="the shell of nissy-core")
     given = parser.parse_args()
     for part in given.parts:
         globals()[part.replace("-", "_")](given)

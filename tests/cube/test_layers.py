@@ -88,6 +88,20 @@ def test_a_block_of_roux_needs_no_centre_but_its_own():
     assert not fewest.Solver("3x3x3", goal="2x2x2-block", moves=moves).check("L", "L' M2 U2 M2 U2 M").solves
 
 
+@pytest.mark.parametrize(
+    ("scramble", "goal", "moves", "expected"),
+    [
+        ("R U R' U R U2 R' M", "f2l", "M,U", ["M'"]),
+        ("R U M", "first-block", "M,U", []),
+        ("F R U R' U' F' r", "cross", "r,U", ["r'"]),
+        ("D", "cross", "R,U,M", None),
+    ],
+)
+def test_a_step_keeps_its_colours_when_the_centres_have_turned(scramble, goal, moves, expected):
+    solver = fewest.Solver("3x3x3", goal=goal, moves=moves, memory="400MB")
+    assert solver.solve(scramble).moves == solver.solve(solver.format(scramble)).moves == expected
+
+
 def test_slice_turns_agree_with_breadth_first_search(shallow_cube_tables):
     known = distances(SLICE_TURNS, 3)
     solver = fewest.Solver("3x3x3", metric="slice-turn", threads=1)
@@ -202,6 +216,7 @@ def test_the_command_shows_free_turns_in_parentheses():
         "Optimal: 1 move.",
         "Moves: (U2) R' (U')",
     ]
+    assert run("check", "R U R' U'", "R", "--free", "U").stdout.endswith("A solution, in 3: U R U' R'\n")
     assert run_json("solve", "U", "--free", "U")[1][0]["length"] == 0
 
 

@@ -12,6 +12,7 @@ import pytest
 from command import run_json
 
 import fewest
+from fewest.puzzles.catalog import PuzzleChoice
 from fewest.puzzles.cube.facelets import MOVES
 from fewest.puzzles.cube.partial.points import on_points
 from fewest.puzzles.patterns import selection, table_sets
@@ -281,6 +282,30 @@ def test_a_goal_out_of_reach_is_unsolvable(cube, goal, moves, reason):
     assert reason in solution.message
 
 
+def test_whether_scattered_stickers_can_be_reached_is_always_told():
+    goal = "????UDU???F??R????????F??L??D??DUD??????L?B??????B????"
+    assert (
+        fewest.solve(
+            "DUUDUUDUURRRRRRLLLLFFFFBLLFDDUDDUDDUFFFLLLBBBBBRFBBBRR", goal=goal, moves="R,U,D"
+        ).length
+        == 1
+    )
+    verdicts = set()
+    for seed in range(24):
+        choose, faces = random.Random(seed), ("RU", "RUD", "RUF", "RLUD")[seed % 4]
+        shown, target = choose.sample(range(54), choose.randint(4, 30)), cube_of(plain.scramble(20, seed))
+        goal = "".join(colour if at in shown else "?" for at, colour in enumerate(target))
+        puzzle = PuzzleChoice("3x3x3", goal, moves=faces).named()
+        cubes = [
+            plain.play(target, plain.scramble(20, seed, moves))
+            for moves in (plain.powers(faces), plain.HALF_TURNS)
+        ]
+        within_reach, other = puzzle.rules.solvable(np.uint8(list(map(puzzle.notation.parse, cubes))))
+        assert within_reach
+        verdicts.add(bool(other))
+    assert verdicts == {False, True}
+
+
 def test_a_fault_elsewhere_does_not_bar_a_step():
     cubes = [plain.play(cube, ["D"]) for cube in (TWISTED, FLIPPED, SWAPPED)]
     assert fewest.Solver("3x3x3", goal="cross").distances(cubes).tolist() == [1, 1, 1]
@@ -373,6 +398,7 @@ def test_moves_on_the_inverse_of_a_step_come_before_the_scramble():
     assert is_oriented(cube_of("F' F R U B B"))
     assert (check.solves, check.length) == (True, 2)
     assert not solver.check("F R U B", "(B) F", niss=True).solves
+    assert solver.check("F R U B", "U U' B (F)", niss=True).shorter in (["(F)", "B"], ["(F)", "B'"])
 
 
 def test_a_hard_step_gets_an_answer_in_time():

@@ -62,7 +62,8 @@ def check(
         if json:
             terminal.write_json(asdict(result))
         else:
-            terminal.write(*_describe(result, was_interrupted=code == INTERRUPTED))
+            shorter = chosen.count_moves(parsed, result.shorter or [])
+            terminal.write(*_describe(result, shorter, was_interrupted=code == INTERRUPTED))
     raise typer.Exit(code)
 
 
@@ -73,7 +74,7 @@ def _text_of(words: list[str]) -> str:
         return "\n".join(line.text for line in read_lines(file))
 
 
-def _describe(result: Check, was_interrupted: bool) -> list[str]:
+def _describe(result: Check, shorter: int, was_interrupted: bool) -> list[str]:
     verdict = (
         f"Solves it in {result.length} move{'s' * (result.length != 1)}."
         if result.solves
@@ -95,6 +96,6 @@ def _describe(result: Check, was_interrupted: bool) -> list[str]:
         lines.append(f"Moves 1 to {result.judged_from - 1} could not be judged {cause}")
     if result.shorter:
         lines.append(
-            f"{'Shorter' if result.solves else 'A solution'}, in {len(result.shorter)}: {' '.join(result.shorter)}"
+            f"{'Shorter' if result.solves else 'A solution'}, in {shorter}: {' '.join(result.shorter)}"
         )
     return lines

@@ -14,10 +14,8 @@ from fewest.cli.terminal import EXIT_CODES, Terminal, tell
 from fewest.files.writing import replacing
 from fewest.jobs.batch import Row, RowInterrupted, invalid_row, parse_records, solve_rows
 from fewest.jobs.results.file import Results
-from fewest.model.arrays import Position
 from fewest.model.errors import InputError, OptionError
 from fewest.model.limits import Limits
-from fewest.model.puzzle import Puzzle
 from fewest.model.query import ONE_SOLUTION, read_query
 from fewest.model.solution import Solution, Status
 from fewest.puzzles.catalog import PuzzleChoice
@@ -150,18 +148,12 @@ def _briefly(row: Row, solution: Solution) -> list[str]:
     return [" ".join([f"{row.id}:", _verdict(solution), *reached, *(solution.moves or [])])]
 
 
-def _counted(puzzle: Puzzle, position: Position, moves: list[str]) -> int:
-    if not puzzle.rules.has_free_turns:
-        return len(moves)
-    return len(puzzle.notation.read_moves(position, " ".join(moves), None).path)
-
-
 def _in_full(row: Row, solution: Solution) -> list[str]:
     lines = [_verdict(solution)]
     listed = solution.solutions or [solution.moves or []]
     for number, moves in enumerate(listed, 1):
         if moves and row.puzzle:
-            length = _counted(row.puzzle, row.position, moves) if solution.solutions else 0
+            length = row.puzzle.count_moves(row.position, moves) if solution.solutions else 0
             over = f" (+{length - (solution.length or 0)})" * (length > (solution.length or 0))
             lines += [f"Solution {number} of {len(listed)}{over}"] * bool(solution.solutions)
             lines += [

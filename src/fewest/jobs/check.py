@@ -2,6 +2,7 @@
 
 import itertools
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -90,16 +91,14 @@ def check_moves(
     niss: bool = False,
 ) -> Check:
     puzzle = searcher.puzzle
-    position, text, premoves = puzzle.notation.read_niss(position, text) if niss else Niss(position, text)
+    position, text, on_inverse = puzzle.notation.read_niss(position, text) if niss else Niss(position, text)
     written = puzzle.notation.read_moves(position, text, directions)
-    judge = _Judge(searcher, position, written)
+    judge, premoves = _Judge(searcher, position, written), len(on_inverse)
     is_solved = written.illegal is None and solves(puzzle.rules, position, judge.path)
     number = len(written.words) + 1
     notes: list[Any] = [
         written.reading,
-        f"The {premoves} on the inverse count, and are taken as given. The others are judged from there."
-        if premoves
-        else niss and not written.illegal and f"In one direction, the moves are: {' '.join(written.words)}",
+        niss and not written.illegal and _niss_note(puzzle, written, on_inverse),
         is_solved and _as_played(puzzle, position, judge.path),
         written.illegal and f"Move {number} ({written.illegal[:20]}) is illegal. {written.reason}",
     ]
@@ -126,7 +125,8 @@ def check_moves(
         illegal_move=number if written.illegal else None,
         lost_ground=judge.losses(),
         judged_from=1 if puzzle.rules.has_free_turns else judge.first + 1,
-        shorter=puzzle.notation.spell(position, puzzle.rules.with_free_turns(position, best))
+        shorter=[f"({move})" for move in on_inverse]
+        + puzzle.notation.spell(position, puzzle.rules.with_free_turns(position, best))
         if best is not None and (not is_solved or len(best) < len(judge.path))
         else None,
         message=" ".join(filter(None, notes)) or None,
@@ -136,13 +136,21 @@ def check_moves(
     return check
 
 
+def _niss_note(puzzle: Puzzle, written: WrittenMoves, on_inverse: Sequence[str]) -> str | None:
+    if on_inverse:
+        return "The moves on the inverse are taken as given, so every length is that of a solution which has them."
+    return (
+        None if puzzle.rules.has_free_turns else f"In one direction, the moves are: {' '.join(written.words)}"
+    )
+
+
 def _as_played(puzzle: Puzzle, position: Position, path: Path) -> str | None:
     """What the verdict leaves open: the free turns that are needed, or the goal that is met."""
     rules = puzzle.rules
     played = rules.with_free_turns(position, path)
     if rules.has_free_turns:
         moves = " ".join(puzzle.notation.spell(position, played)) or "none"
-        return f"With free turns, the moves are: {moves}. They are not judged one by one."
+        return f"Whatever free turns were written, the moves to play are: {moves}. They are not judged one by one."
     goal = rules.goal_reached(position_after(rules, position, played))
     return goal and f"They reach {goal}."
 

@@ -1,6 +1,6 @@
 """Moves as a user wrote them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from fewest.model.arrays import Path, Position
@@ -25,7 +25,7 @@ class Niss(NamedTuple):
 
     position: Position
     text: str
-    premoves: int = 0  # How many moves on the inverse went into that position, and not into the text.
+    on_inverse: Sequence[str] = ()  # Moves that went into that position, and not into the text.
 
 
 def as_text(moves: object) -> str:

@@ -94,3 +94,9 @@ class Puzzle:
     rules: Rules
     notation: Notation
     solvers: Solvers = field(compare=False)
+
+    def count_moves(self, position: Position, moves: Sequence[str]) -> int:
+        """The length of a solution as it was spelled, which may have free turns."""
+        if not self.rules.has_free_turns:
+            return len(moves)
+        return len(self.notation.read_moves(position, " ".join(moves), None).path)

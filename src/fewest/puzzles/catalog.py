@@ -134,7 +134,14 @@ class PuzzleChoice:
     @cached_property
     def _defined(self) -> Puzzle | None:
         definition = self.definition
-        return permutation_puzzle(definition, self.goal, self.metric, self.moves) if definition else None
+        try:
+            return permutation_puzzle(definition, self.goal, self.metric, self.moves) if definition else None
+        except OptionError as error:
+            if split_step(self.goal):
+                raise OptionError(
+                    f"{error} Named steps are for the 3x3x3. Here, write ? for pieces to ignore."
+                ) from None
+            raise
 
     @cached_property
     def _trial(self) -> PermutationNotation | None:
@@ -152,7 +159,8 @@ class PuzzleChoice:
 
     @property
     def _asks_for_a_cube(self) -> bool:
-        return bool(split_step(self.goal)) or self.free is not None or plain_name(self.metric) == SLICE_TURN
+        names_turns = self.moves is not None or self.free is not None
+        return names_turns or bool(split_step(self.goal)) or plain_name(self.metric) == SLICE_TURN
 
     def _tiles(self, shape: Shape) -> Puzzle:
         for name in ("moves", "face_order", "free"):

@@ -13,7 +13,7 @@ from fewest.model.errors import PositionError
 from fewest.model.moves import Niss, WrittenMoves
 from fewest.model.rules import position_after
 from fewest.puzzles.cube.cubies import FIRST_OF_KIND, IDENTITY, PIECE, cubies_of, stickers_in
-from fewest.puzzles.cube.facelets import CENTRES, FACES, SOLVED, STICKERS
+from fewest.puzzles.cube.facelets import CENTRES, FACES, SOLVED, STICKERS, inverse_move
 from fewest.puzzles.cube.move_text import not_allowed, read_moves, rotation_of, spell_moves
 from fewest.puzzles.cube.rules import ROWS_AT_ONCE, CubeRules
 from fewest.puzzles.cube.state_text import by_centres, read_cube, write_cube
@@ -82,7 +82,9 @@ class CubeNotation:
             raise PositionError(f"On the inverse, {premoves.illegal} is illegal. {premoves.reason}")
         before = position_after(self.rules, tuple(SOLVED.tolist()), premoves.path)
         return Niss(
-            tuple(np.array(before)[stickers_in(np.array(position))].tolist()), normal, len(premoves.path)
+            tuple(np.array(before)[stickers_in(np.array(position))].tolist()),
+            normal,
+            self.spell(position, tuple(map(inverse_move, reversed(premoves.path)))),
         )
 
     def spell(self, position: Position, path: Path) -> list[str]:

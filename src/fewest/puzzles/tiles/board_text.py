@@ -57,6 +57,11 @@ def read_partial_board(board: object, shape: Shape | None = None) -> tuple[Shape
     def assemble(rows: Rows, is_flat: bool) -> tuple[Shape, Position, frozenset[int]]:
         words = [word for row in rows for word in row]
         given = {_number(word, len(words)) % len(words) for word in words if word != UNKNOWN}
+        for tile, count in Counter(word for word in words if word != UNKNOWN).most_common(UNKNOWN in words):
+            if count > 1:
+                raise PositionError(
+                    f"Tile {tile} appears more than once. Write ? for the tiles that may be anywhere."
+                )
         missing = [tile for tile in [*range(1, len(words)), 0] if tile not in given]
         spare = map(str, itertools.chain(missing, itertools.repeat(0)))
         filled = [[next(spare) if word == UNKNOWN else word for word in row] for row in rows]

@@ -23,7 +23,7 @@ class ManyStarts(Strategy):
         super().__init__(setup)
         if not isinstance(strategy, TextbookIda):
             raise OptionError(
-                f"{option('free')} needs IDA* with a named heuristic. Leave out one or the other."
+                f"{option('free')} needs IDA* with a compiled heuristic, as the default is. Leave out one or the other."
             )
         self._strategy, self._rules = strategy, setup.puzzle.rules
 

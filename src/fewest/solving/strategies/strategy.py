@@ -33,7 +33,7 @@ class Strategy(ABC):
         if query.wants_many:
             raise OptionError(
                 f"A list of solutions ({option('all_solutions')}, {option('slack')} or {option('max_solutions')}) "
-                "needs IDA* with a named, admissible heuristic. Leave out one or the other."
+                "needs IDA* with a compiled, admissible heuristic, as the default is. Leave out one or the other."
             )
 
     def batch_pass(self, rows: Array, limits: Limits) -> Iterator[BatchResults]:

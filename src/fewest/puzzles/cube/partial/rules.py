@@ -10,6 +10,7 @@ import xxhash
 
 from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.option_names import option
+from fewest.model.rules import are_solvable
 from fewest.model.space import Space, UncountableError
 from fewest.model.traits import Trait
 from fewest.puzzles.cube.cubies import stickers_in
@@ -106,13 +107,9 @@ class MaskRules(CubeRules):
         that cannot move, those pieces tell the colours' names."""
         if not self.moveset.moves_centres:
             return rows
-        rows, group = by_centres(rows), group_of(self.moveset, more=self.free)
-        homes = [np.argsort(stickers_in(each)) for each in (np.array(self.goal), SOLVED)]
+        rows = by_centres(rows)
         for row, stickers in zip(rows, stickers_in(rows), strict=True):
-            renamed = (
-                each for home in homes for each in rotations()[:, stickers] if home[each].tolist() in group
-            )
-            row[:] = SOLVED[next(renamed, stickers)]
+            row[:] = self._best_named(rotations()[:, stickers])
         return rows
 
     def space(self) -> Space:
@@ -145,6 +142,19 @@ class MaskRules(CubeRules):
             repeats=len(abstraction.goal_rows),
             complete=complete,
         )
+
+    def _best_named(self, namings: Array) -> Array:
+        """Of one cube's stickers under each naming of the colours: as the moves could have made it, or else with the
+        most of its unmovable stickers at home and the goal within reach."""
+        group, goal = group_of(self.moveset, more=self.free), stickers_in(np.array(self.goal))
+        for homes in (np.argsort(goal), np.arange(STICKERS)):
+            for stickers in namings:
+                if homes[stickers].tolist() in group:
+                    return SOLVED[stickers]
+        moves = self.moveset.permutations[[*self.moveset.generators, *self.free]]
+        at_home = ((namings == goal) & (moves == np.arange(STICKERS)).all(axis=0)).sum(axis=1)
+        rows = SOLVED[namings[np.argsort(-at_home, kind="stable")]]
+        return next((row for row in rows if are_solvable(self, row[None])[0]), SOLVED[namings[0]])
 
     def _needs_no_turn(self, rows: Array) -> Array:
         return np.logical_or.reduce(self._fitting(rows, self._without_free_turns))
