@@ -379,6 +379,13 @@ def test_a_trainer_gets_scrambles_at_the_distance(goal, distance):
     assert all(len(row["scramble"].split()) > 14 for row in rows)  # The other pieces are mixed too.
 
 
+@pytest.mark.parametrize("ending", ["txt", "csv", "jsonl", "npz"])
+def test_a_trainers_file_reads_back(ending, tmp_path):
+    path = tmp_path / f"practice.{ending}"
+    assert run_json("generate", "--goal", "eo", "--distance", 5, "--count", 2, "--output", path)[0] == 0
+    assert [row["length"] for row in run_json("solve", "--file", path, "--goal", "eo")[1]] == [5, 5]
+
+
 def test_moves_are_judged_against_a_step():
     solver = fewest.Solver("3x3x3", goal="cross")
     check = solver.check("R F U", "U' F' R'")

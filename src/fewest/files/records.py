@@ -7,6 +7,8 @@ from typing import Protocol
 from fewest.model.errors import FileError, excerpt
 
 POSITION_COLUMNS = ("position", "board", "facelets", "scramble")
+GENERATED_COLUMNS = (["position", "scramble"], ["position", "scramble", "length"])
+"""As `generate` writes a cube for a step. The first two say the same."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def find_column(names: list[str], column: str | None) -> int | None:
     """The place of the positions among a header's names, if it has them."""
     wanted = POSITION_COLUMNS if column is None else (plain_name(column),)
     places = [place for place, name in enumerate(names) if plain_name(name) in wanted]
-    if len(places) > 1:
+    if len(places) > 1 and names not in GENERATED_COLUMNS:
         one, other = (excerpt(names[place]) for place in places[:2])
         fix = "Rename one" if plain_name(one) == plain_name(other) else "Choose one with --column"
         raise FileError(f"The columns {one} and {other} could both hold the positions. {fix}.")

@@ -29,7 +29,7 @@ from fewest.puzzles.tiles.puzzle import tile_puzzle
 from fewest.puzzles.tiles.shape import Shape
 from fewest.puzzles.twisty import SLICE_TURN
 
-LONGEST_GOAL_FILE = 1000
+MOST_GOAL_LINES = 1000
 _BOARD_WORDS = re.compile(r"(?i)array|tensor|dtype|np\.|none|null")
 
 PuzzleName = str | os.PathLike[str] | Definition
@@ -154,7 +154,8 @@ class PuzzleChoice:
         goal = self.goal
         if self.opens_files and isinstance(goal, str | os.PathLike) and str(goal).lower().endswith(".json"):
             with open_bytes(str(goal)) as file:
-                goal = "\n".join(line.text for line in itertools.islice(read_lines(file), LONGEST_GOAL_FILE))
+                lines = itertools.islice(read_lines(file), MOST_GOAL_LINES)
+                goal = "\n".join(line.text for line in lines if not line.text.startswith("#"))
         return cube_puzzle(goal, self.metric, self.moves, self.face_order, self.free)
 
     @property

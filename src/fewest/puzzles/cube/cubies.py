@@ -102,6 +102,13 @@ def is_odd(pieces: Array) -> Array:
     return np.triu(numbers[..., :, None] > numbers[..., None, :]).sum(axis=(-2, -1)) % 2 == 1
 
 
+def faults_of(cubes: Array) -> tuple[Array, Array, Array]:
+    """The three things that turns cannot undo: a twist, a flip and a swap. Each is 0 if there is none."""
+    corners, edges = cubes[..., CORNERS], cubes[..., EDGES]
+    twist, flip = (corners // TURNED).sum(axis=-1) % 3, (edges // TURNED).sum(axis=-1) % 2
+    return twist, flip, is_odd(corners) != is_odd(edges)
+
+
 MOVE_CUBES, SLICE_TURN_CUBES = cube_of(MOVES), cube_of(SLICE_TURN_MOVES)
 
 

@@ -18,7 +18,7 @@ from fewest.model.rules import BasicRules
 from fewest.model.space import Space
 from fewest.model.traits import Trait
 from fewest.puzzles.cube import cubies
-from fewest.puzzles.cube.cubies import CORNERS, EDGES, IDENTITY, PIECE, SLOT_NAMES, TURNED, stickers_in
+from fewest.puzzles.cube.cubies import CORNERS, IDENTITY, PIECE, SLOT_NAMES, faults_of, stickers_in
 from fewest.puzzles.cube.facelets import MOVES, SOLVED, STICKERS
 from fewest.puzzles.cube.moveset import MoveSet
 
@@ -40,9 +40,8 @@ class CubeRules(BasicRules):
 
     @cached_property
     def identity(self) -> str:
-        return f"cube {self.metric} {self.moveset.generators} {list(self.goal)}" + f" {self.free}" * bool(
-            self.free
-        )
+        free = f" {self.free}" if self.free else ""
+        return f"cube {self.metric} {self.moveset.generators} {list(self.goal)}{free}"
 
     @property
     def traits(self) -> Trait:
@@ -169,13 +168,6 @@ class CubeRules(BasicRules):
         # Neighbouring stickers tell apart all those of one colour.
         space = Pieces(self.moveset.permutations[self.moveset.single_moves], np.arange(STICKERS)).space()
         return space._replace(goals=as_rows([self.goal]))
-
-
-def faults_of(cubes: Array) -> tuple[Array, Array, Array]:
-    """The three things that turns cannot undo: a twist, a flip and a swap."""
-    corners, edges = cubes[..., CORNERS], cubes[..., EDGES]
-    twist, flip = (corners // TURNED).sum(axis=-1) % 3, (edges // TURNED).sum(axis=-1) % 2
-    return twist != 0, flip != 0, cubies.is_odd(corners) != cubies.is_odd(edges)
 
 
 @cache

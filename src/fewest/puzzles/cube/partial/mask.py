@@ -7,7 +7,16 @@ import numpy as np
 
 from fewest.groups.membership import ANY_COLOUR
 from fewest.model.arrays import Array
-from fewest.puzzles.cube.cubies import CORNERS, EDGES, PIECE, SLOT_STICKERS, TURNED, cube_of, is_odd
+from fewest.puzzles.cube.cubies import (
+    CORNERS,
+    EDGES,
+    PIECE,
+    SLOT_STICKERS,
+    TURNED,
+    cube_of,
+    faults_of,
+    is_odd,
+)
 from fewest.puzzles.cube.facelets import CENTRES, STICKERS
 from fewest.puzzles.cube.partial.points import FAMILY, NEXT, on_points
 
@@ -27,12 +36,8 @@ def as_array(numbers: bytes) -> Array:
 
 def faults_in(stickers: Array) -> Array:
     """The `Faults` of each cube, whose centres need not be at home."""
-    cubes = cube_of(stickers)
-    corners, edges = cubes[..., CORNERS], cubes[..., EDGES]
-    parity = is_odd(corners) ^ is_odd(edges) ^ is_odd(stickers[..., CENTRES] // 9)
-    return np.stack(
-        [(corners // TURNED).sum(axis=-1) % 3, (edges // TURNED).sum(axis=-1) % 2, parity], axis=-1
-    )
+    twist, flip, swap = faults_of(cube_of(stickers))
+    return np.stack([twist, flip, swap ^ is_odd(stickers[..., CENTRES] // 9)], axis=-1).astype(int)
 
 
 @dataclass(frozen=True)
