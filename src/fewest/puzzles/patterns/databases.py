@@ -13,7 +13,7 @@ LARGEST_TABLE = 4_000_000_000
 
 # Rough times in nanoseconds. Only their ratios matter, and they are fixed so that runs repeat.
 NODE_TIME, CHILD_TIME, GAP_TIME = 60, 25, 4
-ENTRY_TIME, NEIGHBOUR_TIME = 15, 1
+ENTRY_TIME, BOARD_ENTRY_TIME, NEIGHBOUR_TIME = 15, 100, 1
 
 
 class Database(NamedTuple):
@@ -63,7 +63,8 @@ class PatternDatabases:
 
     @cached_property
     def costs(self) -> dict[str, int]:
-        entry_time = ENTRY_TIME + NEIGHBOUR_TIME * self.problem.moves
+        is_board = self.problem.blank >= 0
+        entry_time = (BOARD_ENTRY_TIME if is_board else ENTRY_TIME) + NEIGHBOUR_TIME * self.problem.moves
         return {
             name: each.entries * entry_time // self.node_time
             for name, each in zip(self.names, self.databases, strict=True)

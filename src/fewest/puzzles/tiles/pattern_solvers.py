@@ -86,13 +86,19 @@ class _ByWholeBoard:
         for path in paths:
             yield path and _converted(rules, position, path)
             if path is not None:
-                break
-        else:
-            return
-        is_large = rules.shape.cells > WHOLE_CELLS and min(rules.shape) > 1
-        if isinstance(rules, MultiTileRules) and not rules.ignored and is_large:
-            paths = by_line_beams(rules, position, self.resources)
-        yield from (path and _converted(rules, position, path) for path in paths)
+                yield from (
+                    each and _converted(rules, position, each) for each in self._better(position, paths)
+                )
+                return
+
+    def _better(self, position: Position, shortened: Iterator[Path | None]) -> Iterator[Path | None]:
+        rules = self.rules
+        if rules.ignored:
+            # Shortening the way to the whole board would only keep the search's own beams waiting.
+            return shortened if rules.shape.cells > LARGEST_SEARCHED else iter(())
+        if isinstance(rules, MultiTileRules) and rules.shape.cells > WHOLE_CELLS and min(rules.shape) > 1:
+            return by_line_beams(rules, position, self.resources)
+        return shortened
 
 
 def _whole_goal(rules: TileRules, position: Position) -> Position:
