@@ -70,8 +70,7 @@ def test_no_estimate_is_too_high(tier, metric, empty_cache):
             entries = kernel.data.keys.classes[corner_index(pack_bytes(cubies_of(rows))[:, 16:])]
             symmetric += np.count_nonzero(entries & SELF_SYMMETRIC)
     assert symmetric > 1000
-    # The fullest tables have about one bit for each key, and so let half of the far cubes pass.
-    assert np.mean(estimates(kernel, puzzle.rules.random_rows(1000, np.random.default_rng(0))) > depth) > 0.4
+    assert np.mean(estimates(kernel, puzzle.rules.random_rows(1000, np.random.default_rng(0))) > depth) > 0.55
 
 
 @pytest.mark.parametrize("tier", TIERS)

@@ -128,3 +128,10 @@ def test_a_position_may_start_with_a_dash_and_a_letter(tmp_path):
     options = ["--puzzle", tmp_path / "flip.tws"]
     assert run_json("solve", "-2 -1", *options)[1][0]["length"] == 1
     assert "not a move" in run_json("solve", "-x y", *options)[1][0]["message"]
+
+
+def test_moves_on_the_inverse_need_a_position_that_has_one():
+    moves = {"a": [1, 2, 3, 0], "b": [1, 0, 2, 3]}
+    assert fewest.Solver(fewest.define([1, 2, 3, 4], moves)).check("a b", "b (a)", niss=True).solves
+    with pytest.raises(fewest.OptionError, match="no one inverse"):
+        fewest.Solver(fewest.define([1, 2, None, None], moves)).check("a b", "b (a)", niss=True)

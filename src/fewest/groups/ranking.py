@@ -57,9 +57,8 @@ def rank(ranking: Ranking, projection: int, first: Any, first_at: int, second: A
                 lower = popcount(slots & (1 << (code & SLOT)) - 1)
                 twisting += (code >> SLOT_BITS) * steps[(step + lower) * STEP + POWER]
             scale = steps[(step + count - 1) * STEP + POWER] * twists
-        for place in range(
-            1, count + 1 if free != slots else 0
-        ):  # Pieces that fill all free slots have no choice.
+        # Pieces that fill all free slots have no choice.
+        for place in range(1, count + 1 if free != slots else 0):
             digit += raw(ranking.binomials)[popcount(free & (slots & -slots) - 1) * 64 + place]
             slots &= slots - 1
         number += (digit * scale + twisting) * steps[step * STEP + WEIGHT]

@@ -72,9 +72,8 @@ class BlockKernel:
         rows = np.empty((len(positions), 4), np.int64)
         nodes = np.zeros((len(positions), node_width(self.data, LONGEST_IN_BATCH)), np.int64)
         started = time.perf_counter()
-        last_start = int(
-            3 * cap / self.growth
-        )  # A later iteration would most likely be cut off, and done again.
+        # A later iteration would most likely be cut off, and done again.
+        last_start = int(3 * cap / self.growth)
         tried = walk.deepen_each(self.data, work, positions, LONGEST_IN_BATCH, cap, last_start, rows, nodes)
         seconds = time.perf_counter() - started
         bounds, solved, expanded, generated = rows[:tried].T

@@ -68,9 +68,8 @@ def rotation_of(held: Held) -> Array:
 def read_moves(text: str, moveset: MoveSet) -> WrittenMoves:
     """Each move as the moves that are allowed, named as the cube was held at the start."""
     words, paths, held = list[str](), list[Path](), UPRIGHT
-    read = cache(
-        partial(_read_layer if moveset.moves_centres else _read_move, moveset)
-    )  # A long text has few different moves.
+    # A long text has few different moves.
+    read = cache(partial(_read_layer if moveset.moves_centres else _read_move, moveset))
     for name, quarters in SYNTAX.turns(text):
         word, path, held = read(name, quarters % 4, held)
         if path is None:

@@ -207,3 +207,8 @@ class MoveSet:
                     else [3 * face + count % 4 - 1] * bool(count % 4)
                 )
         return tuple(path)
+
+
+def allowed_moves(automaton: Array) -> Array:
+    """By state: a bit for each move that may follow."""
+    return (automaton >= 0) @ (1 << np.arange(automaton.shape[1]))

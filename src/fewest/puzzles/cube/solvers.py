@@ -97,15 +97,17 @@ class CubeSolvers:
         return None
 
     def scrambler(self, resources: Resources) -> Callable[[Position], str]:
-        solver = CubeSolvers(CubeRules()).suboptimal(resources)
+        rules = CubeRules()
+        solver = CubeSolvers(rules).suboptimal(resources)
 
         def scramble(position: Position) -> str:
             row = by_centres(as_rows([position]))
-            if not CubeRules().solvable(row)[0]:
+            if not rules.solvable(row)[0]:
                 raise PositionError(
                     "No scramble makes this cube, since it cannot be solved. Check its stickers."
                 )
             path = first_solution(solver.improve(tuple(row[0].tolist())), Limits())
-            return " ".join(MOVE_NAMES[inverse_move(move)] for move in reversed(path or (0, 2)))
+            # An empty line would not read back, so the solved cube gets two moves that cancel.
+            return " ".join(MOVE_NAMES[inverse_move(move)] for move in reversed(path or ())) or "U U'"
 
         return scramble

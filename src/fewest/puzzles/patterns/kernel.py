@@ -51,9 +51,8 @@ class PatternData(NamedTuple):
     first_lookups: Array  # By view, and lastly their number.
     inverses: Array  # By action and point.
     permutations: Array
-    fits: (
-        Array  # By word and two points: a bit for each alternative in which the first may end at the second.
-    )
+    # By word and two points: a bit for each alternative in which the first may end at the second.
+    fits: Array
     hashes: Array  # By two points: a random word, the same for points that are alike. Empty if none are.
     flips: Array  # By move: the points that it reverses, if gaps are counted.
     faces: Array  # By move: a bit that it shares only with moves that are one move away. Bit 0 is no face.

@@ -80,7 +80,7 @@ def load_kernel(chosen: PatternDatabases, source: TableSource, threads: int) -> 
     ]
     paintings = np.array([painting_of(*each) for each in renamed], np.int64).ravel()
     has_inverse = problem.flips.any() or paintings.any() or any(lookup.is_inverse for lookup in lookups)
-    words, faces = problem.points // 8 + 1, _faces(problem)
+    words = problem.points // 8 + 1
     rounds = 3 if (problem.moves > 8 or problem.blank >= 0) and lookups else 1
     data = PatternData(
         ranking=join_rankings([pattern.ranking(renaming) for pattern, renaming in renamed]),
@@ -95,7 +95,7 @@ def load_kernel(chosen: PatternDatabases, source: TableSource, threads: int) -> 
         fits=_packed(problem.fits),
         hashes=_hashes(problem),
         flips=problem.flips,
-        faces=faces * (rounds > 1),
+        faces=_faces(problem) if rounds > 1 else np.zeros(problem.moves, np.int64),
         automaton=automaton.ravel(),
         contexts=_contexts(problem, automaton),
         no_move=len(problem.leads_to) * problem.moves,

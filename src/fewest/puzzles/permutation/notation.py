@@ -12,8 +12,10 @@ import numpy as np
 
 from fewest.model.arrays import Array, Path, Position
 from fewest.model.drawing import AT_HOME, AWAY, Drawing, Patch
-from fewest.model.errors import PositionError
+from fewest.model.errors import OptionError, PositionError
 from fewest.model.moves import Niss, WrittenMoves
+from fewest.model.option_names import option
+from fewest.model.traits import Trait
 from fewest.puzzles.permutation.definition import IGNORED
 from fewest.puzzles.permutation.moveset import read_moves
 from fewest.puzzles.permutation.rules import PermutationRules
@@ -80,6 +82,11 @@ class PermutationNotation:
         return read_moves(self.rules.definition, self.rules.moves, text)
 
     def read_niss(self, position: Position, text: str) -> Niss:
+        if Trait.ONE_GOAL not in self.rules.traits:
+            raise OptionError(
+                "Where pieces are identical or ignored, a position has no one inverse. "
+                f"Leave out {option('niss')}, and write all moves in one direction."
+            )
         return Niss(position, " ".join(split_niss(text)))
 
     def spell(self, position: Position, path: Path) -> list[str]:

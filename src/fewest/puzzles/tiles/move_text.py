@@ -77,7 +77,7 @@ def _in_runs(shape: Shape, blank: int, steps: WrittenMoves, leads_to: list[list[
     words, paths = [], []
     for (letter, (move,)), run in itertools.groupby(zip(steps.words, steps.paths, strict=True)):
         count = len(list(run))
-        source = blank + count * (-shape.columns, -1, 1, shape.columns)[move]
+        source = blank + count * shape.offsets[move]
         words.append(letter + str(count) * (count > 1))
         paths.append(_SINGLE[leads_to[blank].index(source)])
         blank = source

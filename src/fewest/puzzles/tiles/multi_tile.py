@@ -51,7 +51,7 @@ class MultiTileRules(TileRules):
             yield move, bytes(board)
 
     def to_single_tiles(self, blank: int, path: Path) -> Path:
-        steps, singles = (-self.shape.columns, -1, 1, self.shape.columns), list[int]()
+        steps, singles = self.shape.offsets, list[int]()
         for move in path:
             cells = slide_of(self.shape, blank, self.beside[blank][move])
             singles += [steps.index(cells.step)] * len(cells)
@@ -62,7 +62,7 @@ class MultiTileRules(TileRules):
         """The same slides, with all those in a row on one axis as one move."""
         columns, stops = self.shape.columns, [blank]
         for move in path:
-            cell = stops[-1] + (-columns, -1, 1, columns)[move]
+            cell = stops[-1] + self.shape.offsets[move]
             if len(stops) > 1 and (stops[-2] // columns == stops[-1] // columns) == (move in (1, 2)):
                 stops.pop()
             stops += [cell] * (cell != stops[-1])

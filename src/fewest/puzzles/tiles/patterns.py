@@ -4,7 +4,7 @@ Neither lets tables be added up: a multi-tile move carries the tiles of several 
 goal shift tiles that it ignores. So a table counts every move, and the search takes the highest look-up.
 
 A pattern follows a few tiles, or else it paints all of them in a few *colours*. Multi-tile moves use colours
-where they fit. Five ways to paint tell more than one table of five times the size.
+where they fit.
 """
 
 import math

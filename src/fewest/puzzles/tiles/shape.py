@@ -29,6 +29,11 @@ class Shape(NamedTuple):
         """The same rectangle, no wider than tall. Tables are built this way up, as it is quicker."""
         return Shape(max(self), min(self))
 
+    @property
+    def offsets(self) -> tuple[int, int, int, int]:
+        """What each move adds to the blank's cell."""
+        return -self.columns, -1, 1, self.columns
+
     def steps(self, cell: int, other: int) -> int:
         (row, column), (other_row, other_column) = divmod(cell, self.columns), divmod(other, self.columns)
         return abs(row - other_row) + abs(column - other_column)

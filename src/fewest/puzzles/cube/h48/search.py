@@ -17,6 +17,7 @@ from fewest.puzzles.cube.h48.kernel import INDEX_BITS, SYMMETRY_ROW, H48Data
 from fewest.puzzles.cube.h48.keys import Filter
 from fewest.puzzles.cube.h48.packing import corner_classes, corner_index, pack, pack_bytes, symmetry_edges
 from fewest.puzzles.cube.h48.tiers import COSET_BYTE, Tier
+from fewest.puzzles.cube.moveset import allowed_moves
 from fewest.puzzles.cube.openings import OPENING_MOVES, distinct_openings, openings_by_score
 from fewest.puzzles.cube.rules import CubeRules
 from fewest.tables.memory import allocate
@@ -41,7 +42,7 @@ class H48Kernel(BlockKernel):
             index_shares=_index_shares(turns),
             turned_symmetries=_turned_symmetries(turns),
             automaton=moveset.automaton.ravel(),
-            allowed=_allowed(moveset.automaton),
+            allowed=allowed_moves(moveset.automaton),
             may_end=sum(1 << state for state in moveset.ending_states),
             bound_step=bound_step(rules.traits),
             scores=np.zeros(0, np.int64),
@@ -61,7 +62,7 @@ class H48Kernel(BlockKernel):
 
     def exhaustive(self) -> "H48Kernel":
         kernel, automaton = copy.copy(self), self._rules.moveset.exhaustive_automaton
-        kernel.data = self._data._replace(automaton=automaton.ravel(), allowed=_allowed(automaton))
+        kernel.data = self._data._replace(automaton=automaton.ravel(), allowed=allowed_moves(automaton))
         return kernel
 
     def encode(self, positions: Array) -> Array:
@@ -76,10 +77,6 @@ class H48Kernel(BlockKernel):
         if distinct is not None:
             return replace(plan, prefixes=lambda _scores: distinct)
         return replace(plan, prefixes=partial(openings_by_score, moveset))
-
-
-def _allowed(automaton: Array) -> Array:
-    return (automaton >= 0) @ (1 << np.arange(automaton.shape[1]))
 
 
 def _index_shares(turns: Array) -> Array:

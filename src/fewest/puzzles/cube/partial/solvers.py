@@ -25,7 +25,7 @@ from fewest.puzzles.cube.solvers import CubeSolvers
 from fewest.puzzles.patterns.problem import FEW_SEQUENCES, Problem, View
 from fewest.puzzles.patterns.table_sets import pattern_heuristic
 
-MOST_STEPS = 20
+MOST_IMPROVEMENTS = 20
 """Solving the whole cube is seldom a short way to a step, so the time soon goes to beams instead."""
 
 
@@ -85,7 +85,7 @@ class _ByWholeCube:
         if (row[0, CENTRES] != np.array(self.rules.goal)[CENTRES]).any() or not self.whole.solvable(row)[0]:
             return
         paths = self.solver.improve(position)
-        first = itertools.islice(itertools.dropwhile(lambda path: path is None, paths), MOST_STEPS)
+        first = itertools.islice(itertools.dropwhile(lambda path: path is None, paths), MOST_IMPROVEMENTS)
         for path in first if self.rules.is_partial else paths:
             yield path and self._cut(row, path)
 

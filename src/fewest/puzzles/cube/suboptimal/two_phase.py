@@ -17,7 +17,7 @@ from fewest.model.table_sets import TableSource
 from fewest.puzzles.cube.coordinates import KEY_BITS, MOVE_COUNT, Coordinate, locations_of, pair_table
 from fewest.puzzles.cube.cubies import conjugate, invert, moves_seen_from, rotation_to_top
 from fewest.puzzles.cube.facelets import inverse_move
-from fewest.puzzles.cube.moveset import MoveSet
+from fewest.puzzles.cube.moveset import MoveSet, allowed_moves
 from fewest.puzzles.cube.rules import CubeRules
 
 SECOND_MOVES = [move for move in range(MOVE_COUNT) if move // 3 % 3 == 0 or move % 3 == 1]
@@ -72,7 +72,7 @@ class TwoPhase:
                 len(first), -1
             )
 
-        allowed = (MoveSet().automaton >= 0) @ (1 << np.arange(MoveSet().automaton.shape[1]))
+        allowed = allowed_moves(MoveSet().automaton)
         self._tables = Tables(
             twist.table,
             flip.table,

@@ -73,12 +73,11 @@ class LineSolver:
 def _shorten(shape: Shape, blank: int, path: Path, length: int) -> Iterator[Path | None]:
     """Solve each stretch of so many moves again, optimally if that is quick."""
     moves, start, tried = list(path), 0, 0
-    steps = (-shape.columns, -1, 1, shape.columns)
     while start < len(moves):
         stretch = moves[start : start + length]
         shorter = _shortcut(shape, blank, stretch)
         if shorter is None:
-            blank += sum(steps[move] for move in stretch[: length // 3])
+            blank += sum(shape.offsets[move] for move in stretch[: length // 3])
             start += length // 3
         else:
             moves[start : start + length] = shorter
