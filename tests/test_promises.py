@@ -28,14 +28,14 @@ OPTIONS = (
     [
         (
             fewest,
-            "CacheWarning Check CheckInterrupted Definition DefinitionError FileError Finished InputError "
-            "Interrupted LostGround OptionError PositionError Preparing Searching Solution Solver Status "
-            "define solve",
+            "BatchHeuristic CacheWarning Check CheckInterrupted Definition DefinitionError FileError Finished "
+            "InputError Interrupted IterationCount Layout LostGround OptionError PositionError Preparing Score "
+            "Searching Solution Solver Status define solve",
         ),
         (
             fewest.search,
-            "Flaw Result Verdict astar breadth_first check_heuristic depth_first dijkstra greedy ida_star "
-            "iterative_deepening weighted_astar",
+            "Flaw Result Verdict astar bidirectional breadth_first check_heuristic depth_first dijkstra greedy "
+            "ida_star iterative_deepening weighted_astar",
         ),
         (fewest.routes, "Graph Grid Route load_map"),
     ],
@@ -48,18 +48,10 @@ def test_the_public_names(module, names):
 
 def test_the_solver_s_methods_and_options():
     methods = [name for name in dir(fewest.Solver) if not name.startswith("_")]
-    assert methods == [
-        "best_moves",
-        "build_tables",
-        "census",
-        "check",
-        "distances",
-        "estimate",
-        "format",
-        "generate",
-        "solve",
-        "solve_many",
-    ]
+    assert " ".join(methods) == (
+        "actions best_moves build_tables census check children distances estimate estimates format generate goal "
+        "iterations layout optimal_moves predict random_walks score solve solve_many step"
+    )
     options = {"puzzle", "free", *OPTIONS.split()}
     assert set(inspect.signature(fewest.Solver).parameters) == options
     assert set(inspect.signature(fewest.solve).parameters) == {

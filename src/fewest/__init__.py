@@ -10,6 +10,10 @@ TYPE_CHECKING = False  # Type checkers take it to be true. Importing `typing` fo
 
 if TYPE_CHECKING:
     from fewest.jobs.check import Check, CheckInterrupted, LostGround
+    from fewest.jobs.iterations import IterationCount
+    from fewest.jobs.layouts import Layout
+    from fewest.jobs.score import Score
+    from fewest.model.batch_heuristic import BatchHeuristic
     from fewest.model.errors import (
         CacheWarning,
         DefinitionError,
@@ -25,6 +29,7 @@ if TYPE_CHECKING:
     from fewest.solver import Solver, solve
 
 __all__ = [
+    "BatchHeuristic",
     "CacheWarning",
     "Check",
     "CheckInterrupted",
@@ -34,10 +39,13 @@ __all__ = [
     "Finished",
     "InputError",
     "Interrupted",
+    "IterationCount",
+    "Layout",
     "LostGround",
     "OptionError",
     "PositionError",
     "Preparing",
+    "Score",
     "Searching",
     "Solution",
     "Solver",
@@ -48,10 +56,12 @@ __all__ = [
 
 _MODULES = (
     "model.errors",
+    "model.batch_heuristic",
     "model.progress",
     "model.solution",
     "puzzles.permutation.formats.python",
     "jobs.check",
+    "workbench",
     "solver",
 )
 

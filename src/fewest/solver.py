@@ -5,37 +5,35 @@ import itertools
 import reprlib
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from functools import cached_property
-from typing import Any, TypeVar
-
-import numpy as np
+from typing import Any
 
 from fewest.files.records import Record
 from fewest.jobs.batch import parse_record, solve_rows
 from fewest.jobs.census import Census
-from fewest.jobs.check import Check, best_moves, check_moves
-from fewest.jobs.generate import as_one_array, generate_rows, scrambler_of
-from fewest.model.arrays import Array, Position
-from fewest.model.errors import InputError, OptionError, PositionError, excerpt
+from fewest.jobs.check import Check, check_moves
+from fewest.jobs.generate import scrambler_of
+from fewest.jobs.optimal_moves import best_moves
+from fewest.model.arrays import Position
+from fewest.model.errors import OptionError
 from fewest.model.limits import Limits
 from fewest.model.moves import as_text
-from fewest.model.progress import Event, Finished, Listener, report, reporting_to
+from fewest.model.progress import Finished, report, reporting_to
 from fewest.model.puzzle import Puzzle
 from fewest.model.query import Query, read_query
 from fewest.model.solution import Solution
 from fewest.puzzles.catalog import PuzzleChoice, PuzzleName
-from fewest.puzzles.rows import parse_rows
-from fewest.render.progress import ProgressBar
+from fewest.puzzles.rows import one_by_one, or_as_text
+from fewest.render.progress import Progress, checked_progress, listener_for, showing
 from fewest.solving.cache import SearcherCache
 from fewest.solving.options import HeuristicChoice, SearchOptions
 from fewest.solving.searcher import Searcher
-
-Progress = bool | Callable[[Event], object] | None
-Read = TypeVar("Read")
+from fewest.workbench import Workbench
 
 _recent = SearcherCache()
+_REMADE = ("_searcher", "_scrambler", "_counter")
 
 
-class Solver:
+class Solver(Workbench):
     """Solves positions of one puzzle.
 
     It loads its tables once, and threads may share it. Sent to another process, it loads them there.
@@ -54,9 +52,9 @@ class Solver:
         moves: The only moves that a solution may use, each with its powers, as in `"R,U,M"` or `["R", "U"]`.
         free: Turns of the cube that cost nothing before and after a solution, as in `"U"`.
         face_order: The order of the cube's faces, if not `"URFDLB"`, in the stickers that are read and given out.
-        algorithm: The name of a search, if not the default `"idastar"`.
-        heuristic: The name of a heuristic, or your own function of a flat tuple. Your function's results are
-            `bounded`, unless you vouch for it by setting its attribute `admissible` to True.
+        algorithm: The name of a search, if not the default `"idastar"`, as in `"beam:1000"`.
+        heuristic: The name of a heuristic, a `BatchHeuristic`, or your own function of a flat tuple. The latter's
+            results are `bounded`, unless you vouch for it by setting its attribute `admissible` to True.
         time_limit: Seconds of search for each position. By default only large boards have one, of 10.
         memory: Bytes for the whole process, or text such as `"2GB"`. The default is half of what is available.
         threads: How many threads search and build tables. The default is one for each core.
@@ -95,9 +93,9 @@ class Solver:
         given = {name: value for name, value in locals().items() if name not in ("self", "puzzle")}
         self._limits, self._progress = (
             Limits.read(time_limit, memory, threads, device, scheduler),
-            _checked(progress),
+            checked_progress(progress),
         )
-        self._puzzle = _or_as_text(
+        self._puzzle = or_as_text(
             lambda each: PuzzleChoice(puzzle, each, metric, moves, face_order, free).named(), goal
         )
         self._options = SearchOptions.read(algorithm, heuristic)
@@ -109,7 +107,7 @@ class Solver:
         return self._repr
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("_searcher", "_scrambler")}
+        return {name: value for name, value in vars(self).items() if name not in _REMADE}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A process pool sends the solver with every task, so the process keeps the tables that it loads."""
@@ -181,7 +179,7 @@ class Solver:
         >>> [each.length for each in Solver("2x2").solve_many(["1 2/0 3", "0 2/1 3", "1 1/1 1"])]
         [1, 2, None]
         """
-        positions = _one_by_one(positions)
+        positions = one_by_one(positions)
         limits, query = (
             self._limits.changed(time_limit, threads),
             read_query(all_solutions, slack, max_solutions),
@@ -193,34 +191,6 @@ class Solver:
         solved = solve_rows(rows, lambda _: self._searcher, limits, query, strict=True, at_first=1)
         total = len(positions) if isinstance(positions, Sized) else None
         return _counted((solution for _, solution in solved), total, self._progress)
-
-    def distances(
-        self, positions: Any, *, time_limit: float | None = None, threads: int | None = None
-    ) -> Array:
-        """Find the proven distance of each position from the goal. This is the quickest way to label many.
-
-        Args:
-            positions: A list or an array with one position in each row.
-            time_limit: Seconds of search for each position, in place of the solver's own limit.
-            threads: As for `solve`.
-
-        Returns:
-            An array of integers, with -1 for an unsolvable position and -2 where a limit came first.
-
-        Raises:
-            PositionError: A position cannot be read. The message gives its number.
-            OptionError: The algorithm or the heuristic proves nothing.
-
-        >>> Solver("2x2").distances([[1, 2, 0, 3], [2, 1, 3, 0]]).tolist()
-        [1, -1]
-        """
-        many = _one_by_one(positions)
-        given = many if isinstance(many, np.ndarray) else list(many)
-        limits, rows = self._limits.changed(time_limit, threads), parse_rows(self._puzzle, given, self._parse)
-        with _showing(self._progress):
-            return self._searcher.distances(
-                rows, limits, on_progress=lambda found: report(Finished(len(found), len(rows)))
-            )
 
     def best_moves(
         self, position: object, *, time_limit: float | None = None, threads: int | None = None
@@ -242,7 +212,7 @@ class Solver:
         >>> Solver("3x3").best_moves("1 2 3/4 0 6/7 5 8")
         ['5']
         """
-        with _showing(self._progress):
+        with showing(self._progress):
             return best_moves(
                 self._searcher, self._parse(position), self._limits.changed(time_limit, threads)
             )
@@ -279,50 +249,10 @@ class Solver:
         [LostGround(number=1, move='2', lost=2)]
         """
         limits = self._limits.changed(time_limit, threads)
-        with _showing(self._progress):
+        with showing(self._progress):
             return check_moves(
                 self._searcher, self._parse(position), as_text(moves), directions, limits, niss
             )
-
-    def generate(
-        self,
-        count: int = 1,
-        *,
-        distance: int | None = None,
-        seed: "int | np.random.Generator | None" = None,
-        time_limit: float | None = None,
-        threads: int | None = None,
-    ) -> Array:
-        """Make random solvable positions.
-
-        Args:
-            count: How many.
-            distance: If given, the positions are distinct and exactly this far from the goal. Otherwise every
-                solvable position is equally likely.
-            seed: A whole number, which always gives the same positions, or a NumPy `Generator` to draw from.
-            time_limit: Seconds to find each further position at the distance. The default is the solver's own
-                limit, or else 60.
-            threads: As for `solve`.
-
-        Returns:
-            An array with one position in each row.
-
-        Raises:
-            OptionError: It is known that there are not so many positions at that distance.
-            TimeoutError: The time limit came before the next position.
-
-        >>> solver = Solver("3x3")
-        >>> solver.distances(solver.generate(3, distance=20, seed=1)).tolist()
-        [20, 20, 20]
-        """
-        parts, done = [], 0
-        with _showing(self._progress):
-            for rows in generate_rows(
-                self._searcher, count, distance, seed, self._limits.changed(time_limit, threads)
-            ):
-                parts.append(rows)
-                report(Finished(done := done + len(rows), int(count)))
-        return as_one_array(self._puzzle, parts)
 
     def census(self, max_depth: int | None = None) -> list[int]:
         """Count the positions at each distance from the goal.
@@ -339,7 +269,7 @@ class Solver:
         >>> Solver("pancake:4").census()
         [1, 3, 6, 11, 3]
         """
-        with _showing(self._progress):
+        with showing(self._progress):
             census = Census(self._puzzle, max_depth, self._limits)
             counts = list(census)
         if census.ran_out_of_memory:
@@ -347,24 +277,6 @@ class Solver:
                 f"Depth {len(counts)} does not fit in the memory allowed. Raise memory, or lower max_depth."
             )
         return counts
-
-    def estimate(self, position: object) -> float:
-        """Give the heuristic's value.
-
-        Args:
-            position: The position to judge.
-
-        Returns:
-            The estimate of the moves that remain. Tables give infinity for an unsolvable position.
-
-        Raises:
-            PositionError: The position cannot be read.
-
-        >>> Solver("3x3", heuristic="manhattan").estimate("8 6 7/2 5 4/3 0 1")
-        21
-        """
-        with _showing(self._progress):
-            return self._searcher.estimate(self._parse(position))
 
     def format(self, position: object, *, scramble: bool = False) -> str:
         """Write a position as text.
@@ -383,7 +295,7 @@ class Solver:
         >>> Solver("2x2").format([1, 2, 0, 3])
         '1 2/0 3'
         """
-        with _showing(self._progress):
+        with showing(self._progress):
             return (self._scrambler if scramble else self._puzzle.notation.format)(self._parse(position))
 
     def build_tables(self) -> list[str]:
@@ -398,15 +310,12 @@ class Solver:
         >>> all(name.startswith("tiles-3x3") for name in Solver("3x3").build_tables())
         True
         """
-        with _showing(self._progress):
+        with showing(self._progress):
             return self._searcher.build_tables()
 
     @cached_property
     def _scrambler(self) -> Callable[[Position], str]:
         return scrambler_of(self._searcher)
-
-    def _parse(self, position: object) -> Position:
-        return _or_as_text(self._puzzle.notation.parse, position)
 
 
 def solve(
@@ -453,41 +362,22 @@ def solve(
     """
 
     def read(goal: object) -> tuple[Puzzle, Position]:
-        return _or_as_text(PuzzleChoice(puzzle, goal, metric, moves, face_order, free).read, position)
+        return or_as_text(PuzzleChoice(puzzle, goal, metric, moves, face_order, free).read, position)
 
     limits = Limits.read(time_limit, memory, threads, device, scheduler)
-    chosen, parsed = _or_as_text(read, goal)
+    chosen, parsed = or_as_text(read, goal)
     searcher = _recent.get(chosen, SearchOptions.read(algorithm, heuristic), limits)
     return _solve_one(
-        searcher, parsed, limits, read_query(all_solutions, slack, max_solutions), _checked(progress)
+        searcher, parsed, limits, read_query(all_solutions, slack, max_solutions), checked_progress(progress)
     )
 
 
 def _solve_one(
     searcher: Searcher, position: Position, limits: Limits, query: Query, progress: Progress
 ) -> Solution:
-    with _showing(progress):
+    with showing(progress):
         (solution,) = searcher.solve([position], limits, query)
     return solution
-
-
-def _or_as_text(read: Callable[[object], Read], given: object) -> Read:
-    """A list of words that is no position in itself may be a list of moves."""
-    try:
-        return read(given)
-    except InputError:
-        words = given.tolist() if isinstance(given, np.ndarray) else given
-        if not (isinstance(words, list | tuple) and words and all(isinstance(each, str) for each in words)):
-            raise
-    return read(as_text(given))
-
-
-def _one_by_one(positions: Any) -> Iterable[object]:
-    """A data frame is taken as its array, since iterating over it would give the names of its columns."""
-    many = np.asarray(positions) if hasattr(positions, "__array__") else positions
-    if isinstance(many, str | bytes) or not isinstance(many, Iterable) or getattr(many, "ndim", 1) == 0:
-        raise PositionError("Give a list or an array of positions, one in each row.")
-    return many
 
 
 def _briefly(value: object) -> str:
@@ -499,29 +389,9 @@ def _briefly(value: object) -> str:
     return "..."
 
 
-def _checked(progress: Progress) -> Progress:
-    if not (progress is None or isinstance(progress, bool) or callable(progress)):
-        raise OptionError(f"progress must be True, False or a function, not {excerpt(progress)}.")
-    return progress
-
-
-def _listener(progress: Progress) -> contextlib.AbstractContextManager[Listener | None]:
-    return (
-        ProgressBar()
-        if progress is True
-        else contextlib.nullcontext(progress if callable(progress) else None)
-    )
-
-
-@contextlib.contextmanager
-def _showing(progress: Progress) -> Iterator[None]:
-    with _listener(progress) as listener, reporting_to(listener):
-        yield
-
-
 def _counted(solutions: Iterator[Solution], total: int | None, progress: Progress) -> Iterator[Solution]:
     """The caller's own code runs between two solutions, and its events are not this listener's."""
-    with _listener(progress) as listener:
+    with listener_for(progress) as listener:
         for done in itertools.count(1):
             with reporting_to(listener):
                 if (solution := next(solutions, None)) is None:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from command import run, run_json
 
+import fewest
 from fewest import InputError
 from fewest.routes import Graph, Grid, load_map
 
@@ -152,3 +153,26 @@ def test_a_scenario_for_another_map_gives_one_warning(name, warnings, tmp_path):
     (tmp_path / "a.scen").write_text(f"0\t{name}\t4\t3\t0\t0\t1\t0\t1\n" * 2)
     result = run("route", tmp_path / "a.map", "--scenario", tmp_path / "a.scen")
     assert (result.returncode, result.stderr.count("is for the map")) == (0, warnings)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("a 1 30000 5", None),
+        ("c a note\n\nA,1,30000,5.0", None),
+        ("a 1 30001 5", "Line 20001: .* does not exist"),
+        ("a 1 2.5 5", "Line 20001: cannot read"),
+        ("ab 1 2 5", "Line 20001: cannot read"),
+        ("a 1 2 5 6", "Line 20001: cannot read"),
+        ("\u00e4 1 2 5", "Line 20001: cannot read"),
+    ],
+)
+def test_a_line_deep_in_a_large_graph(line, words, tmp_path):
+    lines = ["p sp 30000 30000", *(f"a {node} {node + 1} 2" for node in range(1, 30000))]
+    (tmp_path / "roads.gr").write_text("\n".join([*lines[:20000], line, *lines[20000:]]), "utf-8")
+    if words:
+        with pytest.raises(fewest.FileError, match=words):
+            load_map(tmp_path / "roads.gr")
+    else:
+        graph = load_map(tmp_path / "roads.gr")
+        assert (graph.route(1, 30000).cost, graph.route(2, 30000).cost) == (5, 2 * 29998)

@@ -108,3 +108,28 @@ def test_the_checker_against_the_definitions():
         flaws.add((bool(verdict.inadmissible), bool(verdict.inconsistent)))
     assert len(flaws) >= 3
     assert not search.check_heuristic(0, lambda n: [(n + 1, 1)], bool, lambda _: 0, node_limit=5).complete
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_search_from_both_ends_finds_a_cheapest_path(seed):
+    choose = random.Random(seed)
+    arcs = {(choose.randrange(12), choose.randrange(12)): choose.choice([0, 1, 2, 7]) for _ in range(28)}
+
+    def onward(state):
+        return [(head, cost) for (tail, head), cost in arcs.items() if tail == state]
+
+    def back(state):
+        return [(tail, cost) for (tail, head), cost in arcs.items() if head == state]
+
+    def erratic(neighbours, end):
+        costs = [search.dijkstra(state, neighbours, end.__eq__).cost or 0 for state in range(12)]
+        return [cost * choose.choice([0, 0.5, 1]) for cost in costs].__getitem__
+
+    for goal in range(12):
+        found = search.bidirectional(
+            0, onward, goal, erratic(onward, goal), predecessors=back, backward_heuristic=erratic(back, 0)
+        )
+        assert found.cost == search.dijkstra(0, onward, goal.__eq__).cost
+        if found.path:
+            assert (found.path[0], found.path[-1]) == (0, goal)
+            assert sum(map(arcs.get, itertools.pairwise(found.path))) == found.cost

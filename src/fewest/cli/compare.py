@@ -1,8 +1,9 @@
 """`fewest compare`."""
 
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,14 +11,49 @@ from fewest.cli import options
 from fewest.cli.inputs import given_records
 from fewest.cli.terminal import EXIT_CODES, Terminal, tell
 from fewest.jobs.batch import parse_records
-from fewest.jobs.compare import Comparison, compare_methods, pair_methods, plot_comparisons, usable_rows
+from fewest.jobs.compare import (
+    Comparison,
+    by_iteration,
+    by_method,
+    by_position,
+    histogram,
+    pair_methods,
+    plot_comparisons,
+    plot_histograms,
+    searchers_for,
+    usable_rows,
+)
+from fewest.model.errors import OptionError, excerpt
 from fewest.model.limits import Limits
+from fewest.model.option_names import plain_name
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.render.plots import check_picture
 
 DEFAULT_SECONDS = 10.0
-HEADINGS = ("Status", "Length", "Expanded", "Generated", "Seconds", "Mean h")
-WIDTHS = (8, 7, 15, 15, 9, 7)
+COLUMNS = {
+    "id": ("Position", 8, ""),
+    "status": ("Status", 8, ""),
+    "length": ("Length", 7, ","),
+    "bound": ("Bound", 5, ""),
+    "expanded": ("Expanded", 15, ","),
+    "by_formula": ("By formula", 15, ","),
+    "by_sampling": ("By sampling", 15, ","),
+    "generated": ("Generated", 15, ","),
+    "seconds": ("Seconds", 9, ".3f"),
+    "mean_heuristic": ("Mean h", 7, ".2f"),
+    "estimate": ("h", 5, "g"),
+    "share": ("Share", 8, ".2%"),
+    "engine": ("Engine", 8, ""),
+}
+"""The fields that are printed, each with its heading, its width and its format."""
+
+BAR_WIDTH = 100
+REPORTS: dict[str, Callable[..., Iterable[dict[str, Any]]]] = {
+    "method": lambda *given: [asdict(by_method(*given))],
+    "position": by_position,
+    "iteration": by_iteration,
+    "histogram": histogram,
+}
 
 
 def compare(
@@ -38,40 +74,54 @@ def compare(
     time_limit: options.TimeLimit = DEFAULT_SECONDS,
     memory: options.Memory = None,
     threads: options.Threads = None,
+    by: Annotated[
+        str,
+        typer.Option(
+            metavar="WHAT",
+            help="A row for each method, position or iteration. An iteration's nodes are also predicted.",
+        ),
+    ] = "method",
+    values: Annotated[
+        bool, typer.Option("--histogram", help="Count each heuristic's values, and solve nothing.")
+    ] = False,
     plot: Annotated[
         str | None, typer.Option(metavar="FILE", help="Draw the table as PNG, SVG or PDF.")
     ] = None,
     json: options.Json = False,
 ) -> None:
-    """Run each algorithm with each heuristic on the same positions, and sum up each pair in a row."""
+    """Run each algorithm with each heuristic on the same positions, and set their counts side by side."""
     choice, limits = (
         PuzzleChoice(puzzle, goal, metric, moves, face_order),
         Limits.read(time_limit, memory, threads),
     )
     methods = pair_methods(_names(algorithm), _names(heuristic))
     choice.check()
-    if plot is not None:
-        check_picture(plot)
-    chosen, positions, left_out = usable_rows(
+    kind = _read_kind(by, values, plot)
+    chosen, usable, left_out = usable_rows(
         parse_records(given_records(position, file, column, choice), choice)
     )
     for row, status, message in left_out:
         tell(f"Position {row.id} is {status} and is left out. {message}")
     if chosen:
         width = max(len(f"{each.algorithm.name}, {each.heuristic or 'unsolved-cubies'}") for each in methods)
-        rows = []
+        rows: list[dict[str, Any]] = []
         with Terminal() as terminal:
-            for comparison in compare_methods(chosen, positions, methods, limits):
-                rows.append(comparison)
-                terminal.count(len(rows))
-                if json:
-                    terminal.write_json(asdict(comparison))
-                else:
-                    terminal.write(
-                        *[_line("Method", HEADINGS, width)] * (len(rows) == 1), _describe(comparison, width)
-                    )
-        if plot is not None:
-            plot_comparisons(rows, plot)
+            for searcher in searchers_for(chosen, methods, limits):
+                for fields in REPORTS[kind](searcher, usable, limits):
+                    rows.append(fields)
+                    terminal.count(len(rows))
+                    if json:
+                        terminal.write_json(fields)
+                    else:
+                        terminal.write(
+                            *[_headings(fields, width)] * (len(rows) == 1), _describe(fields, width)
+                        )
+        if len({each["engine"] for each in rows}) > 1 and not values:
+            tell("Each engine counts nodes in its own way, so compare counts only within one engine.")
+        if plot is not None and values:
+            plot_histograms(rows, plot)
+        elif plot is not None:
+            plot_comparisons([Comparison(**each) for each in rows], plot)
     raise typer.Exit(max((EXIT_CODES[status] for _, status, _ in left_out), default=0))
 
 
@@ -84,20 +134,33 @@ def _names(given: list[str] | None) -> list[str | None]:
     )
 
 
-def _describe(row: Comparison, width: int) -> str:
+def _read_kind(by: str, values: bool, plot: str | None) -> str:
+    kind = plain_name(by).removesuffix("s").replace("instance", "position")
+    if kind not in ("method", "position", "iteration"):
+        raise OptionError(f"Unknown value {excerpt(by)} for --by. Choose method, position or iteration.")
+    if kind != "method" and (values or plot is not None):
+        raise OptionError("--histogram and --plot sum up all the positions. Leave out --by.")
+    if plot is not None:
+        check_picture(plot)
+    return "histogram" if values else kind
+
+
+def _headings(fields: dict[str, Any], width: int) -> str:
+    cells = (heading.rjust(size) for name, (heading, size, _) in COLUMNS.items() if name in fields)
+    return " ".join(["Method".ljust(width), *cells])
+
+
+def _describe(fields: dict[str, Any], width: int) -> str:
+    label = ", ".join(filter(None, [fields["algorithm"], fields["heuristic"]]))
     cells = (
-        row.status,
-        "-" if row.length is None else f"{row.length:,}",
-        f"{row.expanded:,}",
-        f"{row.generated:,}",
-        f"{row.seconds:.3f}",
-        "-" if row.mean_heuristic is None else f"{row.mean_heuristic:.2f}",
+        ("-" if fields[name] is None else format(fields[name], form)).rjust(size)
+        for name, (_, size, form) in COLUMNS.items()
+        if name in fields
     )
-    note = f"  {row.solved} of {row.positions} solved. {row.message}" if row.message else ""
-    return _line(row.label, cells, width) + note
-
-
-def _line(label: str, cells: tuple[str, ...], width: int) -> str:
-    return " ".join(
-        [label.ljust(width), *(cell.rjust(each) for cell, each in zip(cells, WIDTHS, strict=True))]
-    )
+    if fields.get("message"):
+        note = f"{fields['solved']} of {fields['positions']} solved. {fields['message']}"
+    else:
+        note = "#" * round(BAR_WIDTH * fields.get("share", 0)) + "stopped early" * (
+            not fields.get("is_whole", True)
+        )
+    return " ".join([label.ljust(width), *cells, "", note]).rstrip()

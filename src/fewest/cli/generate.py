@@ -4,6 +4,7 @@ import contextlib
 import csv
 import io
 import json as json_module
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
@@ -28,6 +29,8 @@ from fewest.solving.options import SearchOptions
 from fewest.solving.searcher import Searcher
 
 Scrambler = Callable[[Position], str]
+Part = tuple[int | None, Array]
+"""Some rows, and their distance if it is known."""
 
 FORMS = {
     "text": "text",
@@ -47,7 +50,11 @@ def generate(
     metric: options.Metric = None,
     moves: options.Moves = None,
     distance: Annotated[
-        int | None, typer.Option(metavar="D", help="Make distinct positions exactly this far from the goal.")
+        str | None,
+        typer.Option(
+            metavar="D",
+            help="Make distinct positions exactly this far from the goal. 10-20 is a range.",
+        ),
     ] = None,
     count: Annotated[int, typer.Option(metavar="N", help="How many.")] = 1,
     seed: Annotated[
@@ -80,14 +87,14 @@ def generate(
     form = _read_form(form, output, json)
     code = done = 0
 
-    def until_stopped(parts: Iterable[Array]) -> Iterator[Array]:
+    def until_stopped(parts: Iterable[Part]) -> Iterator[Part]:
         """What was found before a limit or Ctrl-C is kept."""
         nonlocal code, done
         try:
-            for rows in parts:
-                done += len(rows)
+            for part in parts:
+                done += len(part[1])
                 terminal.count(done)
-                yield rows
+                yield part
         except TimeRanOutError as error:
             tell(str(error))
             code = EXIT_CODES[Status.UNKNOWN]
@@ -98,14 +105,16 @@ def generate(
         searcher = Searcher(chosen, SearchOptions(), limits)
         scrambler = _scrambler(searcher, form)
         with replacing(output, sparing_results) if output is not None else contextlib.nullcontext() as file:
-            parts = until_stopped(generate_rows(searcher, count, distance, seed, limits))
+            parts = until_stopped(generate_rows(searcher, count, _read_distance(distance), seed, limits))
             if file and form == "npz":
-                rows = as_one_array(chosen, parts)
-                more = {} if distance is None else {"lengths": np.full(len(rows), distance)}
+                listed = list(parts)
+                rows = as_one_array(chosen, (rows for _, rows in listed))
+                lengths = [length for length, rows in listed for _ in rows]
+                more = {} if distance is None else {"lengths": np.array(lengths, np.int64)}
                 if scrambler:
                     more["scrambles"] = np.array([scrambler(tuple(row)) for row in rows.tolist()], str)
                 np.savez_compressed(file, positions=rows, puzzle=chosen.rules.name, **more)  # type: ignore[arg-type]
-            for lines in _lines(chosen, parts, distance, form, scrambler):
+            for lines in _lines(chosen, parts, distance is not None, form, scrambler):
                 if file:
                     file.write("".join(line + "\n" for line in lines).encode())
                 elif lines:
@@ -113,6 +122,17 @@ def generate(
             if code and not done:
                 raise typer.Exit(code)  # From in here, it leaves an older file as it was.
     raise typer.Exit(code)
+
+
+def _read_distance(text: str | None) -> int | range | None:
+    if text is None:
+        return None
+    if ends := re.fullmatch(r"\s*([0-9]{1,9})\s*(?:-|\.\.)\s*([0-9]{1,9})\s*", text):
+        return range(int(ends[1]), int(ends[2]) + 1)
+    try:
+        return int(text)
+    except ValueError:
+        raise OptionError(f"Cannot read {excerpt(text)} as --distance. Write it like 20, or 10-20.") from None
 
 
 def _read_form(form: str | None, output: str | None, json: bool) -> str:
@@ -136,13 +156,13 @@ def _scrambler(searcher: Searcher, form: str) -> Scrambler | None:
 
 
 def _lines(
-    puzzle: Puzzle, parts: Iterable[Array], distance: int | None, form: str, scrambler: Scrambler | None
+    puzzle: Puzzle, parts: Iterable[Part], has_lengths: bool, form: str, scrambler: Scrambler | None
 ) -> Iterator[list[str]]:
-    length = {} if distance is None else {"length": distance}
     writers = {"position": puzzle.notation.format} | ({"scramble": scrambler} if scrambler else {})
     if form == "csv":
-        yield [",".join([*writers, *length])]
-    for rows in parts:
+        yield [",".join([*writers, *["length"] * has_lengths])]
+    for distance, rows in parts:
+        length = {} if distance is None else {"length": distance}
         written = [{name: write(tuple(row)) for name, write in writers.items()} for row in rows.tolist()]
         if form == "jsonl":
             yield [json_module.dumps(each | length) for each in written]

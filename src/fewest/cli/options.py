@@ -64,7 +64,7 @@ Algorithm = Annotated[
     Option(
         "--algorithm",
         metavar="A",
-        help="idastar (the default), astar, weighted-astar:W, greedy, dijkstra, breadth-first, "
+        help="idastar (the default), astar, weighted-astar:W, beam:WIDTH, greedy, dijkstra, breadth-first, "
         "depth-first[:LIMIT], iterative-deepening or subgoals.",
     ),
 ]
@@ -73,8 +73,8 @@ Heuristic = Annotated[
     Option(
         "--heuristic",
         metavar="H",
-        help="For tiles: additive (the default), additive:PARTITION, misplaced, manhattan, linear-conflict, one-tile, "
-        "reversed-pairs, weighted:A,B,C, fringe, corner, fringe-corner or checkerboard. "
+        help="For tiles: additive (the default), additive:PARTITION[:PARTITION...], misplaced, manhattan, "
+        "linear-conflict, one-tile, reversed-pairs, weighted:A,B,C, fringe, corner, fringe-corner or checkerboard. "
         "For the cube: h48 (the default), h48:TIER, misplaced-cubies, unsolved-cubies, "
         "misplaced-stickers, one-side or korf. "
         "For other puzzles: patterns (the default), patterns:PIECES, gap or misplaced. "

@@ -14,6 +14,7 @@ from fewest.cli.terminal import EXIT_CODES, Terminal, tell
 from fewest.files.writing import replacing
 from fewest.jobs.batch import Row, RowInterrupted, invalid_row, parse_records, solve_rows
 from fewest.jobs.results.file import Results
+from fewest.jobs.results.labels import Labels
 from fewest.model.errors import InputError, OptionError
 from fewest.model.limits import Limits
 from fewest.model.query import ONE_SOLUTION, read_query
@@ -54,7 +55,8 @@ def solve(
         str | None,
         typer.Option(
             metavar="FILE",
-            help="Write JSON Lines, or CSV by the file's ending. The same command goes on where it stopped.",
+            help="Write JSON Lines; or by the file's ending CSV, or labels as .npz. The same command goes on where it "
+            "stopped.",
         ),
     ] = None,
     picture: Annotated[
@@ -85,12 +87,12 @@ def solve(
         )
     rows, statuses = itertools.chain(first, rows), set[Status]()
     searcher_for = partial(SearcherCache().get, options=search, limits=limits)
-    with (
-        Terminal() as terminal,
-        contextlib.nullcontext()
-        if output is None
-        else Results(output, choice, search, limits, query) as results,
-    ):
+    results: Labels | Results | None = None
+    if output is not None and output.lower().endswith(".npz"):
+        results = Labels(output, searcher_for, search, limits, query)
+    elif output is not None:
+        results = Results(output, choice, search, limits, query)
+    with Terminal() as terminal, results or contextlib.nullcontext():
         if results:
             rows, statuses = results.unfinished(rows), results.statuses
         solved = solve_rows(rows, searcher_for, limits, query, strict=bool(results), recorder=results)

@@ -3,14 +3,17 @@
 import codecs
 import contextlib
 import io
+import itertools
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from fewest.model.errors import FileError, excerpt
 
 STANDARD_INPUT = "-"
+BLOCK_CHARACTERS = 1 << 17
 LONGEST_LINE = 200_000_000
 """One line may be a whole JSON document. The limit only keeps an endless one from filling memory."""
 
@@ -60,19 +63,40 @@ def open_bytes(path: str) -> Iterator[io.BufferedReader]:
 
 
 def read_lines(file: io.BufferedReader) -> Iterator[Line]:
-    """Lines without their ends. Bytes that are not UTF-8 are read as Windows wrote them."""
-    text = io.TextIOWrapper(file, _encoding(file.peek(512)[:512]), errors="fewest-windows")
-    number = 0
-    try:
-        while line := text.readline(LONGEST_LINE):
-            number += 1
+    """Lines without their ends."""
+    with _decoded(file) as text:
+        for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), 1):
             if len(line) == LONGEST_LINE:
                 raise FileError(f"Line {number} has over {LONGEST_LINE:,} characters. Break it into lines.")
-            line = line.rstrip("\n\x1a").lstrip("\ufeff")
-            # A fence of Markdown, or a comment, in text that was pasted from elsewhere.
-            yield Line(number, "" if line.startswith("```") else "#" if line.startswith("//") else line)
+            yield _tidied(number, line)
+
+
+def read_blocks(file: io.BufferedReader) -> Iterator[Line]:
+    """Many whole lines at a time, for a reader that is quicker than a loop. Each block has its first line's number."""
+    with _decoded(file) as text:
+        number = 1
+        while block := text.read(BLOCK_CHARACTERS) + text.readline(LONGEST_LINE):
+            yield Line(number, block)
+            number += block.count("\n")
+
+
+def lines_in(block: Line) -> Iterator[Line]:
+    return itertools.starmap(_tidied, enumerate(block.text.removesuffix("\n").split("\n"), block.number))
+
+
+def _tidied(number: int, line: str) -> Line:
+    line = line.rstrip("\n\x1a").lstrip("\ufeff")
+    # A fence of Markdown, or a comment, in text that was pasted from elsewhere.
+    return Line(number, "" if line.startswith("```") else "#" if line.startswith("//") else line)
+
+
+@contextlib.contextmanager
+def _decoded(file: io.BufferedReader) -> Iterator[io.TextIOWrapper]:
+    """Bytes that are not UTF-8 are read as Windows wrote them."""
+    try:
+        yield io.TextIOWrapper(file, _encoding(file.peek(512)[:512]), errors="fewest-windows")
     except OSError as error:
-        raise FileError(f"Reading failed after line {number}: {error.strerror}. Check the file.") from None
+        raise FileError(f"Reading failed: {error.strerror}. Check the file.") from None
 
 
 def _encoding(start: bytes) -> str:

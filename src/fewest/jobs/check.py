@@ -1,4 +1,4 @@
-"""Judges a user's own moves, and finds the moves that a hint may give."""
+"""Judges a user's own moves."""
 
 import itertools
 import time
@@ -6,16 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from fewest.model.arrays import Path, Position, as_rows
-from fewest.model.errors import OptionError, PositionError
+from fewest.model.arrays import Path, Position
 from fewest.model.kernel import NO_SOLUTION
 from fewest.model.limits import Limits
 from fewest.model.moves import Niss, WrittenMoves
-from fewest.model.option_names import option
 from fewest.model.puzzle import Puzzle
-from fewest.model.rules import children_of, is_solvable, position_after, solves
+from fewest.model.rules import position_after, solves
 from fewest.model.search_state import CTRL_C
-from fewest.solving.searcher import CUT_SHORT, Searcher
+from fewest.solving.searcher import Searcher
 
 JUDGING_SECONDS = 10.0
 
@@ -200,26 +198,3 @@ class _Judge:
             for at in range(self.first, len(self._written.paths))
         )
         return [each for each in losses if each.lost]
-
-
-def best_moves(searcher: Searcher, position: Position, limits: Limits) -> list[str] | None:
-    """Every move that starts a shortest solution, or None if the limit leaves that open."""
-    puzzle, row = searcher.puzzle, as_rows([position])
-    if puzzle.rules.has_free_turns:
-        raise OptionError(
-            f"The best first move depends on the free turn before it. Leave out {option('free')}."
-        )
-    if not is_solvable(puzzle.rules, position):
-        raise PositionError(puzzle.rules.why_unsolvable(position))
-    distance = searcher.distances(row, limits)[0]
-    if distance <= 0:
-        return None if distance == CUT_SHORT else []
-    children, legal = (each[0] for each in children_of(puzzle.rules, row))
-    moves = list(itertools.compress(puzzle.rules.move_numbers, legal))
-    after = searcher.distances(children[legal], limits, longest=distance - 1)
-    if CUT_SHORT in after:
-        return None
-    return [
-        puzzle.notation.spell(position, (move,))[0]
-        for move in itertools.compress(moves, after == distance - 1)
-    ]

@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 
+from fewest.jobs.walks import walk_from
 from fewest.model.arrays import Array
 from fewest.model.limits import Limits
 from fewest.model.option_names import option
-from fewest.model.rules import Rules, children_of
 from fewest.solving.searcher import CUT_SHORT, Searcher
 
 MOST_WALKERS, LONGEST_STRETCH = 512, 200
@@ -93,7 +93,7 @@ class Climbers:
         wasted = random.poisson(np.minimum(gaps, LONGEST_STRETCH) * self._waste / 2 + np.log1p(failures) / 2)
         wasted += random.poisson(failures / 50)
         lengths = np.clip(gaps, 1, LONGEST_STRETCH) + wasted + wasted * (failures < 10)
-        ends = self._rules.as_read(_walk(self._rules, rows, lengths, random))
+        ends = self._rules.as_read(walk_from(self._rules, rows, lengths, random))
         reached = np.full(len(rows), CUT_SHORT)
         # An end beyond this is of no use, so its search need not find out how far beyond it lies.
         longest = wanted + gaps * self._may_overshoot
@@ -113,18 +113,3 @@ class Climbers:
             f"Found {found:,} of {count:,} positions at distance {self._distance} before the time limit.{doubt} "
             f"Raise {option('time_limit')}, or lower {option('distance')} or {option('count')}."
         )
-
-
-def _walk(rules: Rules, starts: Array, lengths: Array, random: "np.random.Generator") -> Array:
-    """Where it can, a step avoids the last position and everything one move from that."""
-    rows, weights = starts.copy(), np.random.default_rng(0).integers(1 << 62, size=starts.shape[1])
-    barred = np.zeros((len(rows), len(rules.move_numbers) + 1), np.int64)
-    for step in range(lengths.max()):
-        going = np.flatnonzero(lengths > step)
-        children, legal = children_of(rules, rows[going])
-        hashes = children @ weights
-        fresh = (hashes[:, :, None] != barred[going, None]).all(axis=2)
-        chosen = ((random.random(legal.shape) + fresh) * legal).argmax(axis=1)
-        barred[going] = np.column_stack([hashes * legal, rows[going] @ weights])
-        rows[going] = children[np.arange(len(going)), chosen]
-    return rows

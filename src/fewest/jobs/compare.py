@@ -1,12 +1,15 @@
 """Runs several algorithms and heuristics on the same positions."""
 
 import itertools
-import statistics
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
 
 from fewest.jobs.batch import Row
-from fewest.model.arrays import Position
+from fewest.jobs.iterations import IterationCounter
+from fewest.model.arrays import as_rows
 from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle
 from fewest.model.query import ONE_SOLUTION
@@ -37,6 +40,7 @@ class Comparison:
     seconds: float
     mean_heuristic: float | None
     message: str | None
+    engine: str
 
     @property
     def label(self) -> str:
@@ -45,9 +49,9 @@ class Comparison:
 
 def usable_rows(
     rows: Iterable[Row],
-) -> tuple[Puzzle | None, list[Position], list[tuple[Row, Status, str | None]]]:
-    """The first puzzle, its solvable positions, and each other row with the reason why it is left out."""
-    puzzle, positions = None, []
+) -> tuple[Puzzle | None, list[Row], list[tuple[Row, Status, str | None]]]:
+    """The first puzzle, its solvable rows, and each other row with the reason why it is left out."""
+    puzzle, usable = None, []
     left_out: list[tuple[Row, Status, str | None]] = []
     for row in rows:
         if row.puzzle is None:
@@ -64,8 +68,8 @@ def usable_rows(
             )
         else:
             puzzle = row.puzzle
-            positions.append(row.position)
-    return puzzle, positions, left_out
+            usable.append(row)
+    return puzzle, usable, left_out
 
 
 def pair_methods(algorithms: Sequence[str | None], heuristics: Sequence[str | None]) -> list[SearchOptions]:
@@ -76,34 +80,80 @@ def pair_methods(algorithms: Sequence[str | None], heuristics: Sequence[str | No
     )
 
 
-def compare_methods(
-    puzzle: Puzzle,
-    positions: Sequence[Position],
-    methods: Sequence[SearchOptions],
-    limits: Limits,
-) -> Iterator[Comparison]:
-    """The positions must be solvable. Each method's tables are freed before the next one's are loaded."""
+def searchers_for(puzzle: Puzzle, methods: Sequence[SearchOptions], limits: Limits) -> Iterator[Searcher]:
+    """All are checked before the first is used. Each one's tables are freed before the next one's are loaded."""
     searchers = [Searcher(puzzle, method, limits) for method in methods]
     for searcher in searchers:
         searcher.check(ONE_SOLUTION)
     while searchers:
-        searcher = searchers.pop(0)
-        heuristic = searcher.setup.heuristic
-        solutions = list(searcher.solve(positions, limits))
-        lengths = [solution.length for solution in solutions if solution.length is not None]
-        yield Comparison(
-            algorithm=searcher.setup.options.algorithm.name,
-            heuristic=heuristic.name if heuristic else None,
-            status=max((solution.status for solution in solutions), key=FROM_BEST_TO_WORST.index),
-            positions=len(solutions),
-            solved=len(lengths),
-            length=sum(lengths) if len(lengths) == len(solutions) else None,
-            expanded=sum(solution.expanded for solution in solutions),
-            generated=sum(solution.generated for solution in solutions),
-            seconds=round(sum(solution.seconds for solution in solutions), 6),
-            mean_heuristic=statistics.fmean(map(searcher.estimate, positions)) if heuristic else None,
-            message=next((solution.message for solution in solutions if solution.message), None),
-        )
+        yield searchers.pop(0)
+
+
+def by_method(searcher: Searcher, rows: Sequence[Row], limits: Limits) -> Comparison:
+    positions = [row.position for row in rows]
+    solutions = list(searcher.solve(positions, limits))
+    lengths = [solution.length for solution in solutions if solution.length is not None]
+    return Comparison(
+        **_method(searcher),
+        status=max((solution.status for solution in solutions), key=FROM_BEST_TO_WORST.index),
+        positions=len(solutions),
+        solved=len(lengths),
+        length=sum(lengths) if len(lengths) == len(solutions) else None,
+        expanded=sum(solution.expanded for solution in solutions),
+        generated=sum(solution.generated for solution in solutions),
+        seconds=round(sum(solution.seconds for solution in solutions), 6),
+        mean_heuristic=float(searcher.estimates(as_rows(positions)).mean())
+        if searcher.setup.heuristic
+        else None,
+        message=next((solution.message for solution in solutions if solution.message), None),
+    )
+
+
+def by_position(searcher: Searcher, rows: Sequence[Row], limits: Limits) -> Iterator[dict[str, Any]]:
+    for row, solution in zip(rows, searcher.solve([row.position for row in rows], limits), strict=True):
+        fields, has_estimate = solution.to_dict(), searcher.setup.heuristic is not None
+        yield {
+            **_method(searcher),
+            "id": row.id,
+            **{name: fields[name] for name in ("status", "length", "expanded", "generated", "seconds")},
+            "estimate": float(searcher.estimates(as_rows([row.position]))[0]) if has_estimate else None,
+        }
+
+
+def by_iteration(searcher: Searcher, rows: Sequence[Row], limits: Limits) -> Iterator[dict[str, Any]]:
+    counter = IterationCounter(searcher)
+    for row in rows:
+        for count in counter.count(row.position, limits):
+            yield {**_method(searcher), "id": row.id, **asdict(count)}
+
+
+def histogram(searcher: Searcher, rows: Sequence[Row], limits: Limits) -> Iterator[dict[str, Any]]:
+    """How many of the positions have each estimate."""
+    values, counts = np.unique(
+        searcher.estimates(as_rows([row.position for row in rows])), return_counts=True
+    )
+    for value, count in zip(values.tolist(), counts.tolist(), strict=True):
+        yield {**_method(searcher), "estimate": value, "positions": count, "share": count / len(rows)}
+
+
+def _method(searcher: Searcher) -> dict[str, Any]:
+    setup = searcher.setup
+    return {
+        "algorithm": setup.options.algorithm.name,
+        "heuristic": setup.heuristic.name if setup.heuristic else None,
+        "engine": searcher.engine,
+    }
+
+
+def plot_histograms(rows: Sequence[dict[str, Any]], path: str) -> None:
+    figure = new_figure(8, 4.5)
+    axes = figure.subplots()
+    for name, own in itertools.groupby(rows, lambda row: row["heuristic"]):
+        axes.plot(*zip(*((row["estimate"], row["share"]) for row in own), strict=True), "o-", label=name)
+    axes.set(xlabel="Estimate", ylabel="Share of the positions", ylim=(0, None))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False)
+    save_figure(figure, path)
 
 
 def plot_comparisons(rows: Sequence[Comparison], path: str) -> None:

@@ -6,7 +6,10 @@ same positions whatever the tables and the number of threads.
 
 import contextlib
 import itertools
+import math
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -27,7 +30,7 @@ from fewest.tables.memory import allocate
 DEFAULT_SECONDS = 60.0
 """For each position."""
 
-MOST = 10**12
+MOST, MOST_DISTANCES = 10**12, 10_000
 MOST_CELLS_AT_ONCE = 1 << 20
 MOST_DRAWS_EACH = 30
 MOST_LISTED, MOST_NUMBERED = 300_000, 50_000_000
@@ -40,25 +43,40 @@ def read_seed(seed: Any) -> "np.random.Generator":
 
 
 def generate_rows(
-    searcher: Searcher, count: int, distance: int | None, seed: object, limits: Limits
-) -> Iterator[Array]:
-    """Yield the positions, some rows at a time."""
+    searcher: Searcher, count: int, distance: int | range | None, seed: object, limits: Limits
+) -> Iterator[tuple[int | None, Array]]:
+    """Yield the positions, some rows at a time, each time with their distance if that is known."""
     rules, random, count = searcher.puzzle.rules, read_seed(seed), whole_number("count", count, most=MOST)
     if distance is None:
         most = max(MOST_CELLS_AT_ONCE // len(rules.goal), 1)
-        return (rules.random_rows(min(most, count - done), random) for done in range(0, count, most))
-    distance = whole_number("distance", distance, most=MOST)
-    if distance > rules.greatest_distance:
-        raise _too_far(rules, distance, int(rules.greatest_distance))
+        return ((None, rules.random_rows(min(most, count - done), random)) for done in range(0, count, most))
+    distances = _read_distances(distance)
+    if distances[-1] > rules.greatest_distance:
+        raise _too_far(rules, distances[-1], int(rules.greatest_distance))
     check_countable(rules)
     space = None
     with contextlib.suppress(UncountableError):
         space = rules.space()
-    listed = _list_layer(searcher, space, distance, count, random, limits) if space else None
-    if listed is not None:
-        return iter([listed])
-    limits = limits.or_else(DEFAULT_SECONDS)
-    return Climbers(searcher, distance, random, limits, space.positions if space else 1).find(count)
+    listing = _list_layers(searcher, space, distances[-1], limits) if space else _Listing([])
+    shares, limits = _shares(count, distances, listing), limits.or_else(DEFAULT_SECONDS)
+
+    def rows_at_distance(distance: int, count: int) -> Iterator[Array]:
+        if distance < len(listing.counts):
+            return iter([listing.draw(distance, count, random)])
+        return Climbers(searcher, distance, random, limits, space.positions if space else 1).find(count)
+
+    return ((each, rows) for each, share in shares.items() for rows in rows_at_distance(each, share))
+
+
+def _read_distances(distance: object) -> list[int]:
+    if not isinstance(distance, range):
+        return [whole_number("distance", distance, most=MOST)]
+    if not distance or distance[MOST_DISTANCES:] or min(distance) < 0:
+        raise OptionError(
+            f"A range for {option('distance')} must hold 1 to {MOST_DISTANCES:,} distances, none below 0. "
+            "Give the nearest first."
+        )
+    return sorted(distance)
 
 
 def as_one_array(puzzle: Puzzle, parts: Iterable[Array]) -> Array:
@@ -72,34 +90,69 @@ def _too_far(rules: Rules, distance: int, greatest: int) -> OptionError:
     )
 
 
-def _list_layer(
-    searcher: Searcher, space: Space, distance: int, count: int, random: "np.random.Generator", limits: Limits
-) -> Array | None:
-    """Draw uniformly from all positions at the distance, if they can be listed in a moment."""
+@dataclass(frozen=True)
+class _Listing:
+    """All positions up to some distance."""
+
+    counts: list[int]
+    rows_of: Callable[[int, Array], Array] = lambda _distance, places: places
+    complete: "Callable[[Array, np.random.Generator], Array] | None" = None
+
+    def most_at(self, distance: int) -> float:
+        return self.counts[distance] if distance < len(self.counts) and not self.complete else math.inf
+
+    def draw(self, distance: int, count: int, random: "np.random.Generator") -> Array:
+        size, rows_of = self.counts[distance], partial(self.rows_of, distance)
+        if complete := self.complete:
+            return _distinct(lambda n: complete(rows_of(random.choice(size, n)), random), count)
+        return rows_of(random.choice(size, count, replace=False))
+
+
+def _list_layers(searcher: Searcher, space: Space, farthest: int, limits: Limits) -> _Listing:
+    """As far toward a distance as positions can be listed in a moment."""
     from fewest.tables.breadth_first import BreadthFirst
     from fewest.tables.layers import OutOfRoomError, bytes_per_row, spread
 
-    def draw(counts: list[int], rows_of: Callable[[Array], Array]) -> Array:
-        if len(counts) <= distance:
-            raise _too_far(searcher.puzzle.rules, distance, len(counts) - 1)
-        if complete := space.complete:
-            return _distinct(lambda n: complete(rows_of(random.choice(counts[distance], n)), random), count)
-        if counts[distance] < count:
-            raise OptionError(
-                f"Only {counts[distance]:,} positions are {distance} moves from the goal. Lower {option('count')}."
-            )
-        return rows_of(random.choice(counts[distance], count, replace=False))
+    def whole(listing: _Listing) -> _Listing:
+        if len(listing.counts) <= farthest:
+            raise _too_far(searcher.puzzle.rules, farthest, len(listing.counts) - 1)
+        return listing
 
-    try:
-        layers = list(itertools.islice(spread(space, MOST_LISTED * bytes_per_row(space)), distance + 1))
-        return draw(list(map(len, layers)), layers[-1].__getitem__)
-    except OutOfRoomError:
-        projection = Projection(space.kinds)
+    def of_layers() -> _Listing:
+        return _Listing(
+            list(map(len, layers)), lambda distance, places: layers[distance][places], space.complete
+        )
+
+    layers: list[Array] = []
+    with contextlib.suppress(OutOfRoomError):
+        layers.extend(itertools.islice(spread(space, MOST_LISTED * bytes_per_row(space)), farthest + 1))
+        return whole(of_layers())
+    projection = Projection(space.kinds)
     if projection.size > min(MOST_NUMBERED, searcher.setup.budget):
-        return None
+        return of_layers()
     search = BreadthFirst(projection, space.inverses, allocate(projection.size, np.uint8), space.placements)
-    counts = list(itertools.islice(search.layers(limits.threads), distance + 1))
-    return draw(counts, lambda places: rows_at(space, search.routes_home(distance, places)))
+    counts = list(itertools.islice(search.layers(limits.threads), farthest + 1))
+    return whole(
+        _Listing(
+            counts,
+            lambda distance, places: rows_at(space, search.routes_home(distance, places)),
+            space.complete,
+        )
+    )
+
+
+def _shares(count: int, distances: list[int], listing: _Listing) -> dict[int, int]:
+    """How many positions each distance gets. Those that have the fewest are served first."""
+    shares, left = dict.fromkeys(distances, 0), count
+    for served, distance in enumerate(sorted(distances, key=listing.most_at)):
+        shares[distance] = int(min(left // (len(distances) - served), listing.most_at(distance)))
+        left -= shares[distance]
+    if left:
+        span = " to ".join(map(str, dict.fromkeys([distances[0], distances[-1]])))
+        raise OptionError(
+            f"Only {count - left:,} positions are {span} moves from the goal. Lower {option('count')}."
+        )
+    return {distance: share for distance, share in shares.items() if share}
 
 
 def _distinct(draw: Callable[[int], Array], count: int) -> Array:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fewest.model.errors import OptionError, excerpt
 
 BLIND = ("breadth-first", "depth-first", "iterative-deepening", "dijkstra", "subgoals")
-INFORMED = ("greedy", "astar", "weighted-astar", "idastar")
+INFORMED = ("greedy", "astar", "weighted-astar", "idastar", "beam")
 PROVING = ("breadth-first", "iterative-deepening", "dijkstra", "astar", "idastar")
 ALIASES = {
     "bfs": "breadth-first",
@@ -25,7 +25,7 @@ ALIASES = {
 
 @dataclass(frozen=True)
 class Algorithm:
-    """`parameter` is the weight of weighted A*, or the limit of depth-first search."""
+    """`parameter` is the weight of weighted A*, the width of a beam, or the limit of depth-first search."""
 
     kind: str = "idastar"
     parameter: float | None = None
@@ -47,16 +47,19 @@ class Algorithm:
         except ValueError:
             parameter = math.nan
         is_weight = kind == "weighted-astar" and 1 <= parameter < math.inf
-        if not is_weight and not (kind == "depth-first" and parameter >= 0 and parameter.is_integer()):
+        is_count = parameter.is_integer() and parameter >= {"depth-first": 0, "beam": 1}.get(kind, math.inf)
+        if not is_weight and not is_count:
             raise OptionError(
-                f"Cannot use {excerpt(text)}. Only a weight of 1 or more, as in weighted-astar:1.5, "
-                "or a depth limit, as in depth-first:20, may follow an algorithm's name."
+                f"Cannot use {excerpt(text)}. Only a weight of 1 or more, as in weighted-astar:1.5, a width, as in "
+                "beam:1000, or a depth limit, as in depth-first:20, may follow an algorithm's name."
             )
         return cls(kind, parameter)
 
     @property
     def name(self) -> str:
-        return self.kind if self.parameter is None else f"{self.kind}:{self.parameter:g}"
+        if self.parameter is None:
+            return self.kind
+        return f"{self.kind}:{self.parameter:{'.0f' if self.kind == 'beam' else 'g'}}"
 
     @property
     def informed(self) -> bool:

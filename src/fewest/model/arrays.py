@@ -49,6 +49,18 @@ def row_type(places: int) -> type[np.unsignedinteger[Any]]:
     return np.uint8 if places <= 256 else np.uint16
 
 
+def as_row_type(numbers: Array) -> tuple[Array, Array]:
+    """A copy of rows of any numbers, and whether each row kept its values."""
+    with np.errstate(invalid="ignore"):
+        rows = numbers.astype(row_type(numbers.shape[1]), order="C")
+    return rows, np.ones(len(rows), bool) if rows.dtype == numbers.dtype else (rows == numbers).all(axis=1)
+
+
+def permute_by_each(rows: Array, moves: Array) -> tuple[Array, Array]:
+    """The children of rows, where every move is a permutation of the places, and always legal."""
+    return rows.take(moves, axis=1), np.ones((len(rows), len(moves)), bool)
+
+
 def permute_along(rows: Array, moves: Array, paths: Array) -> Array:
     """Each row after its path, where a move is a permutation of the places. Other numbers do nothing."""
     permutations = np.tile(np.arange(rows.shape[1]), (END + 1, 1))

@@ -106,8 +106,11 @@ class BatchRunner(Protocol):
     def warm_up_batch(self, position: Array) -> None:
         """Compile `batch_pass`, so that compiling is not timed as search."""
 
-    def batch_pass(self, positions: Array, cap: int) -> BatchResults:
-        """Try at least one position, each for at most `cap` nodes, until about `cap` are spent in all."""
+    def batch_pass(self, positions: Array, cap: int, spans: Array | None = None) -> BatchResults:
+        """Try at least one position, each for at most `cap` nodes, until about `cap` are spent in all.
+
+        `spans` has for each a lower bound that is known already, and the longest solution that is of use.
+        """
 
 
 class Beams(Protocol):
@@ -182,3 +185,12 @@ class Planner(Protocol):
 
 class Kernel(Planner, BatchRunner, Protocol):
     """A puzzle's compiled search, with its tables loaded."""
+
+    def estimates(self, positions: Array) -> Array:
+        """The heuristic's value for each row."""
+
+    def automaton(self) -> Array | None:
+        """By state and move: the next state, or -1 for a move that is never tried. Context `c` starts in state `c`.
+
+        It is None if the kernel prunes in ways that no such table tells.
+        """

@@ -1,8 +1,10 @@
 """A puzzle is three things: its rules, its notation and its solvers. A caller takes the one that it needs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
+
+import numpy as np
 
 from fewest.model.arrays import Array, Path, Position
 from fewest.model.drawing import Drawing
@@ -11,8 +13,23 @@ from fewest.model.rules import Rules
 from fewest.model.table_sets import Heuristic, TableSource
 
 
+class Convention(NamedTuple):
+    """How another program holds positions and numbers moves."""
+
+    actions: Mapping[str, int]  # Its names in its order, each with our action.
+    write: Callable[[Array], Array] = np.copy
+    read: Callable[[Array], Array] = np.asarray  # It gives rows as the notation reads them.
+
+
 class Notation(Protocol):
     """How people write and see positions and moves. Whatever it gives out, it must read back."""
+
+    @property
+    def action_names(self) -> Sequence[str]:
+        """Names that do not depend on the position, in the order of the rules' `move_numbers`."""
+
+    def layouts(self) -> Mapping[str, Callable[[], Convention]]:
+        """By name, how other programs hold this puzzle in arrays."""
 
     def parse(self, position: object) -> Position:
         """Read text, nested lists or an array, or raise `PositionError`."""

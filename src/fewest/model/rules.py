@@ -32,6 +32,10 @@ class Rules(Protocol):
     def move_numbers(self) -> Sequence[int]: ...
 
     @property
+    def leads_to(self) -> Array:
+        """By context and action: the next context, or -1. If there are several, they are the cells of the blank."""
+
+    @property
     def goal(self) -> Position:
         """A position that passes the goal test. Others may pass it too."""
 
@@ -57,6 +61,12 @@ class Rules(Protocol):
 
     def play(self, rows: Array, paths: Array) -> tuple[Array, Array]:
         """Each row after its path, and whether that path was legal."""
+
+    def children(self, rows: Array) -> tuple[Array, Array]:
+        """By row and action: the row after it, and whether it is legal. An illegal one changes nothing.
+
+        An *action* is the place of a move in `move_numbers`.
+        """
 
     def is_goal(self, state: bytes) -> bool:
         """The goal test for a plain search, which keeps its many positions small as bytes."""
@@ -96,6 +106,10 @@ class BasicRules:
     @property
     def has_free_turns(self) -> bool:
         return False
+
+    @cached_property
+    def leads_to(self: Any) -> Array:
+        return np.zeros((1, len(self.move_numbers)), np.int64)
 
     def starts(self, rows: Array) -> Array:
         return rows[None]
@@ -167,10 +181,3 @@ def is_solvable(rules: Rules, position: Position) -> bool:
 
 def position_after(rules: Rules, position: Position, path: Path) -> Position:
     return tuple(rules.play(as_rows([position]), pad_paths([path]))[0][0].tolist())
-
-
-def children_of(rules: Rules, rows: Array) -> tuple[Array, Array]:
-    """By row, and by the place of a move in `move_numbers`: the row after that move, and whether it is legal."""
-    moves = np.array(rules.move_numbers, np.uint8)
-    after, legal = rules.play(np.repeat(rows, len(moves), axis=0), np.tile(moves, len(rows))[:, None])
-    return after.reshape(len(rows), len(moves), -1), legal.reshape(len(rows), -1)

@@ -79,3 +79,10 @@ class Heuristic:
     """It is meant for speed, and not for node counts to compare with the textbook's."""
 
     assumes: Trait = Trait.NONE
+    batch_function: Callable[[Array], Array] | None = None
+    """A user's function of many rows. It is given at most `batch_size` at once."""
+    batch_size: int = 16_384
+
+    @property
+    def needs_tables(self) -> bool:
+        return self.function is None

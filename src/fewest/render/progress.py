@@ -1,13 +1,18 @@
 """One line of progress on standard error, for the command and for `progress=True`."""
 
+import contextlib
 import sys
 import time
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Self
 
-from fewest.model.progress import Event, Finished, Preparing, Searching
+from fewest.model.errors import OptionError, excerpt
+from fewest.model.progress import Event, Finished, Listener, Preparing, Searching, reporting_to
 
 if TYPE_CHECKING:
     from rich.live import Live
+
+Progress = bool | Callable[[Event], object] | None
 
 QUIET_SECONDS = 0.3
 BAR_WIDTH = 20
@@ -95,3 +100,23 @@ def _duration(seconds: float) -> str:
         if seconds >= 2 * size:
             return f"{seconds / size:,.0f} {unit}"
     return f"{max(seconds, 1):.0f} s"
+
+
+def checked_progress(progress: Progress) -> Progress:
+    if not (progress is None or isinstance(progress, bool) or callable(progress)):
+        raise OptionError(f"progress must be True, False or a function, not {excerpt(progress)}.")
+    return progress
+
+
+def listener_for(progress: Progress) -> contextlib.AbstractContextManager[Listener | None]:
+    return (
+        ProgressBar()
+        if progress is True
+        else contextlib.nullcontext(progress if callable(progress) else None)
+    )
+
+
+@contextlib.contextmanager
+def showing(progress: Progress) -> Iterator[None]:
+    with listener_for(progress) as listener, reporting_to(listener):
+        yield

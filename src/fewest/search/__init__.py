@@ -1,10 +1,11 @@
 """The textbook searches, over plain callables and any hashable state.
 
-Each is called as `search(start, successors, is_goal, heuristic, **options)`, which `astar` explains.
-None of them recurses, so a path may be of any length.
+All but `bidirectional` are called as `search(start, successors, is_goal, heuristic, **options)`, which `astar`
+explains. None of them recurses, so a path may be of any length.
 """
 
 from fewest.search.best_first import astar, dijkstra, greedy, weighted_astar
+from fewest.search.both_ends import bidirectional
 from fewest.search.breadth_first import breadth_first
 from fewest.search.checker import Flaw, Verdict, check_heuristic
 from fewest.search.depth_first import depth_first, ida_star, iterative_deepening
@@ -15,6 +16,7 @@ __all__ = [
     "Result",
     "Verdict",
     "astar",
+    "bidirectional",
     "breadth_first",
     "check_heuristic",
     "depth_first",

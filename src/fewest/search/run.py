@@ -74,12 +74,14 @@ class Run(Generic[State]):
             return "node-limit"
         return "time-limit" if time.perf_counter() > self._deadline else None
 
-    def expand(self, state: State, cost: float, estimate: float = 0) -> Iterator[tuple[State, float]]:
+    def expand(
+        self, state: State, cost: float, estimate: float = 0, successors: Successors[State] | None = None
+    ) -> Iterator[tuple[State, float]]:
         """Yield each successor with the cost of the step to it."""
         self.expanded += 1
         if self._trace:
             self._trace(state, cost, estimate)
-        for successor in self._successors(state):
+        for successor in (successors or self._successors)(state):
             try:
                 child, step = successor
                 valid = step >= 0

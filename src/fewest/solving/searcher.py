@@ -15,7 +15,7 @@ from fewest.model.option_names import option
 from fewest.model.progress import Preparing, report
 from fewest.model.puzzle import Puzzle
 from fewest.model.query import ONE_SOLUTION, Query
-from fewest.model.rules import are_solvable, is_solvable, replay
+from fewest.model.rules import are_solvable, replay
 from fewest.model.search_state import CTRL_C, TIME_LIMIT, Journal, SearchState
 from fewest.model.solution import Interrupted, Solution
 from fewest.solving.options import SearchOptions
@@ -33,6 +33,7 @@ class Searcher:
     def __init__(self, puzzle: Puzzle, options: SearchOptions, limits: Limits) -> None:
         self.puzzle, self.setup = puzzle, Setup(puzzle, options, limits)
         self._strategy = choose_strategy(self.setup)
+        self.engine = self._strategy.engine
 
     def solve(
         self,
@@ -86,44 +87,54 @@ class Searcher:
         longest: Array | int = _DISTANCE.longest,
         on_progress: Callable[[Array], None] = lambda _found: None,
     ) -> Array:
-        """Each row's proven distance, `UNSOLVABLE` or `CUT_SHORT`.
+        return self.measure(rows, limits, 0, longest, on_progress)[0]
 
-        For a row beyond `longest` it may give any lower bound that is beyond it too, which spares much search.
-        `on_progress` is given the distances so far.
+    def measure(
+        self,
+        rows: Array,
+        limits: Limits,
+        least: Array | int = 0,
+        longest: Array | int = _DISTANCE.longest,
+        on_progress: Callable[[Array], None] = lambda _found: None,
+    ) -> tuple[Array, Array]:
+        """Each row's proven distance, `UNSOLVABLE` or `CUT_SHORT`; and the first move of a solution, or `END`.
+
+        No row may be nearer than `least`, which must have the parity of its solutions if they all have one. For a row
+        beyond `longest` it may give any lower bound that is beyond it too, which spares much search. `on_progress`
+        is given the distances so far.
         """
         if not self.setup.proves:
             raise OptionError(
                 "Distances are proven, and this algorithm or heuristic proves nothing. Use solve."
             )
-        distances, limits = (
-            np.full(len(rows), UNSOLVABLE),
-            limits.or_else(self.puzzle.solvers.default_seconds),
-        )
-        waiting, longest = (
-            np.flatnonzero(are_solvable(self.puzzle.rules, rows)),
-            np.broadcast_to(longest, len(rows)),
-        )
-        for results in self._batch_pass(rows[waiting], limits):
+        distances, first_moves = np.full(len(rows), UNSOLVABLE), np.full(len(rows), END)
+        limits, spans = limits.or_else(self.puzzle.solvers.default_seconds), _spans(rows, least, longest)
+        waiting = np.flatnonzero(are_solvable(self.puzzle.rules, rows))
+        for results in self._batch_pass(rows[waiting], spans[waiting], limits):
             places, waiting = np.split(waiting, [len(results.bounds)])
-            distances[places] = results.bounds
-            for hard in np.flatnonzero(~results.solved).tolist():
+            distances[places] = np.where(results.bounds < NO_SOLUTION, results.bounds, UNSOLVABLE)
+            if results.paths.size:
+                first_moves[places] = np.where(results.solved, results.paths[:, 0], END)
+            for hard in np.flatnonzero(~results.solved & (results.bounds <= spans[places, 1])).tolist():
                 state, place = SearchState.after(results, hard), places[hard]
-                self._finish(rows[place], state, replace(_DISTANCE, longest=int(longest[place])), limits)
+                self._finish(rows[place], state, replace(_DISTANCE, longest=int(spans[place, 1])), limits)
                 found = state.lower_bound if state.finished else CUT_SHORT
                 distances[place] = UNSOLVABLE if state.lower_bound >= NO_SOLUTION else found
+                first_moves[place] = (*state.solutions[0], END)[0] if state.solutions else END
                 on_progress(distances[: place + 1])
             on_progress(distances[: waiting[0] if len(waiting) else len(rows)])
-        return distances
+        return distances, first_moves
 
-    def estimate(self, position: Position) -> float:
-        needs_tables = self.setup.heuristic and not self.setup.heuristic.function
-        if needs_tables and not is_solvable(self.puzzle.rules, position):
-            return math.inf
-        rules, estimate = self.puzzle.rules, self.setup.estimator()
-        starts = rules.starts(as_rows([position]))[:, 0]
-        return min(
-            estimate(tuple(start.tolist())) for start in starts[rules.solvable(starts) | (not needs_tables)]
-        )
+    def estimates(self, rows: Array) -> Array:
+        """The heuristic's values. Tables have none for an unsolvable position, which gets infinity."""
+        rules, heuristic, least = self.puzzle.rules, self.setup.heuristic, np.full(len(rows), math.inf)
+        for starts in rules.starts(rows):
+            usable = (
+                rules.solvable(starts) if heuristic and heuristic.needs_tables else np.ones(len(rows), bool)
+            )
+            if usable.any():
+                least[usable] = np.minimum(least[usable], self.setup.batch_estimator()(starts[usable]))
+        return least
 
     def check(self, query: Query) -> None:
         """Raise now if the options cannot answer the query, or their tables cannot fit."""
@@ -138,13 +149,15 @@ class Searcher:
     def _first_states(self, rows: Array, limits: Limits, query: Query) -> Iterator[SearchState]:
         # The batch pass stops at a position's first solution.
         for results in (
-            [BatchResults.untried(len(rows))] if query.wants_many else self._batch_pass(rows, limits)
+            [BatchResults.untried(len(rows))]
+            if query.wants_many
+            else self._batch_pass(rows, _spans(rows), limits)
         ):
             yield from (SearchState.after(results, row) for row in range(len(results.bounds)))
 
-    def _batch_pass(self, rows: Array, limits: Limits) -> Iterator[BatchResults]:
+    def _batch_pass(self, rows: Array, spans: Array, limits: Limits) -> Iterator[BatchResults]:
         start = 0
-        for results in self._strategy.batch_pass(rows, limits):
+        for results in self._strategy.batch_pass(rows, spans, limits):
             report(Preparing("Searching"))
             solved = np.flatnonzero(results.solved)
             self._verify(rows[start + solved], results.paths[solved], results.bounds[solved])
@@ -182,3 +195,7 @@ class Searcher:
         rules = self.puzzle.rules
         if not (replay(rules, rows, paths) & ((paths != END).sum(axis=1) == lengths)).all():
             raise RuntimeError(f"A solution for {rules.name} failed its replay. This is a bug in fewest.")
+
+
+def _spans(rows: Array, least: Array | int = 0, longest: Array | int = _DISTANCE.longest) -> Array:
+    return np.column_stack([np.broadcast_to(each, len(rows)) for each in (least, longest)]).astype(np.int64)

@@ -4,10 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import numpy as np
+
 from fewest.engine.backends.gpu.device import open_device
-from fewest.model.arrays import as_rows
+from fewest.model.arrays import Array, as_rows
+from fewest.model.kernel import NO_SOLUTION
 from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle, Resources
+from fewest.search.run import checked
 from fewest.solving.options import SearchOptions
 from fewest.tables.memory import table_budget
 from fewest.tables.store import Store
@@ -34,3 +38,16 @@ class Setup:
         kernel = self.tiers.kernel(0, math.inf)
         kernel.estimate(as_rows([self.puzzle.rules.goal])[0])  # Compiles before any clock starts.
         return lambda state: kernel.estimate(as_rows([tuple(state)])[0])
+
+    def batch_estimator(self) -> Callable[[Array], Array]:
+        """Likewise as a function of many rows."""
+        heuristic = self.heuristic
+        if heuristic and heuristic.batch_function:
+            return heuristic.batch_function
+        # The kernel of a heuristic that proves nothing rounds its values.
+        if heuristic and heuristic.table_sets and heuristic.admissible:
+            kernel = self.tiers.kernel(0, math.inf)
+            kernel.estimates(as_rows([self.puzzle.rules.goal]))
+            return lambda rows: np.where((values := kernel.estimates(rows)) < NO_SOLUTION, values, math.inf)
+        estimate = self.estimator()
+        return lambda rows: np.array(list(map(checked(estimate), rows.tolist())), float)

@@ -17,7 +17,7 @@ from fewest.model.arrays import Position, as_rows
 from fewest.model.errors import InputError, OptionError, PositionError
 from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle
-from fewest.model.rules import children_of, is_solvable, position_after, solves
+from fewest.model.rules import is_solvable, position_after, solves
 from fewest.model.solution import Interrupted
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.solving.cache import SearcherCache
@@ -133,7 +133,9 @@ def make_app(limits: Limits, host: str) -> FastAPI:
         def work() -> Iterator[Line]:
             puzzle = asked.read()[0]
             searcher = searchers.get(puzzle, SearchOptions(), limits)
-            (rows,) = generate_rows(searcher, 1, asked.distance, asked.seed, within(asked, limits.seconds))
+            ((_, rows),) = generate_rows(
+                searcher, 1, asked.distance, asked.seed, within(asked, limits.seconds)
+            )
             yield _describe(puzzle, tuple(rows[0].tolist()))
 
         return streamed(work)
@@ -149,7 +151,7 @@ def make_app(limits: Limits, host: str) -> FastAPI:
 def _describe(puzzle: Puzzle, position: Position) -> dict[str, Any]:
     rules, notation = puzzle.rules, puzzle.notation
     drawing, solvable = notation.drawing(position), is_solvable(rules, position)
-    legal = itertools.compress(rules.move_numbers, children_of(rules, as_rows([position]))[1][0])
+    legal = itertools.compress(rules.move_numbers, rules.children(as_rows([position]))[1][0])
     return {
         "puzzle": rules.name,
         "position": notation.format(position),

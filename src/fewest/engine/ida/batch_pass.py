@@ -19,12 +19,12 @@ ROWS_SPOKEN_FOR = 100
 """A few rows say little of the rest, so each may predict the cost of only this many."""
 
 
-def batch_pass(rows: Array, backend: Backend, limits: Limits) -> Iterator[BatchResults]:
+def batch_pass(rows: Array, spans: Array, backend: Backend, limits: Limits) -> Iterator[BatchResults]:
     """Yield the results of all rows in order, some at a time."""
     done = 0
     while done < len(rows):
         try:
-            for results in _Slicer(rows[done:], backend, limits):
+            for results in _Slicer(rows[done:], spans[done:], backend, limits):
                 done += len(results.bounds)
                 yield results
         except StalledError:  # The wait has used up the time of one row.
@@ -42,8 +42,8 @@ class _Slice(NamedTuple):
 class _Slicer:
     """Cuts the rows into slices that take about half a work unit each."""
 
-    def __init__(self, rows: Array, backend: Backend, limits: Limits) -> None:
-        self._rows, self._backend = rows, backend
+    def __init__(self, rows: Array, spans: Array, backend: Backend, limits: Limits) -> None:
+        self._rows, self._spans, self._backend = rows, spans, backend
         self._limits = replace(limits, threads=min(limits.threads, len(rows)))
         self._slice_rows = 1
         # What rows have cost under the tables now in use.
@@ -81,5 +81,5 @@ class _Slicer:
         half_a_unit = cap * self._counted // (2 * self._nodes + 1)
         vouched_for = pace.rows_per_batch // 2048 * self._counted
         self._slice_rows = max(1, min(vouched_for, half_a_unit, pace.rows_per_batch))
-        future = workers.submit(runner.batch_pass, self._rows[start:stop], cap)
+        future = workers.submit(runner.batch_pass, self._rows[start:stop], cap, self._spans[start:stop])
         return _Slice(start, stop, runner.heuristic, future)

@@ -34,6 +34,12 @@ CACHE_LINE_WORDS = 8
 _spare = threading.local()
 
 
+def spans_in_batch(spans: Array | None, count: int) -> Array:
+    """The first and the last bound that the batch pass may try for each position."""
+    given = np.tile([0, LONGEST_IN_BATCH], (count, 1)) if spans is None else spans[:count]
+    return np.minimum(given, [NO_SOLUTION, LONGEST_IN_BATCH])
+
+
 class BlockKernel:
     """A subclass may change how positions are encoded, how paths become solutions, and how it plans."""
 
@@ -66,7 +72,15 @@ class BlockKernel:
     def estimate(self, position: Array) -> int:
         return walk.estimate(self.data, self.workspace(0), self.encode(position[None])[0])
 
-    def batch_pass(self, positions: Array, cap: int) -> BatchResults:
+    def estimates(self, positions: Array) -> Array:
+        estimates = np.empty(len(positions), np.int64)
+        walk.estimate_each(self.data, self.workspace(0), self.encode(positions), estimates)
+        return estimates
+
+    def automaton(self) -> Array | None:
+        return None
+
+    def batch_pass(self, positions: Array, cap: int, spans: Array | None = None) -> BatchResults:
         positions = self.encode(positions[: self.pace.rows_per_batch])
         work = self.workspace(LONGEST_IN_BATCH)
         rows = np.empty((len(positions), 4), np.int64)
@@ -74,7 +88,9 @@ class BlockKernel:
         started = time.perf_counter()
         # A later iteration would most likely be cut off, and done again.
         last_start = int(3 * cap / self.growth)
-        tried = walk.deepen_each(self.data, work, positions, LONGEST_IN_BATCH, cap, last_start, rows, nodes)
+        tried = walk.deepen_each(
+            self.data, work, positions, spans_in_batch(spans, len(positions)), cap, last_start, rows, nodes
+        )
         seconds = time.perf_counter() - started
         bounds, solved, expanded, generated = rows[:tried].T
         # Compiled code has no clock, so the positions of one call share its time by their nodes.

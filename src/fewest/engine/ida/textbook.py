@@ -49,6 +49,12 @@ def _estimate(data: Any, state: Array, position: Array) -> int:
 
 
 @entry
+def _estimate_each(data: Any, state: Array, positions: Array, estimates: Array) -> None:
+    for row in range(len(positions)):
+        estimates[row] = _estimate(data, state, positions[row])
+
+
+@entry
 def _walk(data: Any, trail: Trail, floor: int, bound: int, budget: int) -> tuple[int, bool, int, int, int]:
     """Search below the first `floor` moves of the trail, from the position that `_estimate` set up.
 
@@ -96,6 +102,9 @@ class TextbookKernel:
         """A position as `set_up` wants it."""
         return position
 
+    def encode_each(self, positions: Array) -> Array:
+        return np.array(list(map(self.encode, positions)))
+
     def is_goal(self, position: Array) -> bool:
         raise NotImplementedError
 
@@ -115,7 +124,7 @@ class TextbookKernel:
     def warm_up_batch(self, position: Array) -> None:
         """There is nothing to compile."""
 
-    def batch_pass(self, positions: Array, cap: int) -> BatchResults:
+    def batch_pass(self, positions: Array, cap: int, spans: Array | None = None) -> BatchResults:
         """The textbook takes one position at a time."""
         return BatchResults.untried(len(positions), self.heuristic)
 
@@ -124,6 +133,14 @@ class TextbookKernel:
 
     def estimate(self, position: Array) -> int:
         return _estimate(self.data, self._trail(0).state, self.encode(position))
+
+    def estimates(self, positions: Array) -> Array:
+        estimates = np.empty(len(positions), np.int64)
+        _estimate_each(self.data, self._trail(0).state, self.encode_each(positions), estimates)
+        return estimates
+
+    def automaton(self) -> Array | None:
+        return None
 
     def search(self, unit: WorkUnit) -> Outcome:
         if self.is_goal(unit.position):

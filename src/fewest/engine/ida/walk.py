@@ -101,6 +101,12 @@ def estimate(data: Any, work: Workspace, position: Array) -> int:
 
 
 @entry
+def estimate_each(data: Any, work: Workspace, positions: Array, estimates: Array) -> None:
+    for row in range(len(positions)):
+        estimates[row] = estimate(data, work, positions[row])
+
+
+@entry
 def search_below(data: Any, work: Workspace, prefixes: Array, bound: int, budget: int) -> int:
     """Search below prefixes, the last first, from the root that `estimate` left in the trail.
 
@@ -141,7 +147,7 @@ def deepen_each(
     data: Any,
     work: Workspace,
     positions: Array,
-    longest: int,
+    spans: Array,
     cap: int,
     last_start: int,
     rows: Array,
@@ -149,14 +155,14 @@ def deepen_each(
 ) -> int:
     """Run whole IDA* searches, one position after another, until `cap` nodes are expanded in all.
 
-    Give up on a position after `cap` nodes of its own, and start no iteration after `last_start` nodes or beyond
-    the bound `longest`. Fill its row, and keep its solved node. Return how many positions were tried.
+    Give up on a position after `cap` nodes of its own, and start no iteration after `last_start` nodes or outside
+    its span of bounds. Fill its row, and keep its solved node. Return how many positions were tried.
     """
     tally, spent, tried = work.tally, 0, 0
     while tried < len(positions) and spent < cap:
-        bound = estimate(data, work, positions[tried])
+        bound = max(estimate(data, work, positions[tried]), spans[tried, 0])
         tally[TOP] = tally[FOUND] = tally[EXPANDED] = tally[GENERATED] = 0
-        while bound <= longest and tally[EXPANDED] <= last_start:
+        while bound <= spans[tried, 1] and tally[EXPANDED] <= last_start:
             width = compiled_node_width(data, bound)
             _start_path(data, work.trail, bound, width)
             copy_node(work.trail, 0, work.stack, 0, width)

@@ -32,6 +32,11 @@ class Checkpoint:
         self._key: Callable[[], str] = str
         self._warned = False
 
+    @property
+    def first_row(self) -> int:
+        """The row whose search an earlier run saved, or else 0."""
+        return self._saved["row"] if self._saved else 0
+
     def move_to(self, row: int, key: Callable[[], str], was_keyed: Callable[[str], bool]) -> None:
         """All rows before this one are finished. `was_keyed` knows the keys that older releases gave the row."""
         saved = self._saved

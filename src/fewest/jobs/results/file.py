@@ -3,73 +3,52 @@
 import codecs
 import contextlib
 import itertools
-import json
 import os
 import time
 import warnings
 from collections.abc import Iterator, Mapping
-from functools import lru_cache, partial
-from typing import Any, Self
+from functools import partial
+from typing import Any
 
-import xxhash
-
-from fewest.files.writing import cannot_write, sole_writer, with_home
 from fewest.jobs.batch import Row
 from fewest.jobs.results.checkpoint import Checkpoint
 from fewest.jobs.results.lines import CsvLines, JsonLines
+from fewest.jobs.results.output import LEFT_WHOLE, Output, digest_of
 from fewest.model.errors import FileError, InputError, excerpt
 from fewest.model.limits import Limits
-from fewest.model.query import EVERY_SOLUTION, ONE_SOLUTION, Query
+from fewest.model.query import Query
 from fewest.model.rules import solves
 from fewest.model.solution import Solution, Status
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.puzzles.first_release import FirstReading, FirstRelease
 from fewest.solving.options import SearchOptions
 
-VERSION = 1
 SYNCING_SECONDS = 5.0
-LEFT_WHOLE = "It is left as it is. Choose another --output, or delete it."
-_OTHER_FORMATS = (".npy", ".npz", ".parquet", ".tsv", ".xls", ".xlsx")
+_OTHER_FORMATS = (".npy", ".parquet", ".tsv", ".xls", ".xlsx")
 
 
-class Results:
+class Results(Output):
     """Only final rows go in: not an interrupted one, nor one that failed for want of memory or a GPU."""
 
     def __init__(
         self, path: str, choice: PuzzleChoice, options: SearchOptions, limits: Limits, query: Query
     ) -> None:
-        self._path, self._first_release = with_home(path), FirstRelease(choice)
+        super().__init__(path, options, limits, query)
         if self._path.suffix.lower() in _OTHER_FORMATS:
-            raise FileError("Results are written as JSON Lines or CSV. End the name in .jsonl or .csv.")
+            raise FileError(
+                "Results are JSON Lines, CSV or an archive. End the name in .jsonl, .csv or .npz."
+            )
+        self._first_release = FirstRelease(choice)
         self._lines = CsvLines() if self._path.suffix.lower() == ".csv" else JsonLines()
-        seconds = limits.seconds if limits.is_timed else None
-        # The first release knew only these two queries, and its rows must keep their digests.
-        wanted = (
-            query.wants_many if query in (ONE_SOLUTION, EVERY_SOLUTION) else [query.most_listed, query.slack]
-        )
-        self._options = json.dumps([options.algorithm.name, options.heuristic, seconds, wanted])
         self._synced, self._line_end = time.monotonic(), b"\n"
-        self.statuses: set[Status] = set()
-        self.count = self.kept = 0
         self._has_warned = False
 
-    def __enter__(self) -> Self:
-        with contextlib.ExitStack() as stack:
-            try:
-                if self._path.exists() and not self._path.is_file():
-                    raise FileError(
-                        f"{excerpt(self._path, 200)} is no plain file. Give --output the name of one."
-                    )
-                stack.enter_context(sole_writer(self._path))
-                self.journal = Checkpoint(self._path.with_name(self._path.name + ".checkpoint"))
-                self._file = stack.enter_context(self._path.open("a+b", buffering=0))
-            except OSError as error:
-                raise cannot_write(self._path, error) from None
-            self._stack = stack.pop_all()
-        return self
+    @property
+    def journal(self) -> Checkpoint:
+        return self._checkpoint
 
-    def __exit__(self, *_exception: object) -> None:
-        self._stack.close()
+    def _open(self, stack: contextlib.ExitStack) -> None:
+        self._file = stack.enter_context(self._path.open("a+b", buffering=0))
 
     def unfinished(self, rows: Iterator[Row]) -> Iterator[Row]:
         """Check the file against the first rows, and pass on the rest. Nothing is changed if they differ.
@@ -132,7 +111,7 @@ class Results:
             raise self._foreign()
         if not is_row(row.text, self._digest(row)):
             old = self._first_reading(row)
-            if not old or not is_row(old.position, _digest(self._options, old.identity)):
+            if not old or not is_row(old.position, digest_of(self._options, old.identity)):
                 raise self._foreign()
             # The puzzle was read as an easier one, so its bounds hold, and so does a solution that still solves.
             if old.fault and not self._still_solves(row, fields):
@@ -178,16 +157,10 @@ class Results:
     def _first_reading(self, row: Row) -> FirstReading | None:
         return self._first_release.reading(row.given) if row.puzzle else None
 
-    def _digest(self, row: Row) -> str:
-        return _digest(self._options, row.puzzle.rules.identity if row.puzzle else "")
-
-    def _key(self, row: Row) -> str:
-        return f"{self._digest(row)} {row.text if row.puzzle else ''}"
-
     def _was_keyed(self, row: Row, key: str) -> bool:
         """Whether the first release gave a checkpoint of this row that key."""
         old = self._first_reading(row)
-        if not old or key != f"{_digest(self._options, old.identity)} {old.position}":
+        if not old or key != f"{digest_of(self._options, old.identity)} {old.position}":
             return False
         if old.fault:
             raise FileError(
@@ -205,8 +178,3 @@ class Results:
             f"{excerpt(self._path, 200)} holds something other than this input's results under these options, "
             f"from row {self.count + 1}. {LEFT_WHOLE}"
         )
-
-
-@lru_cache(maxsize=64)
-def _digest(options: str, identity: str) -> str:
-    return f"v{VERSION}-{xxhash.xxh3_64_hexdigest((options + identity).encode(errors='backslashreplace'))}"

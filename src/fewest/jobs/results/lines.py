@@ -5,6 +5,7 @@ import csv
 import io
 import json
 import re
+import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -92,7 +93,7 @@ def _as_cell(value: object) -> str:
 def sparing_results(path: Path) -> Iterator[None]:
     """For replacing a file, unless it holds results or a checkpoint, or a run is about to write some there."""
     with sole_writer(path):
-        if _FIRST_LINE.match(_first_line(path)):
+        if _FIRST_LINE.match(_first_line(path)) or _has_labels(path):
             raise FileError(
                 f"{excerpt(path, 200)} holds results of solve. Choose another --output, or delete it."
             )
@@ -103,3 +104,9 @@ def _first_line(path: Path) -> str:
     with contextlib.suppress(FileError), open_bytes(str(path)) as file:  # There is none, or it is no text.
         return next((text for _, text in read_lines(file) if text.strip()), "")
     return ""
+
+
+def _has_labels(path: Path) -> bool:
+    with contextlib.suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return "optimal_moves.npy" in archive.namelist()
+    return False

@@ -1,9 +1,9 @@
 """How cubes and their moves are read, written and drawn."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -11,9 +11,11 @@ from fewest.model.arrays import Array, Path, Position, as_rows, pad_paths
 from fewest.model.drawing import Drawing, Patch
 from fewest.model.errors import PositionError
 from fewest.model.moves import Niss, WrittenMoves
+from fewest.model.puzzle import Convention
 from fewest.model.rules import position_after
 from fewest.puzzles.cube.cubies import FIRST_OF_KIND, IDENTITY, PIECE, cubies_of, stickers_in
 from fewest.puzzles.cube.facelets import CENTRES, FACES, SOLVED, STICKERS, inverse_move
+from fewest.puzzles.cube.layouts import cayleypy, deepcubea
 from fewest.puzzles.cube.move_text import not_allowed, read_moves, rotation_of, spell_moves
 from fewest.puzzles.cube.rules import ROWS_AT_ONCE, CubeRules
 from fewest.puzzles.cube.state_text import by_centres, read_cube, write_cube
@@ -33,6 +35,16 @@ class CubeNotation:
     @cached_property
     def _written_order(self) -> list[int]:
         return [9 * FACES.index(face) + sticker for face in self.face_order for sticker in range(9)]
+
+    @property
+    def action_names(self) -> Sequence[str]:
+        return [self.spell(self.rules.goal, (move,))[0] for move in self.rules.move_numbers]
+
+    def layouts(self) -> Mapping[str, Callable[[], Convention]]:
+        return {
+            name: partial(make, self.action_names, self._written_order)
+            for name, make in (("deepcubea", deepcubea), ("cayleypy", cayleypy))
+        }
 
     def parse(self, position: object) -> Position:
         return self._as_read(read_cube(position, self.face_order))

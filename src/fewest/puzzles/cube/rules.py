@@ -12,7 +12,7 @@ import numpy as np
 
 from fewest.groups.membership import Group
 from fewest.groups.pieces import Pieces
-from fewest.model.arrays import Array, Path, Position, as_rows, pad_paths, permute_along
+from fewest.model.arrays import Array, Path, Position, as_rows, pad_paths, permute_along, permute_by_each
 from fewest.model.option_names import option
 from fewest.model.rules import BasicRules
 from fewest.model.space import Space
@@ -157,6 +157,9 @@ class CubeRules(BasicRules):
 
     def random_rows(self, count: int, random: "np.random.Generator") -> Array:
         return np.array(self.goal, np.uint8)[_group(self.moveset).random_elements(count, STICKERS, random)]
+
+    def children(self, rows: Array) -> tuple[Array, Array]:
+        return permute_by_each(rows, self.moveset.permutations[self.move_numbers])
 
     def successors(self, state: bytes) -> Iterator[tuple[int, bytes]]:
         moves = self.moveset.single_moves

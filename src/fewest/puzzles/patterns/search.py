@@ -38,6 +38,12 @@ class PatternKernel(BlockKernel):
     def encode(self, positions: Array) -> Array:
         return self._databases.problem.encode(positions)
 
+    def automaton(self) -> Array | None:
+        """In rounds, one child's estimate may rule out its siblings."""
+        is_plain = self._data.rounds == 1 and not self._data.inverted.any()
+        in_order = list(self._databases.problem.move_numbers) == list(range(self._data.branching))
+        return self._data.automaton.reshape(-1, self._data.branching) if is_plain and in_order else None
+
     def exhaustive(self) -> "PatternKernel":
         """Two moves that commute are tried in one order, and in none if they merge. Nothing else is pruned."""
         problem, commuting = self._databases.problem, None

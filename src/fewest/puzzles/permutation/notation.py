@@ -4,7 +4,7 @@ import contextlib
 import re
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +15,7 @@ from fewest.model.drawing import AT_HOME, AWAY, Drawing, Patch
 from fewest.model.errors import OptionError, PositionError
 from fewest.model.moves import Niss, WrittenMoves
 from fewest.model.option_names import option
+from fewest.model.puzzle import Convention
 from fewest.model.traits import Trait
 from fewest.puzzles.permutation.definition import IGNORED
 from fewest.puzzles.permutation.moveset import read_moves
@@ -37,6 +38,16 @@ class PermutationNotation:
     @cached_property
     def reader(self) -> StateReader:
         return StateReader(self.rules.definition)
+
+    @property
+    def action_names(self) -> Sequence[str]:
+        return self.rules.move_names
+
+    def layouts(self) -> Mapping[str, Callable[[], Convention]]:
+        """CayleyPy's states are rows of colours too, and its generators permute them as our moves do."""
+        return {
+            "cayleypy": lambda: Convention({name: action for action, name in enumerate(self.action_names)})
+        }
 
     def parse(self, position: object) -> Position:
         # A list of numbers can fit both ways. The colours win, so that our own rows always read back.
@@ -69,8 +80,8 @@ class PermutationNotation:
             )
         return row
 
-    def parse_numbers(self, numbers: Array) -> None:
-        return None
+    def parse_numbers(self, numbers: Array) -> tuple[Array, Array] | None:
+        return self.rules.palette.read_rows(numbers) if numbers.shape[1:] == (len(self.rules.goal),) else None
 
     def format(self, position: Position) -> str:
         return self.rules.palette.write(position)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from fewest.model.arrays import Position
+from fewest.model.arrays import Array, Position, as_row_type
 from fewest.model.errors import PositionError, excerpt
 from fewest.puzzles.permutation.definition import IGNORED, Orbit, Piece
 
@@ -78,15 +78,32 @@ class Palette:
 
     def read_row(self, given: Any) -> Position | None:
         """The position, if this is one of our own rows, with a colour for each point."""
-        with contextlib.suppress(TypeError, ValueError, OverflowError, IndexError):
-            numbers = np.asarray(
-                given.tolist() if hasattr(given, "tolist") else given
-            )  # Its type may be `object`.
+        with contextlib.suppress(TypeError, ValueError, OverflowError):
+            # An array of objects may hold numbers.
+            numbers = np.asarray(given.tolist() if hasattr(given, "tolist") else given)
             if numbers.dtype.kind in "iuf" and numbers.shape == (len(self.goal),):
-                row = tuple(map(int, numbers.tolist()))
-                if (numbers == row).all() and self.paint(self.state(row)) == row:
-                    return row
+                rows, sound = self.read_rows(numbers[None])
+                return tuple(rows[0].tolist()) if sound[0] else None
         return None
+
+    def read_rows(self, numbers: Array) -> tuple[Array, Array]:
+        """The rows, and whether each has the goal's pieces, whole and in their own orbits."""
+        rows, sound = as_row_type(numbers)
+        start, firsts = 0, np.array([colour - piece.twist for colour, piece in enumerate(self._pieces)])
+        following = np.concatenate(
+            [np.roll(own, -1) for colours in self._colours for own in colours.values()]
+        )
+        sound &= (rows < len(firsts)).all(axis=1)
+        colours = np.minimum(rows, len(firsts) - 1)
+        for orbit in self._orbits:
+            end, ways = start + len(orbit.solved) * orbit.orientations, orbit.orientations
+            slots = colours[:, start:end].reshape(len(rows), len(orbit.solved), ways)
+            sound &= (following[slots] == np.roll(slots, -1, axis=2)).all(axis=(1, 2))
+            sound &= (np.sort(firsts[slots[..., 0]]) == np.sort(firsts[list(self.goal[start:end:ways])])).all(
+                axis=1
+            )
+            start = end
+        return rows, sound
 
 
 def _in_order(orbit: Orbit, whole: Orbit) -> list[Piece]:

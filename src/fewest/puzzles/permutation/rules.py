@@ -10,7 +10,7 @@ import numpy as np
 
 from fewest.groups.commuting import Commuting
 from fewest.groups.pieces import Pieces
-from fewest.model.arrays import END, Array, Path, Position, permute_along
+from fewest.model.arrays import END, Array, Path, Position, permute_along, permute_by_each
 from fewest.model.option_names import option
 from fewest.model.rules import BasicRules
 from fewest.model.space import Space
@@ -89,6 +89,9 @@ class PermutationRules(BasicRules):
     def play(self, rows: Array, paths: Array) -> tuple[Array, Array]:
         legal = ((paths < len(self.moves)) | (paths == END)).all(axis=1)
         return permute_along(rows, self.permutations, paths), legal
+
+    def children(self, rows: Array) -> tuple[Array, Array]:
+        return permute_by_each(rows, self.permutations)
 
     def successors(self, state: bytes) -> Iterator[tuple[int, bytes]]:
         return enumerate(map(bytes, np.frombuffer(state, np.uint8)[self.permutations]))

@@ -1,6 +1,7 @@
 """The heuristics for boards, by name."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 from fewest.model.arrays import Position
@@ -9,7 +10,7 @@ from fewest.model.option_names import option
 from fewest.model.table_sets import Heuristic, TableSet
 from fewest.model.traits import Trait
 from fewest.puzzles.tiles.additive.partitions import Partition
-from fewest.puzzles.tiles.additive.sizes import LARGEST_BOARD, LARGEST_GROUP, table_words
+from fewest.puzzles.tiles.additive.sizes import LARGEST_BOARD, LARGEST_GROUP, MOST_PARTITIONS, table_words
 from fewest.puzzles.tiles.additive.table_sets import LARGEST_TABLE, additive_table_sets, with_pruning
 from fewest.puzzles.tiles.classic.formulas import Formulas
 from fewest.puzzles.tiles.classic.fringe_corner.options import KINDS
@@ -45,10 +46,14 @@ def read_heuristic(shape: Shape, goal: Position, text: str) -> Heuristic:
             name, True, partial(additive_table_sets, shape, goal), is_tuned=True, assumes=ADDITIVE
         )
     if kind == "additive":
-        partition = _read_partition(shape, goal, ":".join(options))
+        partitions = tuple(dict.fromkeys(_read_partition(shape, goal, each) for each in options))
+        if len(partitions) > MOST_PARTITIONS:
+            raise OptionError(f"There are {len(partitions)} partitions. Give at most {MOST_PARTITIONS}.")
 
         def table_sets(budget: int) -> list[TableSet]:
-            return only_table_set(name, with_pruning(shape, goal, (partition,), budget), budget)
+            return only_table_set(
+                name, replace(with_pruning(shape, goal, partitions, budget), chooses=False), budget
+            )
 
         return Heuristic(name, True, table_sets, is_tuned=True, assumes=ADDITIVE)
     if kind in KINDS:

@@ -5,7 +5,7 @@ move can be made in every position. Those along the row come first.
 """
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
@@ -14,6 +14,7 @@ import numpy as np
 
 from fewest.model.arrays import END, Array, Path, Position
 from fewest.model.moves import WrittenMoves
+from fewest.model.puzzle import Convention
 from fewest.model.rules import solves
 from fewest.puzzles.tiles.move_text import read_moves
 from fewest.puzzles.tiles.notation import TileNotation
@@ -72,6 +73,16 @@ class MultiTileRules(TileRules):
 @dataclass(frozen=True)
 class MultiTileNotation(TileNotation):
     """A move is named for the farthest tile that slides."""
+
+    @property
+    def action_names(self) -> Sequence[str]:
+        rows, columns = self.rules.shape
+        return [
+            f"{way}{cells}" for way, side in (("right", columns), ("down", rows)) for cells in range(1, side)
+        ]
+
+    def layouts(self) -> Mapping[str, Callable[[], Convention]]:
+        return {}
 
     def read_moves(self, position: Position, text: str, directions: str | None) -> WrittenMoves:
         rules = self.rules

@@ -2,21 +2,21 @@
 
 import itertools
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
-from fewest.model.arrays import Array, Path, Position, row_type
+from fewest.model.arrays import Array, Path, Position, as_row_type
 from fewest.model.drawing import AT_HOME, AWAY, Drawing, Patch
 from fewest.model.errors import OptionError, PositionError
 from fewest.model.moves import Niss, WrittenMoves
 from fewest.model.option_names import option
+from fewest.model.puzzle import Convention
 from fewest.model.rules import position_after, solves
 from fewest.puzzles.tiles.board_text import read_board, write_board
 from fewest.puzzles.tiles.move_text import read_moves, read_scramble
 from fewest.puzzles.tiles.rules import TileRules
+from fewest.puzzles.tiles.shape import DIRECTIONS
 
 CUBERS_NAMES = ((2, 2), (3, 3))
 """Cubers call their puzzles 2x2 and 3x3."""
@@ -25,6 +25,17 @@ CUBERS_NAMES = ((2, 2), (3, 3))
 @dataclass(frozen=True)
 class TileNotation:
     rules: TileRules
+
+    @property
+    def action_names(self) -> Sequence[str]:
+        return DIRECTIONS
+
+    def layouts(self) -> Mapping[str, Callable[[], Convention]]:
+        """DeepCubeA has our rows, and names an action for the way that the tile goes."""
+        blank_goes = {"U": "down", "D": "up", "L": "right", "R": "left"}
+        return {
+            "deepcubea": lambda: Convention({name: DIRECTIONS.index(way) for name, way in blank_goes.items()})
+        }
 
     def parse(self, position: object) -> Position:
         try:
@@ -56,13 +67,10 @@ class TileNotation:
             if numbers.shape in forms and numbers.max() <= cells:
                 raise PositionError("That is one board. Give a list or an array with one board in each row.")
             return None
-        numbers = numbers.reshape(-1, cells)
-        rows, sound = (
-            np.zeros(numbers.shape, row_type(cells)),
-            (np.sort(numbers) == np.arange(cells)).all(axis=1),
-        )
-        rows[sound] = numbers[sound]
-        return rows, sound
+        from fewest.puzzles.tiles.arrays import has_every_tile  # It imports Numba.
+
+        rows, are_whole = as_row_type(numbers.reshape(-1, cells))
+        return rows, are_whole & has_every_tile(rows)
 
     def format(self, position: Position) -> str:
         return write_board(self.rules.shape, position)

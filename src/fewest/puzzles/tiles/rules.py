@@ -140,6 +140,11 @@ class TileRules(BasicRules):
         row[:] = board
         return True
 
+    def children(self, rows: Array) -> tuple[Array, Array]:
+        from fewest.puzzles.tiles.arrays import children_of_boards  # It imports Numba.
+
+        return children_of_boards(rows, self.leads_to, self.shape.columns)
+
     def successors(self, state: bytes) -> Iterator[tuple[int, bytes]]:
         blank = state.index(0)
         for move, source in enumerate(self.beside[blank]):

@@ -2,6 +2,7 @@
 
 from fewest.model.errors import OptionError
 from fewest.solving.setup import Setup
+from fewest.solving.strategies.batched import BatchedBestFirst, Beam
 from fewest.solving.strategies.ida import TextbookIda, TunedIda
 from fewest.solving.strategies.many_starts import ManyStarts
 from fewest.solving.strategies.plain import PlainSearch
@@ -24,4 +25,8 @@ def _from_one_start(setup: Setup) -> Strategy:
         )
     if kind == "idastar" and heuristic and heuristic.is_tuned:
         return OnlyBounds(setup)
+    if kind == "beam":
+        return Beam(setup)
+    if kind != "idastar" and heuristic and heuristic.batch_function:
+        return BatchedBestFirst(setup)
     return Suboptimal(setup) if kind == "subgoals" else PlainSearch(setup)

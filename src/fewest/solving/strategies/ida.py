@@ -22,6 +22,8 @@ from fewest.solving.strategies.suboptimal import warmed_up
 class TextbookIda(Strategy):
     """Its node counts are for comparison with the papers', so no upper bound may spare it an iteration."""
 
+    engine = "textbook"
+
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self._backend, self.can_resume = choose_backend(setup), setup.proves
@@ -54,8 +56,10 @@ class TextbookIda(Strategy):
 class TunedIda(TextbookIda):
     """The default. It adds a batch pass for easy positions, and upper bounds for hard ones."""
 
-    def batch_pass(self, rows: Array, limits: Limits) -> Iterator[BatchResults]:
-        return batch_pass(rows, self._backend, limits)
+    engine = "tuned"
+
+    def batch_pass(self, rows: Array, spans: Array, limits: Limits) -> Iterator[BatchResults]:
+        return batch_pass(rows, spans, self._backend, limits)
 
     def instant_solution(self, position: Position) -> Path | None:
         if loaded := vars(self).get("_suboptimal"):

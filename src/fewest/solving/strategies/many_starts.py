@@ -19,6 +19,8 @@ from fewest.solving.strategies.strategy import Strategy
 
 
 class ManyStarts(Strategy):
+    engine = "many starts"
+
     def __init__(self, setup: Setup, strategy: Strategy) -> None:
         super().__init__(setup)
         if not isinstance(strategy, TextbookIda):

@@ -19,6 +19,9 @@ class Strategy(ABC):
     can_resume = False
     """Whether a saved state is enough for its search to go on."""
 
+    engine = "plain"
+    """Who counts the nodes. The counts of different engines do not compare."""
+
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
 
@@ -36,7 +39,7 @@ class Strategy(ABC):
                 "needs IDA* with a compiled, admissible heuristic, as the default is. Leave out one or the other."
             )
 
-    def batch_pass(self, rows: Array, limits: Limits) -> Iterator[BatchResults]:
+    def batch_pass(self, rows: Array, spans: Array, limits: Limits) -> Iterator[BatchResults]:
         """Finish the easy rows many at a time, if it can. Yield the results of all rows, in order."""
         yield BatchResults.untried(len(rows))
 

@@ -15,6 +15,8 @@ from fewest.solving.strategies.strategy import Strategy
 
 
 class Suboptimal(Strategy):
+    engine = "subgoals"
+
     def search(
         self, row: Array, state: SearchState, query: Query, limits: Limits, save: Callable[[], None]
     ) -> None:

@@ -49,9 +49,9 @@ class RemoteBatchRunner:
     def warm_up_batch(self, position: Array) -> None:
         _station(self.recipe).tiers.kernel(0, 0).warm_up_batch(position)
 
-    def batch_pass(self, positions: Array, cap: int) -> BatchResults:
+    def batch_pass(self, positions: Array, cap: int, spans: Array | None = None) -> BatchResults:
         tiers = _station(self.recipe).tiers
-        results = tiers.kernel(self.expected_nodes, self.seconds).batch_pass(positions, cap)
+        results = tiers.kernel(self.expected_nodes, self.seconds).batch_pass(positions, cap, spans)
         tiers.charge(int(results.expanded.sum()))
         return results
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from fewest.engine.backends.gpu.device import Device, cuda_file
 from fewest.engine.backends.gpu.driver import walk
-from fewest.engine.ida.block_kernel import LONGEST_IN_BATCH, BlockKernel
+from fewest.engine.ida.block_kernel import LONGEST_IN_BATCH, BlockKernel, spans_in_batch
 from fewest.engine.ida.nodes import FIELD, KernelData
 from fewest.model.arrays import END, Array, join_paths, unpad_path
 from fewest.model.errors import OptionError
@@ -123,16 +123,18 @@ class GpuBatchRunner(_OnCard):
     def warm_up_batch(self, position: Array) -> None:
         self.warm_up(position)
 
-    def batch_pass(self, positions: Array, cap: int) -> BatchResults:
+    def batch_pass(self, positions: Array, cap: int, spans: Array | None = None) -> BatchResults:
         """All positions deepen together. One drops out when its next iteration would fill the card by itself."""
         kernel, started = self._kernel, time.perf_counter()
         with Workers(self._threads) as workers:
             parts = np.array_split(positions, min(self._threads, len(positions) // 256 + 1))
             roots = np.concatenate(list(workers.map(partial(kernel.roots, longest=LONGEST_IN_BATCH), parts)))
         data, roots = kernel.for_card(roots)
-        bounds, solved, found = roots[:, 0] & FIELD, np.zeros(len(roots), bool), np.zeros_like(roots)
+        least, longest = spans_in_batch(spans, len(roots)).T
+        bounds = np.maximum(roots[:, 0] & FIELD, least)
+        solved, found = np.zeros(len(roots), bool), np.zeros_like(roots)
         expanded, generated = np.zeros((2, len(roots)), np.int64)
-        going = np.flatnonzero(bounds <= LONGEST_IN_BATCH)
+        going = np.flatnonzero(bounds <= longest)
         while len(going):
             nodes, owners, budget = roots[going], np.arange(len(going)), OVERRUN * cap - expanded.sum()
             nodes[:, 0] = nodes[:, 0] & ~FIELD | bounds[going]
@@ -145,7 +147,7 @@ class GpuBatchRunner(_OnCard):
                 break
             bounds[going] += kernel.data.bound_step * ~solved[going]
             is_small = walked.expanded * kernel.growth < cap * WORTH_PLANNING / 4
-            going = going[~solved[going] & is_small & (bounds[going] <= LONGEST_IN_BATCH)]
+            going = going[~solved[going] & is_small & (bounds[going] <= longest[going])]
         seconds = (time.perf_counter() - started) * (generated + 1) / (generated + 1).sum()
         paths = self._solutions(data, found)
         return BatchResults(bounds, solved, paths, expanded, generated, seconds, self.heuristic)

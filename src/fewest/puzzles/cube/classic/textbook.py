@@ -93,6 +93,9 @@ class TextbookCubeKernel(TextbookKernel):
             frame += [first.of(seen), second.of(seen)]
         return np.array(frame, np.int64)
 
+    def automaton(self) -> Array:
+        return self._rules.moveset.automaton
+
     def is_goal(self, position: Array) -> bool:
         return tuple(position.tolist()) == self._rules.goal
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -56,9 +56,7 @@ class AdditiveDatabases:
         self.groups = list(dict.fromkeys(group for partition in partitions for group in partition))
         self._slots = _slots_for(tables, goal, self.groups)
         slot_of = {group: slot for slot, group in enumerate(self.groups)}
-        self._partition_slots = np.array(
-            [[slot_of[group] for group in partition] for partition in partitions]
-        )
+        self._partition_slots = [[slot_of[group] for group in partition] for partition in partitions]
 
     def towards(self, goal: Position, at_any_cost: bool) -> "AdditiveDatabases | None":
         """The same tables for another goal. If they cannot serve it, then `at_any_cost` smaller ones are built."""
@@ -77,7 +75,10 @@ class AdditiveDatabases:
 
     def kernel_data(self, chosen: Sequence[int], steps: Array) -> AdditiveData:
         """What the kernel needs to search with these partitions, which it consults in this order."""
-        used, places = np.unique(self._partition_slots[list(chosen)], return_inverse=True)
+        # A partition with fewer groups than another repeats some, which changes no look-up.
+        most = max(len(self.partitions[each]) for each in chosen)
+        slots_of = [np.resize(self._partition_slots[each], most) for each in chosen]
+        used, places = np.unique(slots_of, return_inverse=True)
         every = self._slots
         turn, codes = every.turn.reshape(-1, ROW)[used], every.codes.reshape(-1, ROW * 4)[used]
         by_slot = (every.parities[used], every.start[used], every.block_bits[used])
@@ -95,7 +96,11 @@ class AdditiveDatabases:
         distances, scratch = np.empty((len(paths), count), np.int16), np.empty((2, count), np.int64)
         trail = Trail(np.tile(board, (depths, 1)), *np.empty((2, depths, count), np.int64))
         distances_after(self._slots, neighbours(self.shape).ravel(), paths, distances, trail, scratch)
-        return np.ascontiguousarray(distances.T)[self._partition_slots].sum(axis=1, dtype=np.int16)
+        return np.ascontiguousarray(distances.T)[self._slot_table].sum(axis=1, dtype=np.int16)
+
+    @cached_property
+    def _slot_table(self) -> Array:
+        return np.array(self._partition_slots)
 
     def name(self, partition: Partition) -> str:
         """A partition by its tiles, as in `1-7/8-15`."""

@@ -20,11 +20,11 @@ from fewest.engine.ida.nodes import ANY_MOVE, LARGEST_BLOCK, OWN_SHIFT, moves_le
 from fewest.model.arrays import Array
 from fewest.puzzles.tiles.additive.indexing import PHASE_SHIFT, after_slide, slide_at, went_down
 from fewest.puzzles.tiles.additive.lookups import ROW, Slots, address_of, place_group
+from fewest.puzzles.tiles.additive.sizes import MOST_PARTITIONS
 
 ESTIMATES, PLACEMENTS = 1, 2
 ESTIMATE_BITS = 10
 ESTIMATE = (1 << ESTIMATE_BITS) - 1
-MOST_PARTITIONS = 6
 CELL_BITS = 6
 CELL = (1 << CELL_BITS) - 1
 

@@ -14,7 +14,7 @@ from fewest.engine.suboptimal.beam import BeamSearch
 from fewest.model.arrays import END, Array, as_rows
 from fewest.model.kernel import ROOT, Iteration, Plan
 from fewest.puzzles.tiles.additive.databases import AdditiveDatabases
-from fewest.puzzles.tiles.additive.kernel import ESTIMATE, ESTIMATE_BITS, ESTIMATES, AdditiveData
+from fewest.puzzles.tiles.additive.kernel import CELL_BITS, ESTIMATE, ESTIMATE_BITS, ESTIMATES, AdditiveData
 from fewest.puzzles.tiles.additive.lean import lean_nodes
 from fewest.puzzles.tiles.additive.partitions import unlike
 from fewest.puzzles.tiles.additive.pruning import learn_pruning, pack_steps
@@ -66,6 +66,9 @@ class AdditiveKernel(BlockKernel):
             return paths
         places = (paths != END).sum(axis=1, keepdims=True) - 1 - np.arange(paths.shape[1])
         return np.where(places >= 0, 3 - np.take_along_axis(paths, places, axis=1), paths)
+
+    def automaton(self) -> Array:
+        return self._steps.reshape(-1, 4) >> CELL_BITS
 
     def for_card(self, nodes: Array) -> tuple[KernelData, Array]:
         return lean_nodes(cast(AdditiveData, self.data), nodes)

@@ -7,6 +7,7 @@ import numpy as np
 
 from fewest.puzzles.tiles.shape import Shape
 
+MOST_PARTITIONS = 6
 LARGEST_BOARD = 36
 """For tables. Larger boards have only Manhattan distance."""
 

@@ -17,7 +17,13 @@ from fewest.puzzles.tiles.additive.partitions import (
     ranked_partitions,
     reflections,
 )
-from fewest.puzzles.tiles.additive.sizes import LARGEST_GROUP, block_count, mask_count, table_words
+from fewest.puzzles.tiles.additive.sizes import (
+    LARGEST_GROUP,
+    MOST_PARTITIONS,
+    block_count,
+    mask_count,
+    table_words,
+)
 from fewest.puzzles.tiles.shape import Shape, neighbours
 
 if TYPE_CHECKING:
@@ -44,6 +50,7 @@ class AdditiveTableSet:
     goal: Position
     partitions: tuple[Partition, ...]
     pruned: int
+    chooses: bool = True  # Whether the partitions are a catalogue to choose from, or are all consulted.
     loading_cost = 0
 
     @cached_property
@@ -78,7 +85,12 @@ class AdditiveTableSet:
         home = self.goal.index(0)
         first = reflections(self.shape, home, self.partitions[0])[:MOST_REFLECTIONS]
         tables = LoadedTables(self.shape, self.patterns, source, threads)
-        others = [*self.partitions, *tables.partitions(home, len(first[0]))] if self.partitions[1:] else []
+        others = []
+        if self.partitions[1:] and self.chooses:
+            others = [*self.partitions, *tables.partitions(home, len(first[0]))]
+        elif self.partitions[1:]:
+            images = (image for each in self.partitions for image in reflections(self.shape, home, each))
+            first = list(dict.fromkeys([*self.partitions, *images]))[:MOST_PARTITIONS]
         databases = AdditiveDatabases(tables, self.goal, list(dict.fromkeys([*first, *others])))
         return AdditiveKernel(databases, range(len(first)), steps)
 

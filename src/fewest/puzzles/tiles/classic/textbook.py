@@ -11,10 +11,11 @@ import numpy as np
 from fewest.compiled.intrinsics import raw
 from fewest.compiled.policy import implements
 from fewest.engine.ida import textbook
+from fewest.engine.ida.pruning import learn_automaton
 from fewest.engine.ida.textbook import TextbookKernel
 from fewest.model.arrays import Array, Path, Position
 from fewest.model.kernel import NO_BOUND
-from fewest.puzzles.tiles.shape import OFF_BOARD, Shape, neighbours
+from fewest.puzzles.tiles.shape import OFF_BOARD, Shape, neighbours, slides
 
 ROW = 64
 FRAMES = ROW
@@ -119,7 +120,7 @@ class TextbookTileKernel(TextbookKernel):
     def __init__(
         self, shape: Shape, goal: Position, costs: Array, estimator: Any, name: str, unit_nodes: int
     ) -> None:
-        self._goal, self._beside = goal, neighbours(shape)
+        self._shape, self._goal, self._beside = shape, goal, neighbours(shape)
         by_tile = np.zeros((ROW, ROW), np.int64)
         by_tile[: shape.cells, : shape.cells] = costs.T
         changes = by_tile.T[: shape.cells, None] - by_tile.T[self._beside]
@@ -130,6 +131,12 @@ class TextbookTileKernel(TextbookKernel):
         arrays = (self._beside.astype(np.int8), choices, by_tile, changes.astype(np.int8))
         data = TextbookTiles(estimator, shape.cells, *(array.ravel() for array in arrays))
         super().__init__(data, name, unit_nodes, words_per_depth=FRAMES // 2)
+
+    def encode_each(self, positions: Array) -> Array:
+        return positions
+
+    def automaton(self) -> Array:
+        return learn_automaton(self._beside, slides(self._shape, self._beside), longest=2)
 
     def is_goal(self, position: Array) -> bool:
         return tuple(position.tolist()) == self._goal

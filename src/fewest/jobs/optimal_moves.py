@@ -1,0 +1,63 @@
+"""Finds every move that starts a shortest solution."""
+
+import itertools
+
+import numpy as np
+
+from fewest.jobs.walks import parts_of
+from fewest.model.arrays import Array, Position, as_rows
+from fewest.model.errors import OptionError, PositionError
+from fewest.model.limits import Limits
+from fewest.model.option_names import option
+from fewest.model.progress import Finished, report
+from fewest.model.rules import Rules, is_solvable
+from fewest.solving.searcher import CUT_SHORT, Searcher
+
+
+def check_first_moves(rules: Rules) -> None:
+    if rules.has_free_turns:
+        raise OptionError(
+            f"The best first move depends on the free turn before it. Leave out {option('free')}."
+        )
+
+
+def label(searcher: Searcher, rows: Array, limits: Limits) -> tuple[Array, Array]:
+    """Each row's distance, and which of its actions are optimal. Where a limit leaves either open, it has none."""
+    rules = searcher.puzzle.rules
+    check_first_moves(rules)
+    distances, optimal = np.empty(len(rows), np.int64), np.empty((len(rows), len(rules.move_numbers)), bool)
+    for part in parts_of(rules, len(rows)):
+        measured = searcher.measure(rows[part], limits)
+        distances[part], optimal[part] = judge_actions(searcher, rows[part], *measured, limits)
+        report(Finished(min(part.stop, len(rows)), len(rows)))
+    return distances, optimal
+
+
+def judge_actions(
+    searcher: Searcher, rows: Array, distances: Array, first_moves: Array, limits: Limits
+) -> tuple[Array, Array]:
+    """As `label`, given each row's distance and one optimal move.
+
+    No child is more than one move nearer than its parent, so one iteration settles each.
+    """
+    rules = searcher.puzzle.rules
+    children, legal = rules.children(rows)
+    optimal = first_moves[:, None] == np.array(rules.move_numbers)
+    parents, actions = np.nonzero(legal & ~optimal & (distances > 0)[:, None])
+    wanted = distances[parents] - 1
+    found = searcher.measure(children[parents, actions], limits, least=wanted, longest=wanted)[0]
+    optimal[parents, actions] = found == wanted
+    distances = distances.copy()
+    distances[parents[found == CUT_SHORT]] = CUT_SHORT
+    return distances, optimal & (distances > 0)[:, None]
+
+
+def best_moves(searcher: Searcher, position: Position, limits: Limits) -> list[str] | None:
+    """The optimal moves by name, or None if the limit leaves them open."""
+    puzzle, rows = searcher.puzzle, as_rows([position])
+    check_first_moves(puzzle.rules)
+    if not is_solvable(puzzle.rules, position):
+        raise PositionError(puzzle.rules.why_unsolvable(position))
+    (distance,), (optimal,) = judge_actions(searcher, rows, *searcher.measure(rows, limits), limits)
+    moves = itertools.compress(puzzle.rules.move_numbers, optimal)
+    return None if distance == CUT_SHORT else [puzzle.notation.spell(position, (move,))[0] for move in moves]

@@ -1,0 +1,72 @@
+"""Scores a heuristic against exact distances."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from fewest.jobs.optimal_moves import label
+from fewest.jobs.walks import parts_of
+from fewest.model.arrays import Array
+from fewest.model.errors import PositionError
+from fewest.model.limits import Limits
+from fewest.solving.searcher import Searcher
+from fewest.solving.strategies.batched import ROUNDING
+
+
+@dataclass(frozen=True)
+class Score:
+    """How well a heuristic knows some positions. Printed, it is a table with a line for each distance.
+
+    Attributes:
+        positions: How many were scored. Those without a proven distance are left out.
+        mean_error: The mean of the estimate less the distance.
+        mean_absolute_error: The mean of that error's size.
+        overestimates: The share of positions whose estimate is too high.
+        greedy_optimal: The share of positions in which the move to the child with the lowest estimate is optimal.
+            Ties are broken at random, and the goal counts as right.
+        by_distance: The same figures for the positions at each distance.
+    """
+
+    positions: int
+    mean_error: float
+    mean_absolute_error: float
+    overestimates: float
+    greedy_optimal: float
+    by_distance: dict[int, "Score"] = field(default_factory=dict, repr=False)
+
+    def __str__(self) -> str:
+        lines = [
+            f"{name:>8} {each.positions:9,} {each.mean_error:+10.2f} {each.mean_absolute_error:9.2f} "
+            f"{each.overestimates:8.1%} {each.greedy_optimal:14.1%}"
+            for name, each in [*self.by_distance.items(), ("all", self)]
+        ]
+        return "\n".join(["Distance Positions Mean error Mean size Too high Greedy optimal", *lines])
+
+
+def score(exact: Searcher, judged: Searcher, rows: Array, limits: Limits) -> Score:
+    """`judged` has the heuristic, which is asked first, so that a fault in it shows before the long labelling."""
+    rules, estimates = exact.puzzle.rules, judged.estimates(rows)
+    distances, optimal = label(exact, rows, limits)
+    rows, errors, distances, optimal = (
+        each[distances >= 0] for each in (rows, estimates - distances, distances, optimal)
+    )
+    if not len(rows):
+        raise PositionError(
+            "No position has a proven distance. Give solvable ones, and time enough to solve them."
+        )
+    greedy = np.empty(len(rows))
+    for part in parts_of(rules, len(rows)):
+        children, legal = rules.children(rows[part])
+        after = np.full(legal.shape, np.inf)
+        after[legal] = judged.estimates(children[legal])
+        lowest = legal & (after == after.min(axis=1, keepdims=True))
+        greedy[part] = (lowest & optimal[part]).sum(axis=1) / lowest.sum(axis=1)
+    measures = np.column_stack(
+        [errors, np.abs(errors), errors > ROUNDING, np.where(distances > 0, greedy, 1)]
+    )
+
+    def summed_up(chosen: Array) -> Score:
+        return Score(len(chosen), *chosen.mean(axis=0).tolist())
+
+    by_distance = {each: summed_up(measures[distances == each]) for each in np.unique(distances).tolist()}
+    return replace(summed_up(measures), by_distance=by_distance)

@@ -1,0 +1,389 @@
+"""The part of `Solver` that is for work on heuristics: arrays of positions, their labels, and scores."""
+
+import warnings
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from fewest.jobs.generate import MOST, as_one_array, generate_rows, read_seed
+from fewest.jobs.iterations import IterationCount, IterationCounter
+from fewest.jobs.layouts import Layout
+from fewest.jobs.optimal_moves import label
+from fewest.jobs.score import Score, score
+from fewest.jobs.walks import random_walks, step
+from fewest.model.arrays import Array, Position, as_rows
+from fewest.model.errors import OptionError, PositionError, excerpt
+from fewest.model.limits import Limits, whole_number
+from fewest.model.progress import Finished, report
+from fewest.model.puzzle import Puzzle
+from fewest.puzzles.rows import one_by_one, or_as_text, parse_rows
+from fewest.render.progress import Progress, showing
+from fewest.solving.options import HeuristicChoice, SearchOptions
+from fewest.solving.searcher import CUT_SHORT, Searcher
+
+LONGEST_WALK, HIGHEST_BOUND = 1_000_000, 500
+
+
+class Workbench:
+    _puzzle: Puzzle
+    _searcher: Searcher
+    _limits: Limits
+    _progress: Progress
+
+    @property
+    def goal(self) -> Array:
+        """The goal as a row. Where several positions meet the goal, it is one of them."""
+        return self._puzzle.notation.export(as_rows([self._puzzle.rules.goal]))[0]
+
+    @property
+    def actions(self) -> list[str]:
+        """The names of the m moves, in the order of the arrays' columns. On a board, they say where the blank goes."""
+        return list(self._puzzle.notation.action_names)
+
+    def children(self, positions: Any) -> tuple[Array, Array]:
+        """Make every move in every position.
+
+        Args:
+            positions: A list or an array with one of n positions in each row.
+
+        Returns:
+            The children, of shape (n, m, cells), and whether each move is legal, of shape (n, m). An illegal move
+            leaves its position as it was.
+
+        Raises:
+            PositionError: A position cannot be read. The message gives its number.
+
+        >>> import fewest
+        >>> children, legal = fewest.Solver("2x2").children([[1, 2, 3, 0]])
+        >>> children[legal].tolist()
+        [[1, 0, 3, 2], [1, 2, 0, 3]]
+        """
+        children, legal = self._puzzle.rules.children(self._rows(positions))
+        return self._puzzle.notation.export(children.reshape(-1, children.shape[2])).reshape(
+            children.shape
+        ), legal
+
+    def step(self, positions: Any, actions: Any) -> Array:
+        """Make one move in each position.
+
+        Args:
+            positions: A list or an array with one position in each row.
+            actions: For each position, or once for all, a move's place in `actions` or its name there.
+
+        Returns:
+            The positions after those moves.
+
+        Raises:
+            PositionError: A position cannot be read, or its move is unknown or illegal. The message gives its number.
+
+        >>> import fewest
+        >>> fewest.Solver("2x2").step([[1, 2, 3, 0], [1, 2, 3, 0]], ["up", "left"]).tolist()
+        [[1, 0, 3, 2], [1, 2, 0, 3]]
+        """
+        rows, names = self._rows(positions), self.actions
+        numbers = _action_numbers(actions, names, len(rows))
+        after, legal = step(self._puzzle.rules, rows, numbers)
+        for row in np.flatnonzero(~legal)[:1]:
+            raise PositionError(
+                f"Position {row} (counting from 0): the blank cannot go {names[numbers[row]]}. Choose a move that "
+                "children calls legal."
+            )
+        return self._puzzle.notation.export(after)
+
+    def random_walks(
+        self, count: int, length: Any, *, seed: "int | np.random.Generator | None" = None
+    ) -> Array:
+        """Walk from the goal at random. No move is followed by one that undoes it, or that merges with it into one.
+
+        Args:
+            count: How many walks.
+            length: The moves of every walk, or a list or an array with those of each.
+            seed: As for `generate`.
+
+        Returns:
+            An array with the end of one walk in each row. A walk's length is an upper bound on its end's distance.
+
+        Raises:
+            OptionError: The count or a length is no whole number from 0.
+
+        >>> import fewest
+        >>> solver = fewest.Solver("4x4")
+        >>> solver.distances(solver.random_walks(3, [0, 2, 4], seed=1)).tolist()
+        [0, 2, 4]
+        """
+        count, lengths = whole_number("count", count, most=MOST), np.asarray(length, object)
+        if lengths.shape not in ((), (count,)):
+            raise OptionError(f"Give one length, or one for each of the {count:,} walks.")
+        checked = [whole_number("length", each, most=LONGEST_WALK) for each in lengths.ravel().tolist()]
+        ends = random_walks(
+            self._puzzle.rules, np.broadcast_to(np.array(checked, int), count), read_seed(seed)
+        )
+        return self._puzzle.notation.export(ends)
+
+    def generate(
+        self,
+        count: int = 1,
+        *,
+        distance: int | range | None = None,
+        seed: "int | np.random.Generator | None" = None,
+        time_limit: float | None = None,
+        threads: int | None = None,
+    ) -> Array:
+        """Make random solvable positions.
+
+        Args:
+            count: How many.
+            distance: If given, the positions are distinct and exactly this far from the goal. Otherwise every
+                solvable position is equally likely. A `range` shares them evenly among its distances, the nearest
+                first; where one has too few, the others make up for it.
+            seed: A whole number, which always gives the same positions, or a NumPy `Generator` to draw from.
+            time_limit: Seconds to find each further position at the distance. The default is the solver's own
+                limit, or else 60.
+            threads: As for `solve`.
+
+        Returns:
+            An array with one position in each row.
+
+        Raises:
+            OptionError: It is known that there are not so many positions at that distance.
+            TimeoutError: The time limit came before the next position.
+
+        >>> import fewest
+        >>> solver = fewest.Solver("3x3")
+        >>> solver.distances(solver.generate(3, distance=20, seed=1)).tolist()
+        [20, 20, 20]
+        """
+        parts, done = [], 0
+        with showing(self._progress):
+            for _, rows in generate_rows(
+                self._searcher, count, distance, seed, self._limits.changed(time_limit, threads)
+            ):
+                parts.append(rows)
+                report(Finished(done := done + len(rows), int(count)))
+        return as_one_array(self._puzzle, parts)
+
+    def distances(
+        self, positions: Any, *, time_limit: float | None = None, threads: int | None = None
+    ) -> Array:
+        """Find the proven distance of each position from the goal. This is the quickest way to label many.
+
+        Args:
+            positions: A list or an array with one position in each row.
+            time_limit: Seconds of search for each position, in place of the solver's own limit.
+            threads: As for `solve`.
+
+        Returns:
+            An array of integers, with -1 for an unsolvable position and -2 where a limit came first.
+
+        Raises:
+            PositionError: A position cannot be read. The message gives its number.
+            OptionError: The algorithm or the heuristic proves nothing.
+
+        >>> import fewest
+        >>> fewest.Solver("2x2").distances([[1, 2, 0, 3], [2, 1, 3, 0]]).tolist()
+        [1, -1]
+        """
+        limits, rows = self._limits.changed(time_limit, threads), self._rows(positions)
+        with showing(self._progress):
+            return self._searcher.distances(
+                rows, limits, on_progress=lambda found: report(Finished(len(found), len(rows)))
+            )
+
+    def optimal_moves(
+        self, positions: Any, *, time_limit: float | None = None, threads: int | None = None
+    ) -> Array:
+        """Find every move that starts a shortest solution, for many positions.
+
+        Args:
+            positions: A list or an array with one of n positions in each row.
+            time_limit: Seconds for each search, of a position and of each of its children.
+            threads: As for `solve`.
+
+        Returns:
+            Booleans of shape (n, m). The goal and an unsolvable position have no optimal move. Nor has one for which
+            the time limit came first, and then there is a warning.
+
+        Raises:
+            PositionError: A position cannot be read. The message gives its number.
+            OptionError: The algorithm or the heuristic proves nothing.
+
+        >>> import fewest
+        >>> fewest.Solver("3x3").optimal_moves(["1 2 3/4 0 6/7 5 8"]).tolist()
+        [[False, False, False, True]]
+        """
+        with showing(self._progress):
+            distances, optimal = label(
+                self._searcher, self._rows(positions), self._limits.changed(time_limit, threads)
+            )
+        if len(open_rows := np.flatnonzero(distances == CUT_SHORT)):
+            warnings.warn(
+                f"The time limit left {len(open_rows):,} of the positions without optimal moves, the first of them "
+                f"number {open_rows[0]} (counting from 0). Raise time_limit.",
+                stacklevel=2,
+            )
+        return optimal
+
+    def estimate(self, position: object) -> float:
+        """Give the heuristic's value.
+
+        Args:
+            position: The position to judge.
+
+        Returns:
+            The estimate of the moves that remain. Tables give infinity for an unsolvable position.
+
+        Raises:
+            PositionError: The position cannot be read.
+
+        >>> import fewest
+        >>> fewest.Solver("3x3", heuristic="manhattan").estimate("8 6 7/2 5 4/3 0 1")
+        21
+        """
+        with showing(self._progress):
+            (value,) = self._searcher.estimates(as_rows([self._parse(position)])).tolist()
+        return int(value) if value.is_integer() else value
+
+    def estimates(self, positions: Any) -> Array:
+        """Give the heuristic's value for many positions. The default one grows stronger with `build_tables`.
+
+        Args:
+            positions: A list or an array with one position in each row.
+
+        Returns:
+            An array of floats. Tables give infinity for an unsolvable position.
+
+        Raises:
+            PositionError: A position cannot be read. The message gives its number.
+
+        >>> import fewest
+        >>> fewest.Solver("3x3", heuristic="manhattan").estimates(["8 6 7/2 5 4/3 0 1"]).tolist()
+        [21.0]
+        """
+        with showing(self._progress):
+            return self._searcher.estimates(self._rows(positions))
+
+    def score(
+        self,
+        heuristic: HeuristicChoice,
+        positions: Any,
+        *,
+        time_limit: float | None = None,
+        threads: int | None = None,
+    ) -> Score:
+        """Score any heuristic against the exact distances that this solver finds.
+
+        Args:
+            heuristic: A name, a `BatchHeuristic` or a function of one position, as for `Solver`.
+            positions: A list or an array with one position in each row.
+            time_limit, threads: As for `optimal_moves`.
+
+        Returns:
+            Its errors, and how often its greedy move is optimal, in all and by distance.
+
+        Raises:
+            PositionError: A position cannot be read, or none has a proven distance.
+            OptionError: The heuristic cannot be used, or this solver's own options prove nothing.
+
+        >>> import fewest
+        >>> score = fewest.Solver("3x3").score("manhattan", ["8 6 7/2 5 4/3 0 1"])
+        >>> score.mean_error, score.overestimates
+        (-10.0, 0.0)
+        """
+        options, limits = SearchOptions.read(None, heuristic), self._limits.changed(time_limit, threads)
+        with showing(self._progress):
+            judged = self._searcher
+            if options != judged.setup.options:
+                judged = Searcher(self._puzzle, options, Limits(memory=limits.memory, threads=limits.threads))
+            return score(self._searcher, judged, self._rows(positions), limits)
+
+    def iterations(self, position: object, *, time_limit: float | None = None) -> list[IterationCount]:
+        """Run IDA* on a position, and count the nodes of each iteration beside two predictions.
+
+        Args:
+            position: The position to solve.
+            time_limit: Seconds for all iterations together, in place of the solver's own limit.
+
+        Returns:
+            The counts, from the first bound to the last.
+
+        Raises:
+            PositionError: The position cannot be read, or is unsolvable.
+            OptionError: The solver does not run IDA* with a compiled, admissible heuristic.
+
+        >>> import fewest
+        >>> [each.bound for each in fewest.Solver("3x3", heuristic="manhattan").iterations("8 6 7/2 5 4/3 0 1")]
+        [21, 23, 25, 27, 29, 31]
+        """
+        with showing(self._progress):
+            return list(self._counter.count(self._parse(position), self._limits.changed(time_limit, None)))
+
+    def predict(self, position: object, bound: int) -> IterationCount:
+        """Predict the nodes of one iteration of IDA*, without running it.
+
+        Args:
+            position: The position that is searched.
+            bound: The iteration's bound.
+
+        Returns:
+            The predictions.
+
+        Raises:
+            PositionError, OptionError: As for `iterations`.
+
+        >>> import fewest
+        >>> fewest.Solver("3x3", heuristic="manhattan").predict("8 6 7/2 5 4/3 0 1", 21).by_sampling
+        6
+        """
+        with showing(self._progress):
+            return self._counter.predict(
+                self._parse(position), whole_number("bound", bound, most=HIGHEST_BOUND)
+            )
+
+    def layout(self, name: str) -> Layout:
+        """Get the conversions to and from the arrays of another program.
+
+        Args:
+            name: `"deepcubea"` for boards and the 3x3x3, or `"cayleypy"` for the 3x3x3 and defined puzzles.
+
+        Returns:
+            The layout.
+
+        Raises:
+            OptionError: That program has no such puzzle.
+
+        >>> import fewest
+        >>> fewest.Solver("4x4").layout("deepcubea").actions
+        ['U', 'D', 'L', 'R']
+        """
+        return Layout(self._puzzle, name, self._rows)
+
+    @cached_property
+    def _counter(self) -> IterationCounter:
+        return IterationCounter(self._searcher)
+
+    def _parse(self, position: object) -> Position:
+        return or_as_text(self._puzzle.notation.parse, position)
+
+    def _rows(self, positions: Any) -> Array:
+        many = one_by_one(positions)
+        return parse_rows(self._puzzle, many if isinstance(many, np.ndarray) else list(many), self._parse)
+
+
+def _action_numbers(actions: Any, names: list[str], count: int) -> Array:
+    try:
+        given = np.broadcast_to(actions, count)
+    except (ValueError, TypeError, RuntimeError):
+        raise PositionError(f"Give one action, or one for each of the {count:,} positions.") from None
+    if given.dtype.kind in "iuf":
+        numbers = np.where(np.isin(given, range(len(names))), given, len(names)).astype(np.int64)
+    else:
+        numbers = np.array(
+            [names.index(each) if each in names else len(names) for each in given.tolist()], np.int64
+        )
+    for row in np.flatnonzero(numbers == len(names))[:1]:
+        raise PositionError(
+            f"Position {row} (counting from 0): {excerpt(given[row])} is no action. Use a number from 0 to "
+            f"{len(names) - 1}, or a name from actions."
+        )
+    return numbers
