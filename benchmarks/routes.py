@@ -1,14 +1,15 @@
-"""A* on a large grid beside networkx's, with the same heuristic. Building either graph is not timed."""
+"""A* on a large grid beside networkx's, with the same heuristic and the graphs built; and reading a road graph."""
 
 import argparse
 import math
+import tempfile
 import time
 from pathlib import Path
 
 import networkx as nx
 import numpy as np
 
-from fewest.routes import Grid
+from fewest.routes import Grid, load_map
 
 
 def as_networkx(free: np.ndarray) -> nx.Graph:
@@ -27,6 +28,18 @@ def as_networkx(free: np.ndarray) -> nx.Graph:
 def octile(one: tuple[int, int], other: tuple[int, int]) -> float:
     across, down = abs(one[0] - other[0]), abs(one[1] - other[1])
     return abs(across - down) + math.sqrt(2) * min(across, down)
+
+
+def read_roads(random: np.random.Generator, nodes: int = 1_000_000, arcs: int = 2_500_000) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path, seconds = Path(folder, "roads.gr"), []
+        rows = random.integers(1, [nodes, nodes, 10_000], (arcs, 3))
+        np.savetxt(path, rows, "a %d %d %d", header=f"p sp {nodes} {arcs}", comments="")
+        for _ in range(3):
+            started = time.perf_counter()
+            load_map(path)
+            seconds.append(time.perf_counter() - started)
+    print(f"DIMACS: {arcs / np.median(seconds) / 1e6:.1f} M arcs a second")
 
 
 def main() -> None:
@@ -52,6 +65,7 @@ def main() -> None:
     print(
         f"{options.count} routes: fewest {ours:.2f} s, networkx {theirs:.2f} s, {theirs / ours:.0f} times as long"
     )
+    read_roads(random)
 
 
 if __name__ == "__main__":

@@ -161,16 +161,12 @@ class Labels(Output):
         if sum(len(part["ids"]) for part in self._parts) == self.kept:
             return
         assert self._puzzle
-        started, joined = (
-            time.monotonic(),
-            {name: np.concatenate([part[name] for part in self._parts]) for name in BY_ROW},
-        )
-        about: dict[str, Any] = {
-            "puzzle": self._puzzle.rules.name,
-            "actions": list(self._puzzle.notation.action_names),
-        }
+        started = time.monotonic()
+        joined = {name: np.concatenate([part[name] for part in self._parts]) for name in BY_ROW}
+        about = {"puzzle": self._puzzle.rules.name, "actions": list(self._puzzle.notation.action_names)}
+        arrays: dict[str, Any] = {**about, **self._known([]), **joined}
         with replacing(self._path) as file:
-            np.savez(file, **(about | self._known([]) | joined))
+            np.savez(file, **arrays)
         # A large archive is saved more seldom, so that saving stays a small share of the time.
         self._parts, self._saved = [joined], started + 20 * (time.monotonic() - started)
 
