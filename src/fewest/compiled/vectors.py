@@ -1,4 +1,4 @@
-"""Sixteen bytes in one register. All of it has a form in plain LLVM, for any processor."""
+"""Sixteen bytes in one register, and rows of 64. All of it has a form in plain LLVM, for any processor."""
 
 from collections.abc import Callable
 from typing import Any
@@ -134,3 +134,47 @@ def matches(_typing: Any, table: Any, _index: Any, _value: Any) -> Any:
         )
 
     return types.int64(table, types.int64, types.int64), generate
+
+
+_ROW = ir.VectorType(_BYTE, MATCHED)
+
+
+class _RowType(types.Type):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(name="Row")
+
+
+register_model(_RowType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _ROW))
+_SIGNED_ROW = _RowType()
+
+
+@intrinsic
+def load_row(_typing: Any, table: Any, _index: Any) -> Any:
+    """The `MATCHED` signed bytes from `table[index]`."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        address = element_address(context, builder, table, arguments[0], arguments[1], MATCHED)
+        return builder.load(builder.bitcast(address, _ROW.as_pointer()), align=1)
+
+    return _SIGNED_ROW(table, types.int64), generate
+
+
+@intrinsic
+def add_rows(_typing: Any, _row: Any, _other: Any) -> Any:
+    """A sum beyond the range of a signed byte stays at the end of that range."""
+
+    def build(builder: Any, *rows: Any) -> Any:
+        kind, name = ir.FunctionType(_ROW, [_ROW, _ROW]), f"llvm.sadd.sat.v{MATCHED}i8"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), rows)
+
+    return _SIGNED_ROW(_SIGNED_ROW, _SIGNED_ROW), _code(build)
+
+
+@intrinsic
+def lanes_above(_typing: Any, _row: Any, _value: Any) -> Any:
+    """A bit for each byte that is greater than `value`, which must be a signed byte too."""
+
+    def build(builder: Any, row: Any, value: Any) -> Any:
+        return builder.bitcast(builder.icmp_signed(">", row, _spread(builder, value, MATCHED)), _WORD)
+
+    return types.int64(_SIGNED_ROW, types.int64), _code(build)

@@ -11,6 +11,8 @@ from fewest.model.arrays import Array
 from fewest.model.space import Kind, Space
 
 BACKTRACKING_STEPS = 20_000
+MOST_SEARCHED = 256
+"""Placements are bytes, so a puzzle with more points that matter has no pattern databases."""
 
 
 class Pieces:
@@ -98,38 +100,48 @@ class Pieces:
         placements[:, self._sorted_points(self._goal[None])[0]] = self._sorted_points(rows)
         return placements
 
-    def reachable(self, row: Array) -> bool | None:
-        """None if identical pieces leave it open."""
+    def colours_of(self, row: Array) -> Array:
+        """The row in the smaller puzzle, if it `has_the_colours`."""
+        return np.searchsorted(np.unique(self._keys(self._goal)), self._keys(row))
+
+    def has_the_colours(self, row: Array) -> bool:
+        """Whether each orbit has the goal's colours, and all points that are left out look as they must."""
         still = ~np.isin(self._twin, self._kept)
         if (row != row[self._twin]).any() or (row != self._goal)[still].any():
             return False
-        keys, wanted = self._keys(row), self._keys(self._goal)
-        if (np.sort(keys) != np.sort(wanted)).any():
+        return bool((np.sort(self._keys(row)) == np.sort(self._keys(self._goal))).all())
+
+    def reachable(self, row: Array) -> bool | None:
+        """None if identical pieces leave it open, or if the group is too large to refuse a row quickly."""
+        if not self.has_the_colours(row):
             return False
-        if self.are_distinct:
-            return np.argsort(keys)[self.colours].tolist() in self.group
-        colours = np.searchsorted(np.unique(wanted), keys)
-        if not all(
-            _kinds_in(colours, *family) == _kinds_in(self.colours, *family) for family in self._families
-        ):
-            return False
+        if self.size > MOST_SEARCHED:
+            return None
         try:
-            found = self.group.recolouring(
-                bytes(colours.tolist()), bytes(self.colours.tolist()), BACKTRACKING_STEPS
-            )
+            if self.are_distinct:
+                return self.group.has(np.argsort(self._keys(row))[self.colours].tolist(), is_patient=False)
+            colours = self.colours_of(row)
+            if any(_kinds_in(colours, *each) != _kinds_in(self.colours, *each) for each in self._families):
+                return False
+            found = self.group.recolouring(colours.tolist(), self.colours.tolist(), BACKTRACKING_STEPS, is_patient=False)
         except UndecidedError:
             return None
         return found is not None
 
+    def rows_with(self, colours: Array) -> Array:
+        """Whole rows from those of the smaller puzzle."""
+        rows, given = np.tile(self._goal, (len(colours), 1)), np.zeros(self.size, self._goal.dtype)
+        given[self.colours] = self._goal[self._kept]
+        rows[:, self._kept] = given[colours]
+        return rows[:, self._twin]
+
     def random_rows(self, count: int, random: "np.random.Generator") -> Array:
         """Positions that can reach the goal, all equally likely."""
-        rows = np.tile(self._goal, (count, 1))
-        rows[:, self._kept] = self._goal[self._kept][self.group.random_elements(count, self.size, random)]
-        return rows[:, self._twin]
+        return self.rows_with(self.colours[self.group.random_elements(count, self.size, random)])
 
     def _keys(self, rows: Array) -> Array:
         """Like colours are alike only where the moves can exchange them."""
-        return self._orbits * 256 + rows[..., self._kept]
+        return self._orbits * len(self._goal) + rows[..., self._kept]
 
     def _sorted_points(self, rows: Array) -> Array:
         keys = 2 * self._keys(rows)

@@ -11,13 +11,13 @@ import numpy as np
 from fewest.model.arrays import Array
 from fewest.model.errors import PositionError, excerpt
 from fewest.model.option_names import option
+from fewest.groups.membership import Element, as_element, inverse
 
 DEEPEST_NESTING = 100
 LONGEST_TEXT = 1_000_000
 MOST_LISTED = 1_000_000
 PRIMES = str.maketrans(dict.fromkeys("\u2019\u2018\u02bc\u00b4\u2032`", "'"))
 
-_UNMOVED = bytes(range(256))
 _REPEAT = re.compile(r"(?:\s*[*\u00d7](?=\s*[0-9])\s*)?([0-9]{0,18})('?)")
 _REPEAT_OR_ROTATION = re.compile(r"x[0-9]+| +x(?:[3-9]|[0-9]{2})[0-9]*")
 _GAP = re.compile(r"[\s.\ufeff]*+")
@@ -45,18 +45,16 @@ class MoveSyntax:
     def product(self, text: str, turn: Callable[[str, int], Array], points: int) -> Array:
         """The permutation that the moves make. It is worked out as they are read, so a repeat costs nothing."""
 
-        # As tables for `bytes.translate`, permutations multiply several times more quickly than in NumPy.
-        @cache
-        def as_table(name: str, times: int) -> bytes:
-            return bytes(turn(name, times).tolist()) + _UNMOVED[points:]
+        # As such elements, permutations of few points multiply several times more quickly than in NumPy.
+        unmoved, as_table = as_element(range(points)), cache(lambda *made: as_element(turn(*made).tolist()))
 
-        def repeat(table: bytes, times: int) -> bytes:
-            result, square = _UNMOVED, table if times > 0 else bytes.maketrans(table, _UNMOVED)
+        def repeat(table: Element, times: int) -> Element:
+            result, square = unmoved, table if times > 0 else inverse(table)
             for bit in reversed(f"{abs(times):b}"):
                 result, square = square.translate(result) if bit == "1" else result, square.translate(square)
             return result
 
-        reader = _Reader[bytes](self, text, as_table, lambda: _UNMOVED, lambda a, b: b.translate(a), repeat)
+        reader = _Reader[Element](self, text, as_table, lambda: unmoved, lambda a, b: b.translate(a), repeat)
         return np.array(list(reader.whole()[:points]))
 
     def turns(self, text: str) -> list[Turn]:

@@ -12,8 +12,9 @@ import numpy as np
 from fewest.groups.permutations import power
 from fewest.model.arrays import Array
 from fewest.model.errors import OptionError
-from fewest.puzzles.permutation.definition import MOST_POINTS, Change, Definition, Orbit, Piece
+from fewest.puzzles.permutation.definition import Change, Definition, Orbit, Piece
 from fewest.puzzles.permutation.formats.python import define
+from fewest.groups.pieces import MOST_SEARCHED
 
 NAMES = ("2x2x2", "pyraminx", "skewb", "pancake:N", "burnt-pancake:N", "topspin:N,K")
 
@@ -38,7 +39,7 @@ def builtin(name: str) -> Definition | None:
 
 def _pancakes(count: int, sides: int) -> Definition:
     """A move is named for how many pancakes it flips."""
-    name, least, most = "burnt-" * (sides - 1) + "pancake", 3 - sides, (MOST_POINTS - 1) // sides
+    name, least, most = "burnt-" * (sides - 1) + "pancake", 3 - sides, (MOST_SEARCHED - 1) // sides
     if not least <= count <= most:
         raise OptionError(f"There is no {name}:{count}. Use {least} to {most} pancakes.")
     flips = range(least, count + 1)
@@ -49,9 +50,9 @@ def _pancakes(count: int, sides: int) -> Definition:
 
 
 def _top_spin(count: int, turned: int) -> Definition:
-    if not 2 <= turned <= count <= MOST_POINTS:
+    if not 2 <= turned <= count <= MOST_SEARCHED:
         raise OptionError(
-            f"There is no topspin:{count},{turned}. Use N tokens and reverse K, with 2 <= K <= N <= {MOST_POINTS}."
+            f"There is no topspin:{count},{turned}. Use N tokens and reverse K, with 2 <= K <= N <= {MOST_SEARCHED}."
         )
     ring = list(range(count))
     moves = {

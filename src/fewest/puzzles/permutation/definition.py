@@ -16,7 +16,7 @@ from fewest.model.arrays import Array
 from fewest.model.errors import DefinitionError, PositionError, excerpt
 from fewest.puzzles.sequences import MoveSyntax
 
-MOST_POINTS = 256
+MOST_POINTS = 4096
 MOST_NAMES = 2000
 IGNORED = "?"
 ROTATION = re.compile(r"[xyz][2']?|[A-Z_]+v")
@@ -195,7 +195,7 @@ def read_piece(word: str, orientations: int) -> Piece:
 def check_size(points: int) -> None:
     if points > MOST_POINTS:
         raise DefinitionError(
-            f"The puzzle is too large: its pieces times their orientations come to over {MOST_POINTS}. "
+            f"The puzzle is too large: its pieces times their orientations come to over {MOST_POINTS:,}. "
             "Leave out some pieces."
         )
 

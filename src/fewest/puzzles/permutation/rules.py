@@ -4,19 +4,22 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
 from fewest.groups.commuting import Commuting
-from fewest.groups.pieces import Pieces
-from fewest.model.arrays import END, Array, Path, Position, permute_along, permute_by_each
+from fewest.groups.pieces import MOST_SEARCHED, Pieces
+from fewest.model.arrays import END, Array, Path, Position, as_rows, permute_along, permute_by_each
 from fewest.model.option_names import option
 from fewest.model.rules import BasicRules
-from fewest.model.space import Space
+from fewest.model.space import Space, UncountableError
 from fewest.model.traits import Trait
 from fewest.puzzles.permutation.definition import Definition, Orbit, Permutation
 from fewest.puzzles.permutation.palette import Palette
+
+if TYPE_CHECKING:
+    from fewest.groups.words.factoring import Factoring
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,17 @@ class PermutationRules(BasicRules):
     def pieces(self) -> Pieces:
         return _pieces(self.moves, self.goal)
 
+    @property
+    def is_searched(self) -> bool:
+        """Whether it is small enough for pattern databases."""
+        return self.pieces.size <= MOST_SEARCHED
+
+    @property
+    def factoring(self) -> "Factoring":
+        from fewest.groups.words.factoring import factoring_of  # It imports Numba.
+
+        return factoring_of(self.pieces)
+
     def wastes_turns(self, path: Path) -> bool:
         return self._commuting.has_wasteful_run(path)
 
@@ -73,7 +87,7 @@ class PermutationRules(BasicRules):
         return Commuting(self.pieces.permutations)
 
     def solvable(self, rows: Array) -> Array:
-        return np.array([self.pieces.reachable(row) is not False for row in rows], bool)
+        return np.array([self._reachable(row) is not False for row in rows], bool)
 
     def why_unsolvable(self, position: Position) -> str:
         return (
@@ -82,7 +96,7 @@ class PermutationRules(BasicRules):
         )
 
     def doubt(self, position: Position) -> str | None:
-        if self.pieces.are_distinct or self.pieces.reachable(np.array(position, np.uint8)):
+        if self.pieces.are_distinct or self._reachable(as_rows([position])[0]):
             return None
         return "With these identical pieces, it is not known whether the position can reach the goal at all."
 
@@ -97,12 +111,21 @@ class PermutationRules(BasicRules):
         return enumerate(map(bytes, np.frombuffer(state, np.uint8)[self.permutations]))
 
     def random_rows(self, count: int, random: "np.random.Generator") -> Array:
-        return self.pieces.random_rows(count, random)
+        if self.is_searched:
+            return self.pieces.random_rows(count, random)
+        colours = np.array([self.factoring.random_colours(random) for _ in range(count)], np.int64)
+        return self.pieces.rows_with(colours.reshape(count, self.pieces.size))
 
     def space(self) -> Space:
+        if len(self.goal) > MOST_SEARCHED:
+            raise UncountableError(f"Positions are counted for puzzles of up to {MOST_SEARCHED} points. Leave out some pieces.")
         return self.pieces.space()
+
+    def _reachable(self, row: Array) -> bool | None:
+        verdict = self.pieces.reachable(row)
+        return self.factoring.reachable(row) if verdict is None else verdict
 
 
 @lru_cache(maxsize=16)
 def _pieces(moves: tuple[Permutation, ...], goal: Position) -> Pieces:
-    return Pieces(np.array(moves), np.array(goal, np.uint8))
+    return Pieces(np.array(moves), as_rows([goal])[0])
