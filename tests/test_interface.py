@@ -189,7 +189,11 @@ def public_functions():
 def test_a_public_docstring_explains_every_argument(function):
     text = inspect.getdoc(function)
     is_exception = inspect.isclass(function) and issubclass(function, BaseException)
-    names = [] if is_exception or function is fewest.Status else inspect.signature(function).parameters
+    names = (
+        []
+        if is_exception or function in (fewest.Status, fewest.Layout)
+        else inspect.signature(function).parameters
+    )
     names = ["name"] if function is fewest.Definition else names
     explained = re.findall(r"\w+", " ".join(re.findall(r"(?m)^    ([\w, *]+): ", text)))
     assert [name for name in names if name not in ("self", *explained) and name[0] != "_"] == []

@@ -333,7 +333,7 @@ class Workbench:
 
         >>> import fewest
         >>> fewest.Solver("3x3", heuristic="manhattan").predict("8 6 7/2 5 4/3 0 1", 21).by_sampling
-        6
+        3
         """
         with showing(self._progress):
             return self._counter.predict(

@@ -114,8 +114,8 @@ def test_the_formula_is_right_on_average(puzzle, heuristic, bound):
     ("puzzle", "heuristic", "length"),
     [
         ("4x4", "manhattan", 60),
-        ("4x4", "additive:1-3/4-6/7-9/10-12/13-15", 70),
-        ("3x3x3", "misplaced-stickers", 7),
+        ("3x4", "additive:1-3/4-6/7-9/10-11", 201),
+        ("3x3x3", "misplaced-stickers", 9),
     ],
 )
 def test_sampling_comes_near_each_count(puzzle, heuristic, length):

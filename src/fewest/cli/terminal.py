@@ -1,6 +1,7 @@
 """Results on standard output, and progress and messages on standard error."""
 
 import contextlib
+import itertools
 import json
 import os
 import sys
@@ -77,9 +78,13 @@ class Terminal:
         if console.color_system and not console.no_color and drawing.columns * width <= console.width:
             grid = [[Text(" " * width)] * drawing.columns for _ in range(drawing.rows)]
             for patch in drawing.patches:
-                grid[patch.row][patch.column] = Text(
-                    printable(patch.text).rjust(width - 1) + " ", f"{INK} on {patch.fill}"
-                )
+                reach = Drawing.around([patch])
+                near = itertools.product(range(patch.column, reach.columns), range(patch.row, reach.rows))
+                for number, (column, row) in enumerate(
+                    each for each in near if patch.covers(each[0] + 0.5, each[1] + 0.5)
+                ):
+                    text = printable(patch.text) * (number == 0)
+                    grid[row][column] = Text(text.rjust(width - 1) + " ", f"{INK} on {patch.fill}")
             console.print(Text("\n").join(Text().join(row) for row in grid))
 
     def write_json(self, fields: Mapping[str, object]) -> None:

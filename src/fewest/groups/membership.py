@@ -121,7 +121,12 @@ class Group:
         return elements
 
     def recolouring(
-        self, colours: Sequence[int], goal: Sequence[int], steps: int, random: "np.random.Generator | None" = None, is_patient: bool = True
+        self,
+        colours: Sequence[int],
+        goal: Sequence[int],
+        steps: int,
+        random: "np.random.Generator | None" = None,
+        is_patient: bool = True,
     ) -> Element | None:
         """An element that permutes `colours` into `goal`, if there is one. With `random` it is a random one.
 
@@ -188,7 +193,11 @@ def _add(chain: list[_Link], generator: Element, level: int) -> None:
 
 
 def _backtrack(
-    chain: list[_Link], colours: Sequence[int], goal: Sequence[int], steps: int, random: "np.random.Generator | None"
+    chain: list[_Link],
+    colours: Sequence[int],
+    goal: Sequence[int],
+    steps: int,
+    random: "np.random.Generator | None",
 ) -> Element | None:
     size, painted, goal = len(colours), as_element(colours), as_element(goal)[: len(goal)]
     is_open = [colour == ANY_COLOUR and size <= ANY_COLOUR for colour in goal]

@@ -123,7 +123,9 @@ class Pieces:
             colours = self.colours_of(row)
             if any(_kinds_in(colours, *each) != _kinds_in(self.colours, *each) for each in self._families):
                 return False
-            found = self.group.recolouring(colours.tolist(), self.colours.tolist(), BACKTRACKING_STEPS, is_patient=False)
+            found = self.group.recolouring(
+                colours.tolist(), self.colours.tolist(), BACKTRACKING_STEPS, is_patient=False
+            )
         except UndecidedError:
             return None
         return found is not None

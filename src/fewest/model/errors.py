@@ -1,6 +1,7 @@
 """What can go wrong, as the user sees it."""
 
 import sys
+from collections.abc import Sequence
 
 
 class InputError(ValueError):
@@ -48,3 +49,11 @@ def excerpt(text: object, length: int = 40) -> str:
     except ValueError:  # Python refuses to print a huge integer.
         return f"a number of over {sys.get_int_max_str_digits()} digits"
     return repr(whole if len(whole) <= length else whole[:length] + "...")
+
+
+class PaintingError(PositionError):
+    """The stickers show no real puzzle. It has the numbers of those that are at fault, if some can be named."""
+
+    def __init__(self, message: str, stickers: Sequence[int] = ()) -> None:
+        super().__init__(message)
+        self.stickers = stickers

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -72,6 +72,14 @@ class SuboptimalSolver(Protocol):
         """Yield solutions, and None after every few milliseconds of work without one."""
 
 
+@runtime_checkable
+class GrowingSolver(Protocol):
+    """A suboptimal solver that builds its best tables only as searches give it the time."""
+
+    def load_tables(self) -> None:
+        """Load or build them now."""
+
+
 class Solvers(Protocol):
     """The ways to solve the puzzle."""
 
@@ -94,7 +102,7 @@ class Solvers(Protocol):
         """The heuristic of this name. Without one: the tuned tables, or else a simple textbook heuristic."""
 
     def suboptimal(self, resources: Resources) -> SuboptimalSolver:
-        """The solver behind the algorithm `subgoals`."""
+        """The solver behind the algorithm `subgoals`, and behind a time limit where there is no quick one."""
 
     def quick_suboptimal(self, resources: Resources) -> SuboptimalSolver | None:
         """A solver that is cheap enough to give every hard search an upper bound."""

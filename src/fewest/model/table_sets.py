@@ -38,6 +38,9 @@ class TableSource(Protocol):
     card: Card | None
     """The GPU that will search, on which a table may be built too."""
 
+    def names(self) -> list[str]:
+        """Those of the stored tables."""
+
     def obtain(self, name: str, build: Build, into: Array | None = None) -> Array:
         """Read a table, or else build and store it. If `into` is given, `build` must fill that array."""
 

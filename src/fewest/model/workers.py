@@ -1,6 +1,6 @@
 """Threads for one piece of work."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from typing import Any, Self, TypeVar
 
@@ -52,3 +52,12 @@ class Workers:
     def __exit__(self, *_exception: object) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
+
+
+def outcome(steps: Generator[None, None, Result]) -> Result:
+    """Do at once some work that could have been done step by step."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return end.value

@@ -8,10 +8,10 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from fewest.groups.membership import Element, as_element, inverse
 from fewest.model.arrays import Array
 from fewest.model.errors import PositionError, excerpt
 from fewest.model.option_names import option
-from fewest.groups.membership import Element, as_element, inverse
 
 DEEPEST_NESTING = 100
 LONGEST_TEXT = 1_000_000

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from html import escape
 
 from fewest.model.arrays import Path, Position
-from fewest.model.drawing import BACKGROUND, INK, Patch
+from fewest.model.drawing import BACKGROUND, INK, SQUARE, Patch
 from fewest.model.errors import OptionError
 from fewest.model.puzzle import Puzzle
 from fewest.model.rules import position_after
@@ -42,7 +42,7 @@ def animate(puzzle: Puzzle, position: Position, path: Path) -> str:
         f'width="{min(width * 3 // 2, WIDEST)}" font-family="sans-serif" text-anchor="middle" role="img">',
         f"<title>{escape(puzzle.rules.name)}: {escape(' '.join(moves))}</title>",
         f'<rect width="100%" height="100%" rx="6" fill="{BACKGROUND}"/>',
-        *(_square(track, timeline) for track in tracks.values()),
+        *(_shape(track, timeline) for track in tracks.values()),
         *(
             f'<text x="{width / 2}" y="{height + CAPTION - 10}" font-size="13" fill="white" '
             f'opacity="{int(not number)}">'
@@ -88,7 +88,7 @@ class _Timeline:
         return f'<{start} keyTimes="0;{times}" values="{first};{values}" {looping}/>' if changes else ""
 
 
-def _square(track: Frames, timeline: _Timeline) -> str:
+def _shape(track: Frames, timeline: _Timeline) -> str:
     first = next(filter(None, track))
 
     def over_time(value: Callable[[Patch], str]) -> list[str]:
@@ -101,10 +101,17 @@ def _square(track: Frames, timeline: _Timeline) -> str:
     places = over_time(lambda patch: f"{patch.column * SIDE + GAP} {patch.row * SIDE + GAP}")
     shown, side = [str(int(patch is not None)) for patch in track], SIDE - GAP
     size = min(18, 54 // max(len(first.text), 1))
-    place = f'x="{side / 2}" y="{side / 2 + size / 3:.1f}"'
+    middle_x, middle_y = (SIDE * sum(each) / len(each) - GAP / 2 for each in zip(*first.outline, strict=True))
+    place = f'x="{middle_x:.1f}" y="{middle_y + size / 3:.1f}"'
     text = f'<text {place} font-size="{size}" fill="{INK}">{escape(first.text)}</text>'
+    corners = " ".join(f"{x * SIDE - GAP / 2:.1f},{y * SIDE - GAP / 2:.1f}" for x, y in first.outline)
+    tag, form = (
+        ("rect", f'width="{side}" height="{side}" rx="4"')
+        if first.outline == SQUARE
+        else ("polygon", f'points="{corners}" stroke="{BACKGROUND}" stroke-width="{GAP}"')
+    )
     return (
         f'<g transform="translate({places[0]})" opacity="{shown[0]}">{timeline.glide(places)}'
-        f'{timeline.switch("opacity", shown)}<rect width="{side}" height="{side}" rx="4" fill="{first.fill}">'
-        f"{timeline.switch('fill', over_time(lambda patch: patch.fill))}</rect>{text * bool(first.text)}</g>"
+        f'{timeline.switch("opacity", shown)}<{tag} {form} fill="{first.fill}">'
+        f"{timeline.switch('fill', over_time(lambda patch: patch.fill))}</{tag}>{text * bool(first.text)}</g>"
     )

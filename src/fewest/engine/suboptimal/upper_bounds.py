@@ -13,6 +13,7 @@ from fewest.model.search_state import SearchState
 OPENING_STEPS = 4
 UNITS_PER_STEP = 4
 FIRST_BREADTH, WIDENING = 128, 4
+LEADER_SHARE, STEP_SECONDS = 5, 0.005
 GRACE_SECONDS = 0.5
 """A first solution may overrun a limit by this much, so that even a tiny limit gives one for an ordinary puzzle."""
 
@@ -27,7 +28,7 @@ def first_solution(steps: Iterator[Path | None], limits: Limits) -> Path | None:
 
 
 class Improver(UpperBounds):
-    """Runs the puzzle's suboptimal solver, and then ever wider beams.
+    """Runs the puzzle's suboptimal solver and ever wider beams. The one that found the best solution works most.
 
     Until it closes, it counts steps and not seconds, so that runs repeat.
     """
@@ -39,6 +40,8 @@ class Improver(UpperBounds):
         self._beams: Beams | None = None
         self._beam_steps: Iterator[Path | None] = iter(())
         self._breadth, self._units, self._deadline = FIRST_BREADTH, 0, math.inf
+        self._spent = [0.0, 0.0]
+        self._leader = 0
         if closes and limits.seconds < math.inf:
             self.closing_seconds = min(0.75 * limits.seconds, 7 + 0.1 * limits.seconds)
 
@@ -59,9 +62,13 @@ class Improver(UpperBounds):
         self.use(self._beams)
 
     def step(self) -> bool:
-        for steps in (self._steps, self._beam_steps):
-            for path in steps:
+        for number in sorted((0, 1), key=self._spent.__getitem__):
+            started, best = time.perf_counter(), self._state.best
+            for path in (self._steps, self._beam_steps)[number]:
                 self._state.offer(path)
+                cost = time.perf_counter() - started if self._deadline < math.inf else STEP_SECONDS
+                self._spent[number] += cost / (LEADER_SHARE if number == self._leader else 1)
+                self._leader = self._leader if self._state.best == best else number
                 return True
         return False
 

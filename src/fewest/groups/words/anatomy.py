@@ -40,7 +40,9 @@ class Anatomy:
         sizes, is_still = np.bincount(names)[names], permutations == np.arange(len(goal))
         likeness = np.unique(np.vstack([sizes, is_still]), axis=1, return_inverse=True)[1].ravel()
         self.orbits: list[Orbit] = []
-        self._followers: list[Array] = []  # By orbit, map and point: a given point that moves as this one does.
+        self._followers: list[
+            Array
+        ] = []  # By orbit, map and point: a given point that moves as this one does.
         taken, start = np.zeros(len(goal), bool), 0
         for first in np.unique(names).tolist():
             if not taken[first]:

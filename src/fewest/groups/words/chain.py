@@ -22,7 +22,9 @@ class Chain:
     An element here says where each point goes. `macros` are words with their elements, the moves among them.
     """
 
-    def __init__(self, group: Group, points: int, inverses: Array, macros: Iterable[tuple[Array, Array]]) -> None:
+    def __init__(
+        self, group: Group, points: int, inverses: Array, macros: Iterable[tuple[Array, Array]]
+    ) -> None:
         self._bases, self._inverses = group.bases, inverses.tobytes()
         self._nothing = _Entry(as_element(range(points)), b"")
         # For each point of a base's orbit, an entry that takes it back to the base.

@@ -74,7 +74,9 @@ class Factoring:
     def finished(self, state: Array, word: Array) -> Array:
         """A word that has solved the core, followed by the 3-cycles that solve the rest."""
         row = self.after(state, word)
-        return joined(self.algebra, word, *(part for each in self.free for part in each.solution(row[each.orbit.span])))
+        return joined(
+            self.algebra, word, *(part for each in self.free for part in each.solution(row[each.orbit.span]))
+        )
 
     def random_colours(self, random: "np.random.Generator") -> Array:
         """Those of the smaller puzzle of `Pieces`. All that can reach the goal are equally likely."""
@@ -94,14 +96,20 @@ class Factoring:
         merits = self.macros.lengths * self.macros.supports
         words = join_paths([moves, self.macros.words[np.argsort(merits, kind="stable")[:CHAIN_MACROS]]])
         goes_to = np.argsort(self._on_core(elements(self.state_algebra, words)[0]))
-        return Chain(self._group, int(self.in_core.sum()), self.algebra.inverses, zip(words, goes_to, strict=True))
+        return Chain(
+            self._group, int(self.in_core.sum()), self.algebra.inverses, zip(words, goes_to, strict=True)
+        )
 
     @cached_property
     def _group(self) -> Group:
         """Points that few moves shift come first, so that deep levels of the chain keep the most moves."""
         moves, colours = self._on_core(self.state_algebra.permutations), self.goal[self.in_core]
         shifts, bases = moves != np.arange(moves.shape[1]), []
-        has_twins, usable, left = np.bincount(colours)[colours] > 1, np.ones(len(moves)), np.zeros(len(colours))
+        has_twins, usable, left = (
+            np.bincount(colours)[colours] > 1,
+            np.ones(len(moves)),
+            np.zeros(len(colours)),
+        )
         for _ in colours:
             bases.append(int((left + usable @ shifts + len(moves) * has_twins).argmin()))
             usable[shifts[:, bases[-1]]] *= 0.3
@@ -112,7 +120,9 @@ class Factoring:
         return self._core_numbers[permutations[:, self.in_core]]
 
     def _recolouring(self, state: Array, random: "np.random.Generator | None") -> list[int] | None:
-        ours, wanted = (np.searchsorted(self._core_colours, each[self.in_core]).tolist() for each in (state, self.goal))
+        ours, wanted = (
+            np.searchsorted(self._core_colours, each[self.in_core]).tolist() for each in (state, self.goal)
+        )
         if len(self._core_colours) == len(wanted):
             sources = np.argsort(ours)[wanted].tolist()
             return sources if sources in self._group else None

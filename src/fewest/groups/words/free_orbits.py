@@ -25,7 +25,9 @@ class FreeOrbit:
     def __init__(self, cycles: ThreeCycles, goal: Array) -> None:
         self.cycles, self.orbit, self._goal = cycles, cycles.orbit, goal[cycles.orbit.span]
         ways = self.orbit.ways
-        self.shifts = np.block([[self.orbit.sums + ways * (one ^ other) for other in (0, 1)] for one in (0, 1)])
+        self.shifts = np.block(
+            [[self.orbit.sums + ways * (one ^ other) for other in (0, 1)] for one in (0, 1)]
+        )
         """By two balances: their sum."""
 
         self._unseen = self._closure(self._swaps_of_like_pieces())
@@ -104,7 +106,9 @@ class FreeOrbit:
 
 def find_free_orbits(anatomy: Anatomy, algebra: Algebra) -> tuple[list[FreeOrbit], Macros]:
     """Those that a short search shows to be free, and the macros that it met. Missing one only makes words longer."""
-    lacking = [each for each in anatomy.orbits if each.pieces >= FEWEST_PIECES and joins_all_pairs(algebra, each)]
+    lacking = [
+        each for each in anatomy.orbits if each.pieces >= FEWEST_PIECES and joins_all_pairs(algebra, each)
+    ]
     search = MacroSearch(anatomy, algebra, BREADTH)
     seeds = shortest_three_cycles(search, anatomy, algebra, lacking, PATIENCE)
     tables = (ThreeCycles(algebra, each, seeds[each.start]) for each in lacking if each.start in seeds)
@@ -122,11 +126,13 @@ def shortest_three_cycles(
             each
             for each in orbits
             if each.start not in seeds
-            or (_length(seeds[each.start]) > SHORT_ENOUGH and round_number - last_gains[each.start] < patience)
+            or (
+                _length(seeds[each.start]) > SHORT_ENOUGH and round_number - last_gains[each.start] < patience
+            )
         ]
         if not orbits:
             break
-        for start, words in three_cycles_among(anatomy, algebra, search.advance(orbits)).items():
+        for start, words in three_cycles_among(anatomy, algebra, list(search.advance(orbits))).items():
             if start not in seeds or _length(words) < _length(seeds[start]):
                 seeds[start], last_gains[start] = words, round_number + 1
     return seeds
@@ -138,9 +144,16 @@ def _length(words: Array) -> int:
 
 def three_cycles_among(anatomy: Anatomy, algebra: Algebra, parts: list[Macros]) -> dict[int, Array]:
     """Their words, by the start of their orbit."""
+    if not parts:
+        return {}
     macros = shortest_of([each.chosen(each.supports == 3) for each in parts])
-    macros = macros.chosen(np.argsort(macros.lengths, kind="stable")[: MOST_SEED_CELLS // len(algebra.salts) * 10])
-    rows, points = elements(algebra, macros.words)[0], anatomy.firsts[np.nonzero(macros.moved)[1].reshape(-1, 3)]
+    macros = macros.chosen(
+        np.argsort(macros.lengths, kind="stable")[: MOST_SEED_CELLS // len(algebra.salts) * 10]
+    )
+    rows, points = (
+        elements(algebra, macros.words)[0],
+        anatomy.firsts[np.nonzero(macros.moved)[1].reshape(-1, 3)],
+    )
     is_cycle = (np.take_along_axis(cycle_sizes(rows), points, axis=1) == 3).all(axis=1)
     found = {}
     for orbit in anatomy.orbits:

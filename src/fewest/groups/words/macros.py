@@ -53,25 +53,25 @@ class MacroSearch:
         moved = rows[:, self._firsts] != self._firsts
         return Macros(words, lengths, hashes, moved).chosen(moved.any(axis=1) & (lengths <= LONGEST_MACRO))
 
-    def advance(self, orbits: Sequence[Orbit]) -> list[Macros]:
-        """One round. The orbits are dealt into groups, so that an easy one does not crowd out the rest.
+    def advance(self, orbits: Sequence[Orbit]) -> Iterator[Macros]:
+        """One round, which yields all that it tries.
 
-        Return all that was tried.
+        The orbits are dealt into groups, so that an easy one does not crowd out the rest.
         """
         groups = [orbits[first::MOST_GROUPS] for first in range(min(len(orbits), MOST_GROUPS))]
         count, focuses = self._breadth // len(groups), [self.pieces_of(group) for group in groups]
-        tried = [
-            self.measured(words)
-            for focus in focuses
-            for words in self._proposals(self._best_for(self.pool, focus, count), focus, count)
-        ]
-        kept = [self._best_for(each, focus, count) for each in (self.pool, *tried) for focus in focuses]
+        kept = [self.pool]
+        for focus in focuses:
+            for words in self._proposals(self._best_for(self.pool, focus, count), focus, count):
+                yield (tried := self.measured(words))
+                kept += [self._best_for(tried, each, count) for each in focuses]
         distinct = shortest_of(kept)
         self.pool = shortest_of([self._best_for(distinct, focus, count) for focus in focuses])
-        return tried
 
     def pieces_of(self, orbits: Sequence[Orbit]) -> Array:
-        return np.any([(each.start <= self._firsts) & (self._firsts < each.span.stop) for each in orbits], axis=0)
+        return np.any(
+            [(each.start <= self._firsts) & (self._firsts < each.span.stop) for each in orbits], axis=0
+        )
 
     def _proposals(self, macros: Macros, focus: Array, count: int) -> Iterator[Array]:
         if not len(macros.words):
@@ -86,7 +86,9 @@ class MacroSearch:
         yield from self._from_pairs(self._among(macros, side), self._among(macros, 8 * side), focus, count)
         # The shortest 3-cycles are often commutators of a move, which is too coarse to stay in the pool.
         single = self._best_for(self._singles, focus, len(moves))
-        near = shortest_of([self.measured(self._conjugates(single.words, 2 * count)), self._among(macros, side)])
+        near = shortest_of(
+            [self.measured(self._conjugates(single.words, 2 * count)), self._among(macros, side)]
+        )
         yield from self._from_pairs(single, near, focus, count)
         walks = random.integers(len(moves), size=(count // 2, 12)).astype(np.uint8)
         walks[np.arange(12) >= random.choice([2, 2, 3, 3, 4, 4, 5, 6, 8, 12], (len(walks), 1))] = END
@@ -123,18 +125,24 @@ class MacroSearch:
         stirs = (exponents % np.maximum(numbers, 1)[:, None] > 0).astype(np.float32)
         places = np.minimum(sizes, numbers[-1]) + len(numbers) * np.arange(len(sizes))[:, None]
         supports, in_focus = (
-            np.bincount(each.ravel(), minlength=len(sizes) * len(numbers)).reshape(-1, len(numbers)).astype(np.float32)
+            np.bincount(each.ravel(), minlength=len(sizes) * len(numbers))
+            .reshape(-1, len(numbers))
+            .astype(np.float32)
             @ stirs
             for each in (places, places[:, focus])
         )
         supports[in_focus == 0] = np.inf
         lengths = macros.lengths[:, None] * exponents
-        is_record = supports < np.minimum.accumulate(np.column_stack([macros.supports, supports]), axis=1)[:, :-1]
+        is_record = (
+            supports < np.minimum.accumulate(np.column_stack([macros.supports, supports]), axis=1)[:, :-1]
+        )
         which, power = np.nonzero(is_record & (lengths <= LONGEST_MACRO))
         longest = lengths[which, power]
         best = self._best(longest, supports[which, power], count)
         best = best[np.argsort(longest[best], kind="stable")]
-        which, longest = (each[best[longest[best] * np.arange(len(best)) < MOST_CELLS]] for each in (which, longest))
+        which, longest = (
+            each[best[longest[best] * np.arange(len(best)) < MOST_CELLS]] for each in (which, longest)
+        )
         steps = np.arange(longest.max(initial=0))
         repeated = macros.words[which[:, None], steps % macros.lengths[which, None]]
         return np.where(steps < longest[:, None], repeated, END)

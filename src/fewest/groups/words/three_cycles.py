@@ -38,8 +38,12 @@ class ThreeCycles:
         self._cycles = elements(algebra, self.seeds)[0][:, orbit.span].astype(np.int64) - orbit.start
         numbers, first = np.nonzero(self._cycles != np.arange(size))
         second = self._cycles[numbers, first]
-        places = np.ravel_multi_index((first, second, self._cycles[numbers, second])[: len(self._shape)], self._shape)
-        self._steps = _spread_from(self._moves, len(self._shape), places, np.sort(lengths)[numbers], END + numbers)
+        places = np.ravel_multi_index(
+            (first, second, self._cycles[numbers, second])[: len(self._shape)], self._shape
+        )
+        self._steps = _spread_from(
+            self._moves, len(self._shape), places, np.sort(lengths)[numbers], END + numbers
+        )
         self.is_complete = np.count_nonzero(self._steps != UNREACHED) == _count_apart(orbit, len(self._shape))
 
     def word(self, triple: Triple) -> Array:
@@ -121,7 +125,9 @@ def cycle_of(orbit: Orbit, triple: Triple) -> Array:
 def joins_all_pairs(algebra: Algebra, orbit: Orbit) -> bool:
     """Whether any two pieces can be brought anywhere, with any twists. If not, neither can 3-cycles."""
     moves, zero = algebra.permutations[:, orbit.span].astype(np.int64) - orbit.start, np.zeros(1, np.int64)
-    return np.count_nonzero(_spread_from(moves, 2, zero + orbit.ways, zero, zero) != UNREACHED) == _count_apart(orbit, 2)
+    return np.count_nonzero(
+        _spread_from(moves, 2, zero + orbit.ways, zero, zero) != UNREACHED
+    ) == _count_apart(orbit, 2)
 
 
 def _count_apart(orbit: Orbit, points: int) -> int:
@@ -132,7 +138,13 @@ def _spread_from(moves: Array, points: int, places: Array, lengths: Array, marks
     """For each pair or triple, the move that led to it, or its seed's mark. The seeds come shortest first."""
     steps = np.full(moves.shape[1] ** points, UNREACHED, np.int32)
     useful = np.flatnonzero((moves != np.arange(moves.shape[1])).any(axis=1))
-    _spread(np.ascontiguousarray(moves), useful, np.column_stack([places, lengths, marks]), steps, np.empty_like(steps))
+    _spread(
+        np.ascontiguousarray(moves),
+        useful,
+        np.column_stack([places, lengths, marks]),
+        steps,
+        np.empty_like(steps),
+    )
     return steps
 
 

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from fewest.model.arrays import Array, Path, Position, as_rows, pad_paths
-from fewest.model.drawing import Drawing, Patch
+from fewest.model.drawing import CUBE_COLOURS, CUBE_NET, Drawing, Patch
 from fewest.model.errors import PositionError
 from fewest.model.moves import Niss, WrittenMoves
 from fewest.model.puzzle import Convention
@@ -20,9 +20,6 @@ from fewest.puzzles.cube.move_text import not_allowed, read_moves, rotation_of, 
 from fewest.puzzles.cube.rules import ROWS_AT_ONCE, CubeRules
 from fewest.puzzles.cube.state_text import by_centres, read_cube, write_cube
 from fewest.puzzles.sequences import split_niss
-
-COLOURS = ("#ffffff", "#e5383b", "#2dc653", "#ffd60a", "#ff8c1a", "#2f7df6")
-NET_CORNERS = ((3, 0), (6, 3), (3, 3), (3, 6), (0, 3), (9, 3))
 
 
 @dataclass(frozen=True)
@@ -118,9 +115,9 @@ class CubeNotation:
 
     def drawing(self, position: Position, path: Path = ()) -> Drawing:
         position = tuple(np.array(position)[rotation_of(spell_moves(path, self.rules.moveset)[1])].tolist())
-        corners = (NET_CORNERS[sticker // 9] for sticker in range(STICKERS))
+        corners = (CUBE_NET[sticker // 9] for sticker in range(STICKERS))
         return Drawing.around(
-            Patch(str(sticker), column + sticker % 3, row + sticker % 9 // 3, COLOURS[colour])
+            Patch(str(sticker), 3 * column + sticker % 3, 3 * row + sticker % 9 // 3, CUBE_COLOURS[colour])
             for sticker, (colour, (column, row)) in enumerate(zip(position, corners, strict=True))
         )
 

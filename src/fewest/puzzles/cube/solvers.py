@@ -6,21 +6,24 @@ from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
+import numpy as np
+
 from fewest.engine.suboptimal.upper_bounds import first_solution
 from fewest.model.arrays import Position, as_rows
 from fewest.model.errors import OptionError, PositionError, excerpt
 from fewest.model.limits import Limits
-from fewest.model.option_names import option
 from fewest.model.puzzle import Resources, SuboptimalSolver
 from fewest.model.table_sets import Heuristic
 from fewest.model.traits import Trait
 from fewest.puzzles.cube.classic.formulas import MOVED_BY_A_TURN, TABLE_BYTES, formula
 from fewest.puzzles.cube.classic.table_sets import TextbookTableSet
+from fewest.puzzles.cube.cubies import stickers_in
 from fewest.puzzles.cube.facelets import MOVE_NAMES, inverse_move
 from fewest.puzzles.cube.h48.table_sets import H48TableSet, h48_table_sets
 from fewest.puzzles.cube.h48.tiers import TIERS
 from fewest.puzzles.cube.rules import CubeRules
 from fewest.puzzles.cube.state_text import by_centres
+from fewest.puzzles.cube.suboptimal.any_moves import AnyMoves
 from fewest.tables.tiers import only_table_set
 
 USUAL_DISTANCES = {"half-turn": 18, "quarter-turn": 21, "slice-turn": 16}
@@ -83,9 +86,8 @@ class CubeSolvers:
 
     def suboptimal(self, resources: Resources) -> SuboptimalSolver:
         if not self.rules.moveset.has_all_faces:
-            raise OptionError(
-                f"The two-phase method needs all six faces. Leave out {option('moves')} or {option('algorithm')}."
-            )
+            goal = stickers_in(np.array(self.rules.goal))
+            return AnyMoves(self.rules.moveset, lambda _: goal, resources)
         from fewest.puzzles.cube.suboptimal.two_phase import TwoPhase
 
         return TwoPhase(self.rules, resources.source, resources.threads)

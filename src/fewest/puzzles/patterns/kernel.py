@@ -61,7 +61,9 @@ class PatternData(NamedTuple):
     no_move: int  # The action that does nothing.
     blank: int
     rounds: int
-    points: int
+    size: int  # How many points there are.
+    views: int
+    fit_words: int
     inverse: int  # The byte at which the inverse starts.
     inverse_points: int  # 0 if nothing reads the inverse.
     words: int
@@ -87,9 +89,9 @@ def is_gap(one: int, other: int) -> int:
 
 @inline
 def is_solved(data: PatternData, state: Array, node: int) -> bool:
-    for word in range(len(data.fits)):
+    for word in range(data.fit_words):
         alternatives, point = -1, 0
-        while alternatives and point < data.points:
+        while alternatives and point < data.size:
             alternatives &= data.fits[word, point, state[8 * (node + PLACEMENT) + point]]
             point += 1
         if alternatives:
@@ -116,17 +118,17 @@ def plant_root(data: PatternData, position: Array, node: Array) -> int:
         node[word] = 0
     node[0] = position[data.blank] << OWN_SHIFT if data.blank >= 0 else 0
     state = raw_bytes(node)
-    for point in range(data.points):
+    for point in range(data.size):
         state[8 * PLACEMENT + point] = position[point]
     if data.inverse_points:
-        for point in range(data.points):
+        for point in range(data.size):
             state[data.inverse + position[point]] = point
-        state[data.inverse + data.points] = data.points
-    for point in range(data.points if data.flips[0] else 0):
+        state[data.inverse + data.size] = data.size
+    for point in range(data.size if data.flips[0] else 0):
         node[GAPS] += is_gap(state[data.inverse + point], state[data.inverse + point + 1])
     least, nearest = max(node[GAPS], int(not is_solved(data, state, 0))), NO_SOLUTION
-    for view in range(len(data.first_lookups) - 1):
-        if position[data.points + view]:  # Its tables have no entry for this position.
+    for view in range(data.views):
+        if position[data.size + view]:  # Its tables have no entry for this position.
             node[GAPS] |= 1 << VIEWS_SHIFT + view
             continue
         bound = least
@@ -149,7 +151,7 @@ def expand(
     scratch: Array,
 ) -> tuple[int, int]:
     parents, state, columns = raw(block), raw_bytes(block), raw(scratch)
-    entries, views = CANDIDATE + LARGEST_BLOCK * data.branching + 1, len(data.first_lookups) - 1
+    entries, views = CANDIDATE + LARGEST_BLOCK * data.branching + 1, data.views
     passed, generated = 2 * entries - CANDIDATE, 0
     for place in range(count * data.branching if views > 1 else 0):
         columns[passed + place] = 0
@@ -178,7 +180,7 @@ def expand(
 @implements(nodes.appraise, PatternData)
 def appraise(data: PatternData, words: Array, at: int) -> tuple[int, int]:
     state, least = raw_bytes(words), NO_SOLUTION
-    for view in range(len(data.first_lookups) - 1):
+    for view in range(data.views):
         if not words[at + GAPS] >> VIEWS_SHIFT + view & 1:
             total, first = GAP_WEIGHT * (words[at + GAPS] & (1 << VIEWS_SHIFT) - 1), data.first_lookups[view]
             for lookup in range(first, min(data.first_lookups[view + 1], first + APPRAISED_LOOKUPS)):
@@ -324,11 +326,11 @@ def push_survivors(
         push_child(data, parents, node, children, child, width, move, next_state)
         if data.flips[0]:
             children[child + GAPS] = gaps_after(data, parents, state, node, move)
-        if len(data.first_lookups) > 2:
+        if data.views > 1:
             children[child + GAPS] = (
                 ~columns[passed + parent_of(candidate) * data.branching + move] << VIEWS_SHIFT
             )
-        for point in range(8 * PLACEMENT, 8 * PLACEMENT + data.points):
+        for point in range(8 * PLACEMENT, 8 * PLACEMENT + data.size):
             after[8 * child + point] = inverses[action * POINTS + state[8 * node + point]]
         for point in range(data.inverse_points):
             after[8 * child + data.inverse + point] = state[

@@ -1,6 +1,6 @@
 """The sets of pattern databases for a problem, from none at all to the strongest that fit."""
 
-from functools import partial
+import math
 from typing import TYPE_CHECKING
 
 from fewest.groups.projection import Projection, working_bytes
@@ -25,9 +25,13 @@ class PatternTableSet(PatternDatabases):
         return load_kernel(self, source, threads)
 
 
-def pattern_heuristic(problem: Problem) -> Heuristic:
+def pattern_heuristic(problem: Problem, most_bytes: float = math.inf) -> Heuristic:
     return Heuristic(
-        "patterns", True, partial(pattern_table_sets, problem), is_tuned=True, assumes=Trait.INVERSES
+        "patterns",
+        True,
+        lambda budget: pattern_table_sets(problem, int(min(budget, most_bytes))),
+        is_tuned=True,
+        assumes=Trait.INVERSES,
     )
 
 

@@ -3,6 +3,7 @@
 A slot has a *point* for each way in which a piece can lie in it, so a move is one permutation of all points.
 """
 
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,7 @@ import numpy as np
 from fewest.groups.permutations import power
 from fewest.model.arrays import Array
 from fewest.model.errors import DefinitionError, PositionError, excerpt
+from fewest.puzzles.permutation.net import Net
 from fewest.puzzles.sequences import MoveSyntax
 
 MOST_POINTS = 4096
@@ -67,6 +69,12 @@ class Definition:
     metric: str | None = None  # If set, it is the only one: a move or its inverse costs 1.
     rotations: tuple[Permutation, ...] = ()  # If set, the puzzle is solved however it is held.
     rotation_names: tuple[str, ...] = ()  # The moves that are no generators only because of their names.
+    anchor: tuple[
+        int, ...
+    ] = ()  # If set, these points tell how the puzzle is held, though generators may move them.
+    net: Net | None = field(default=None, compare=False)
+    seconds: float = math.inf  # The default time limit.
+    is_kaggle: bool = False  # Moves count one by one, `-a` undoes `a`, and a goal may bring its own colours.
 
     def __post_init__(self) -> None:
         check_size(sum(len(orbit.solved) * orbit.orientations for orbit in self.orbits))
@@ -93,6 +101,11 @@ class Definition:
 
     def one_way_up(self) -> "Definition":
         """A goal other than the solved puzzle looks different when it is turned, so every face must be free."""
+        if self.anchor:
+            is_fixed = all(
+                self.named[name][point] == point for name in self.generators for point in self.anchor
+            )
+            return self if is_fixed else replace(self, rotations=(), anchor=())
         turns = tuple(name for name in self.named if not ROTATION.fullmatch(name))
         return replace(self, generators=turns, rotations=()) if self.rotations else self
 

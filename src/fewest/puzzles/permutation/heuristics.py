@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from fewest.groups.pieces import Pieces
+from fewest.groups.pieces import MOST_SEARCHED, Pieces
 from fewest.groups.projection import Projection
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.table_sets import Heuristic
@@ -19,6 +19,9 @@ from fewest.puzzles.patterns.table_sets import PatternTableSet, pattern_heuristi
 from fewest.puzzles.permutation.rules import PermutationRules
 from fewest.tables.tiers import only_table_set
 
+FEW_MOVES, HOPELESS_BYTES = 12, 120_000_000
+"""With more moves, a big cube's tables give only a lower bound, which larger ones would hardly raise."""
+
 
 def misplaced(rules: PermutationRules, position: Sequence[int]) -> int:
     """The points of the wrong colour, divided by the most that one move can change."""
@@ -29,6 +32,12 @@ def misplaced(rules: PermutationRules, position: Sequence[int]) -> int:
 def read_heuristic(rules: PermutationRules, text: str) -> Heuristic:
     kind, colon, given = "".join(text.split()).partition(":")
     kind = kind.lower()
+    if kind != "misplaced" and not rules.is_searched:
+        if kind != "patterns" or colon:
+            raise OptionError(
+                f"The heuristic {excerpt(text)} does not serve a puzzle of over {MOST_SEARCHED} points. Choose misplaced."
+            )
+        return Heuristic("misplaced", True, function=partial(misplaced, rules), is_tuned=True)
     if kind == "patterns" and colon:
         problem = _problem(rules.pieces)
         databases = tuple(
@@ -43,7 +52,8 @@ def read_heuristic(rules: PermutationRules, text: str) -> Heuristic:
             assumes=Trait.INVERSES,
         )
     if kind == "patterns":
-        return pattern_heuristic(_problem(rules.pieces))
+        is_provable = rules.definition.seconds == math.inf or len(rules.moves) <= FEW_MOVES
+        return pattern_heuristic(_problem(rules.pieces), math.inf if is_provable else HOPELESS_BYTES)
     if kind == "misplaced" and not colon:
         return Heuristic(kind, True, function=partial(misplaced, rules))
     if kind == "gap" and not colon and _problem(rules.pieces).flips.any():

@@ -54,7 +54,7 @@ def _read(definition: Definition, chosen: str | Iterable[str], all_powers: bool)
     except PositionError as error:
         raise OptionError(f"The option {option('moves')} cannot be read: {error}") from None
     for name, amount in turns:
-        if definition.rotations and name not in definition.generators:
+        if definition.rotations and name not in definition.generators and not _is_layer(definition, name):
             raise OptionError(
                 f"The option {option('moves')} cannot take {excerpt(name)}. "
                 f"Choose from {', '.join(definition.generators)}."
@@ -66,7 +66,13 @@ def _read(definition: Definition, chosen: str | Iterable[str], all_powers: bool)
     return turns
 
 
+def _is_layer(definition: Definition, name: str) -> bool:
+    return bool(definition.anchor) and definition.named[name] not in definition.rotations
+
+
 def _spell(definition: Definition, name: str, amount: int) -> str:
+    if definition.is_kaggle and amount == -1 and f"-{name}" in definition.named:
+        return f"-{name}"
     suffix = f"{abs(amount)}" * (abs(amount) > 1) + "'" * (amount < 0)
     reads_back = not suffix[:1].isdigit() or not name[-1].isdigit()
     if suffix and (

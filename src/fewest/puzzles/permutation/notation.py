@@ -1,6 +1,7 @@
 """How the positions and moves of a defined puzzle are read, written and drawn."""
 
 import contextlib
+import math
 import re
 import warnings
 from collections import Counter
@@ -84,7 +85,22 @@ class PermutationNotation:
         return self.rules.palette.read_rows(numbers) if numbers.shape[1:] == (len(self.rules.goal),) else None
 
     def format(self, position: Position) -> str:
-        return self.rules.palette.write(position)
+        definition = self.rules.definition
+        if definition.net and definition.seconds < math.inf and min(homes := self._homes(position)) >= 0:
+            return definition.net.write(homes)
+        text = self.rules.palette.write(position)
+        return text.replace(" ", ";") if definition.is_kaggle else text
+
+    def _homes(self, position: Position) -> list[int]:
+        """For each point, one of the solved puzzle that looks like it, or -1 if the goal leaves its look open."""
+        solved, ours = (
+            self.reader.palette.goal,
+            self.rules.palette.paint([list(each.solved) for each in self.rules.definition.orbits]),
+        )
+        homes = dict(zip(ours, range(len(ours)), strict=True))
+        for colour, own in zip(ours, solved, strict=True):
+            homes[colour] = homes[colour] if homes[colour] >= 0 and solved[homes[colour]] == own else -1
+        return [homes[colour] for colour in position]
 
     def export(self, rows: Array) -> Array:
         return rows
@@ -101,13 +117,20 @@ class PermutationNotation:
         return Niss(position, " ".join(split_niss(text)))
 
     def spell(self, position: Position, path: Path) -> list[str]:
-        return [self.rules.move_names[move] for move in path]
+        holding = self.rules.holding
+        return holding.spell(path)[0] if holding else [self.rules.move_names[move] for move in path]
 
     def describe_moves(self, position: Position, moves: Sequence[str]) -> dict[str, str]:
-        return {"Moves": " ".join(moves)}
+        return {"Moves": ("." if self.rules.definition.is_kaggle else " ").join(moves)}
 
     def drawing(self, position: Position, path: Path = ()) -> Drawing:
         patches, top, palette = [], 0, self.rules.palette
+        if self.rules.holding:
+            position = tuple(np.array(position)[self.rules.holding.spell(path)[1]].tolist())
+        if self.rules.definition.net:
+            return self.rules.definition.net.drawing(self._homes(position))
+        if self.rules.metric == "flip":
+            return _stack(palette.words(position)[0], palette.words(palette.goal)[0])
         for words, wanted in zip(palette.words(position), palette.words(palette.goal), strict=True):
             seen = Counter[str]()
             for slot, word in enumerate(words):
@@ -117,6 +140,21 @@ class PermutationNotation:
                 patches.append(Patch(f"{top} {word} {seen[word]}", column, top + row, fill, word))
             top += row + 1
         return Drawing.around(patches)
+
+
+def _stack(words: list[str], wanted: list[str]) -> Drawing:
+    """Pancakes, the top one first. A burnt side that is up shows in the sign."""
+    patches, seen, width = [], Counter[str](), min(len(words) + 2, 2 * DRAWN_COLUMNS)
+    for row, word in enumerate(words):
+        seen[word] += 1
+        label = word.strip("-:?")
+        half = 1 + (width / 2 - 1) * (int(label) / len(words) if label else 0.5)
+        left, right = round(width / 2 - half, 2), round(width / 2 + half, 2)
+        fill = AT_HOME if word == wanted[row] else AWAY
+        patches.append(
+            Patch(f"{word} {seen[word]}", 0, row, fill, word, ((left, 0), (right, 0), (right, 1), (left, 1)))
+        )
+    return Drawing(width, len(words), patches)
 
 
 def _numbers_in(position: object) -> list[int]:

@@ -1,11 +1,14 @@
 """Makes a puzzle from a definition and a user's options."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from fewest.model.errors import InputError, OptionError, PositionError, excerpt
 from fewest.model.option_names import option
 from fewest.model.puzzle import Puzzle
 from fewest.puzzles.permutation.definition import IGNORED, Definition, Orbit, Piece, check_pieces
+from fewest.puzzles.permutation.formats.kaggle import coloured_as
+from fewest.puzzles.permutation.holding import Holding
 from fewest.puzzles.permutation.moveset import list_moves
 from fewest.puzzles.permutation.notation import PermutationNotation
 from fewest.puzzles.permutation.rules import PermutationRules
@@ -27,11 +30,22 @@ def read_rules(
     """The rules, and how the goal's numbers were counted."""
     if definition.metric and metric not in (None, definition.metric):
         raise OptionError(f"{option('metric')} is for twisty puzzles. Leave it out for {definition.name}.")
-    metric = definition.metric or read_metric(metric, (HALF_TURN, QUARTER_TURN))
+    usual = QUARTER_TURN if definition.is_kaggle else HALF_TURN
+    metric = definition.metric or read_metric(usual if metric is None else metric, (HALF_TURN, QUARTER_TURN))
+    if definition.is_kaggle and not means_solved(goal):
+        definition, goal = coloured_as(definition, goal)
     definition = definition if means_solved(goal) else definition.one_way_up()
-    moves = list_moves(definition, chosen, all_powers=metric == HALF_TURN)
+    moves, holding = list_moves(definition, chosen, all_powers=metric == HALF_TURN), None
+    if any(move[point] != point for move in moves for point in definition.anchor):
+        holding = Holding(definition, moves)
+        if holding.is_even:
+            moves = holding.moves
+        else:
+            definition, holding = replace(definition, rotations=(), anchor=()), None
     orbits, counting = (definition.orbits, ()) if means_solved(goal) else _read_goal(definition, goal)
-    return PermutationRules(definition, orbits, tuple(moves), tuple(moves.values()), metric), counting
+    return PermutationRules(
+        definition, orbits, tuple(moves), tuple(moves.values()), metric, holding
+    ), counting
 
 
 def _read_goal(definition: Definition, goal: object) -> tuple[tuple[Orbit, ...], Counting]:

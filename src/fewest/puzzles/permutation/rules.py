@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, ClassVar
 
@@ -16,6 +16,7 @@ from fewest.model.rules import BasicRules
 from fewest.model.space import Space, UncountableError
 from fewest.model.traits import Trait
 from fewest.puzzles.permutation.definition import Definition, Orbit, Permutation
+from fewest.puzzles.permutation.holding import Holding
 from fewest.puzzles.permutation.palette import Palette
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class PermutationRules(BasicRules):
     moves: tuple[Permutation, ...]
     move_names: tuple[str, ...]
     metric: str
+    holding: Holding | None = field(default=None, compare=False)
     greatest_distance: ClassVar[float] = math.inf
 
     def __hash__(self) -> int:
@@ -66,7 +68,7 @@ class PermutationRules(BasicRules):
 
     @cached_property
     def pieces(self) -> Pieces:
-        return _pieces(self.moves, self.goal)
+        return pieces_of(self.moves, self.goal)
 
     @property
     def is_searched(self) -> bool:
@@ -118,7 +120,9 @@ class PermutationRules(BasicRules):
 
     def space(self) -> Space:
         if len(self.goal) > MOST_SEARCHED:
-            raise UncountableError(f"Positions are counted for puzzles of up to {MOST_SEARCHED} points. Leave out some pieces.")
+            raise UncountableError(
+                f"Positions are counted for puzzles of up to {MOST_SEARCHED} points. Leave out some pieces."
+            )
         return self.pieces.space()
 
     def _reachable(self, row: Array) -> bool | None:
@@ -127,5 +131,5 @@ class PermutationRules(BasicRules):
 
 
 @lru_cache(maxsize=16)
-def _pieces(moves: tuple[Permutation, ...], goal: Position) -> Pieces:
+def pieces_of(moves: tuple[Permutation, ...], goal: Position) -> Pieces:
     return Pieces(np.array(moves), as_rows([goal])[0])

@@ -1,25 +1,32 @@
 """The ways to solve a defined puzzle."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from fewest.model.arrays import Position
-from fewest.model.errors import OptionError
-from fewest.model.option_names import option
+import numpy as np
+
+from fewest.engine.suboptimal.insertion.solver import InsertionSolver
+from fewest.groups.pieces import MOST_SEARCHED, Pieces
+from fewest.model.arrays import END, Path, Position
 from fewest.model.puzzle import Resources, SuboptimalSolver
 from fewest.model.table_sets import Heuristic
 from fewest.puzzles.permutation.heuristics import misplaced, read_heuristic
-from fewest.puzzles.permutation.rules import PermutationRules
+from fewest.puzzles.permutation.holding import Holding
+from fewest.puzzles.permutation.rules import PermutationRules, pieces_of
+from fewest.puzzles.permutation.solids.puzzles import DEFAULT_SECONDS
 
 
 @dataclass(frozen=True)
 class PermutationSolvers:
     rules: PermutationRules
-    default_seconds: ClassVar[float] = math.inf
     hard_distance: ClassVar[float] = math.inf
     quick_heuristics: ClassVar[Sequence[str]] = ("misplaced", "patterns")
+
+    @property
+    def default_seconds(self) -> float:
+        return self.rules.definition.seconds if len(self.rules.goal) <= MOST_SEARCHED else DEFAULT_SECONDS
 
     def lower_bound(self, position: Position) -> int:
         return misplaced(self.rules, position)
@@ -28,7 +35,12 @@ class PermutationSolvers:
         return read_heuristic(self.rules, ("patterns" if tuned else "misplaced") if name is None else name)
 
     def suboptimal(self, resources: Resources) -> SuboptimalSolver:
-        raise OptionError(f"There are no subgoals for {self.rules.name}. Leave out {option('algorithm')}.")
+        rules, holding = self.rules, self.rules.holding
+        if holding and len(holding.turns) < END:
+            turning = pieces_of(tuple(holding.turns), rules.goal)
+            if all(turning.reachable(np.array(rules.goal)[list(move)]) for move in rules.moves):
+                return _AsTurns(turning, holding, resources)
+        return InsertionSolver(rules.pieces, [(move,) for move in rules.move_numbers], resources)
 
     def quick_suboptimal(self, resources: Resources) -> None:
         return None
@@ -38,3 +50,14 @@ class PermutationSolvers:
 
     def scrambler(self, resources: Resources) -> None:
         return None
+
+
+class _AsTurns(InsertionSolver):
+    """Seen from the anchor, some turns move most of the puzzle. As they really are, they give far better macros."""
+
+    def __init__(self, pieces: Pieces, holding: Holding, resources: Resources) -> None:
+        super().__init__(pieces, [(turn,) for turn in range(len(holding.turns))], resources)
+        self._holding = holding
+
+    def improve(self, position: Position) -> Iterator[Path | None]:
+        return (path and self._holding.moves_for(path) for path in super().improve(position))

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
@@ -15,6 +16,7 @@ from fewest.puzzles.permutation.definition import IGNORED, PIECE, Definition, Or
 from fewest.puzzles.permutation.formats.kpuzzle import read_pattern
 from fewest.puzzles.permutation.formats.twsearch import read_scramble_block
 from fewest.puzzles.permutation.palette import Palette, State, check_labels
+from fewest.puzzles.permutation.sticker_text import colours_in, read_stickers
 from fewest.puzzles.sequences import LONGEST_TEXT, without_comments
 
 Counting = tuple[int | None, ...]
@@ -44,10 +46,28 @@ class StateReader:
             isinstance(position, str)
             and not position.lstrip().startswith("{")
             and self._words(position) is None
+            and self._stickers(position) is None
         )
+
+    def _stickers(self, position: object) -> list[str] | None:
+        """Single letters with gaps between are a scramble, unless they show a real state."""
+        net = self._definition.net
+        colours = colours_in(without_comments(position), net) if net and isinstance(position, str) else None
+        if (
+            colours
+            and len(str(position).split()) == len(colours)
+            and set(colours) <= self._definition.named.keys()
+        ):
+            try:
+                read_stickers(colours, self._definition)
+            except PositionError:
+                return colours if len(set(Counter(colours).values())) == 1 and len(colours) > 30 else None
+        return colours
 
     def _read(self, position: Any) -> tuple[State, bool]:
         """The pieces, and whether the user chose their labels. A format has its own way of counting."""
+        if colours := self._stickers(position):
+            return self.palette.state(self._solved[read_stickers(colours, self._definition)].tolist()), False
         try:
             if isinstance(position, str) and position.lstrip().startswith("{"):
                 position = json.loads(position)
@@ -111,7 +131,8 @@ class StateReader:
         still = (
             np.array([definition.named[name] for name in definition.generators]) == np.arange(len(row))
         ).all(axis=0)
-        homes = np.argsort(self._solved)[row]
+        still[list(definition.anchor)] = True
+        homes = np.unique(self._solved, return_index=True)[1][row]
         renamed = (self._solved[np.array(rotation)[homes]] for rotation in definition.rotations)
         return self.palette.state(
             next((each for each in renamed if (each == self._solved)[still].all()), row).tolist()

@@ -3,6 +3,7 @@
 from fewest.model.errors import OptionError
 from fewest.solving.setup import Setup
 from fewest.solving.strategies.batched import BatchedBestFirst, Beam
+from fewest.solving.strategies.both_ends import BothEnds
 from fewest.solving.strategies.ida import TextbookIda, TunedIda
 from fewest.solving.strategies.many_starts import ManyStarts
 from fewest.solving.strategies.plain import PlainSearch
@@ -24,7 +25,7 @@ def _from_one_start(setup: Setup) -> Strategy:
             "A GPU or a cluster runs only IDA* with a compiled heuristic. Leave out one or the other."
         )
     if kind == "idastar" and heuristic and heuristic.is_tuned:
-        return OnlyBounds(setup)
+        return BothEnds(setup) if len(setup.puzzle.rules.leads_to) == 1 else OnlyBounds(setup)
     if kind == "beam":
         return Beam(setup)
     if kind != "idastar" and heuristic and heuristic.batch_function:

@@ -1,5 +1,6 @@
 """IDA* with a compiled kernel, on threads, a GPU or a cluster."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 
@@ -9,7 +10,7 @@ from fewest.engine.suboptimal.upper_bounds import Improver, first_solution
 from fewest.model.arrays import Array, Path, Position
 from fewest.model.kernel import BatchResults
 from fewest.model.limits import Limits
-from fewest.model.puzzle import SuboptimalSolver
+from fewest.model.puzzle import GrowingSolver, SuboptimalSolver
 from fewest.model.query import Query
 from fewest.model.rules import direct_solutions
 from fewest.model.search_state import SearchState
@@ -62,17 +63,20 @@ class TunedIda(TextbookIda):
         return batch_pass(rows, spans, self._backend, limits)
 
     def instant_solution(self, position: Position) -> Path | None:
-        if loaded := vars(self).get("_suboptimal"):
+        if loaded := vars(self).get("_suboptimal") or vars(self).get("_last_resort"):
             return first_solution(loaded.improve(position), Limits(0.0, is_timed=True))
         return self._setup.puzzle.solvers.instant_solution(position)
 
     def load_tables(self) -> None:
         super().load_tables()
-        _ = self._suboptimal
+        if self._suboptimal is None and isinstance(self._unprepared, GrowingSolver):
+            self._unprepared.load_tables()
 
     def _upper_bounds(self, row: Array, state: SearchState, query: Query, limits: Limits) -> UpperBounds:
         # On a card, an upper bound that nobody will see takes longer to find than it saves.
         solver = self._suboptimal if query.takes_unproven or not limits.on_gpu else None
+        if solver is None and query.takes_unproven and limits.seconds < math.inf:
+            solver = self._last_resort
         steps = solver.improve(tuple(row.tolist())) if solver else iter(())
         return Improver(row, steps, state, limits, closes=query.takes_unproven)
 
@@ -81,3 +85,12 @@ class TunedIda(TextbookIda):
         puzzle = self._setup.puzzle
         solver = puzzle.solvers.quick_suboptimal(self._setup.resources)
         return solver and warmed_up(solver, puzzle.rules)
+
+    @cached_property
+    def _last_resort(self) -> SuboptimalSolver:
+        """It takes a second to prepare, which only a time limit justifies."""
+        return warmed_up(self._unprepared, self._setup.puzzle.rules)
+
+    @cached_property
+    def _unprepared(self) -> SuboptimalSolver:
+        return self._setup.puzzle.solvers.suboptimal(self._setup.resources)

@@ -39,7 +39,7 @@ class PlainSearch(Strategy):
     ) -> None:
         if len(row) > 256:
             raise OptionError(
-                f"This algorithm takes boards of up to 256 cells. Leave out {option('algorithm')}."
+                f"This algorithm takes puzzles of up to 256 cells or points. Leave out {option('algorithm')}."
             )
         setup = self._setup
         rules, algorithm, estimate = setup.puzzle.rules, setup.options.algorithm, setup.estimator()

@@ -38,8 +38,7 @@ class _OnCard:
             or not cuda_file(kernel.for_card(_no_nodes(kernel))[0]).exists()
         ):
             raise OptionError(
-                "The GPU searches boards of up to 36 cells and the 3x3x3, for whole goals and with their default "
-                "tables, and without multi-tile moves or named slices. "
+                "The GPU searches only with the default tables, and for whole boards only up to 36 cells. "
                 f"Leave out {option('device', 'gpu')}."
             )
         self._kernel, self._device, self.heuristic = kernel, device, kernel.heuristic

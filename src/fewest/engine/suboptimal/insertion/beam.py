@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from fewest.engine.suboptimal.insertion.data import lay_out
 from fewest.engine.suboptimal.insertion.kernel import (
     ESTIMATE,
     FIELDS,
@@ -21,16 +22,17 @@ from fewest.engine.suboptimal.insertion.kernel import (
     try_places,
 )
 from fewest.groups.words.algebra import joined
-from fewest.model.arrays import Array
-from fewest.model.workers import Workers
+from fewest.groups.words.factoring import Factoring
+from fewest.model.arrays import END, Array
+from fewest.model.workers import Workers, outcome
 
 PARENT, NO_MACRO = FIELDS, -1
 PICKS = 300
 STRIDE = 12
 """Words compete if their estimates differ by less than this."""
 
-MARGIN = 40
-LOOSE_SHARE, NARROWEST_LOOSE = 0.5, 4
+MARGIN = 70
+LOOSE_SHARE, NARROWEST_LOOSE = 0.4, 4
 """While more than this share of the estimate is left, a word need not solve the core, in a beam so wide."""
 
 ARCS_PER_STEP = 4_000_000
@@ -54,7 +56,9 @@ class InsertionBeam:
         loose_above = least * (LOOSE_SHARE if breadth >= NARROWEST_LOOSE else 1)
         share = max(ARCS_PER_STEP // (len(self._data.arcs) * min(windows, 2)), 1) * len(self._spaces)
         while len(waiting):
-            waiting = self._thinned(waiting[(waiting[:, UNSOLVED_CORE] == 0) | (waiting[:, ESTIMATE] > loose_above)], breadth)
+            waiting = self._thinned(
+                waiting[(waiting[:, UNSOLVED_CORE] == 0) | (waiting[:, ESTIMATE] > loose_above)], breadth
+            )
             if not len(waiting):
                 return
             is_due = _levels(waiting) == _levels(waiting).max()
@@ -68,7 +72,10 @@ class InsertionBeam:
                 return
             for first in range(0, len(due), share):
                 some, threads = numbers[first : first + share], min(len(self._spaces), len(due) - first)
-                tasks = [(self._spaces[each], some[each::threads], self._random.integers(1 << 30)) for each in range(threads)]
+                tasks = [
+                    (self._spaces[each], some[each::threads], self._random.integers(1 << 30))
+                    for each in range(threads)
+                ]
                 with Workers(threads) as workers:
                     for found in workers.map(partial(self._expand, windows, loose_above), tasks):
                         parts += found
@@ -84,8 +91,13 @@ class InsertionBeam:
             word, end = self._words[number], 0
             begin(self._data, work, self._start, word, parent)
             firsts = np.arange(0, len(word) + 1, PLACES)
-            for first in (firsts if len(firsts) <= windows else np.sort(random.permutation(firsts[:-1])[:windows])).tolist():
-                found, guards = np.full((PICKS, FIELDS + 1), number), bool(parent[ESTIMATE] <= loose_above + STRIDE)
+            for first in (
+                firsts if len(firsts) <= windows else np.sort(random.permutation(firsts[:-1])[:windows])
+            ).tolist():
+                found, guards = (
+                    np.full((PICKS, FIELDS + 1), number),
+                    bool(parent[ESTIMATE] <= loose_above + STRIDE),
+                )
                 parts.append(found[: try_places(self._data, work, word, first, end, guards, parent, found)])
                 end = first + PLACES
         return parts
@@ -94,7 +106,12 @@ class InsertionBeam:
         data, word, (macro, place) = self._data, self._words[row[PARENT]], row[[MACRO, PLACE]]
         if macro == NO_MACRO:
             return word
-        return joined(data.algebra, word[:place], data.words[data.word_starts[macro] : data.word_starts[macro + 1]], word[place:])
+        return joined(
+            data.algebra,
+            word[:place],
+            data.words[data.word_starts[macro] : data.word_starts[macro + 1]],
+            word[place:],
+        )
 
     def _thinned(self, rows: Array, breadth: int) -> Array:
         """The best of each level, less those that words which have come farther leave far behind."""
@@ -111,3 +128,13 @@ class InsertionBeam:
 def _levels(rows: Array) -> Array:
     """Only solved words have level 0."""
     return (rows[:, ESTIMATE] + STRIDE - 1) // STRIDE
+
+
+def compile_kernel(factoring: Factoring) -> None:
+    """By a search with one macro."""
+    data = outcome(
+        lay_out(factoring, np.array([factoring.algebra.starts.searchsorted(1) - 1, END], np.uint8))
+    )
+    work, word, row = scratch_for(data, 1), np.zeros(0, np.uint8), np.zeros((2, FIELDS + 1), np.int64)
+    begin(data, work, data.goal, word, row[0])
+    try_places(data, work, word, 0, 0, True, row[0], row[1:])

@@ -1,5 +1,7 @@
 """Lays out a library of macros as the kernel reads it."""
 
+from collections.abc import Generator
+
 import numpy as np
 
 from fewest.engine.suboptimal.insertion.kernel import Insertions
@@ -26,7 +28,8 @@ def orbits_of_states(factoring: Factoring) -> list[Orbit]:
     return orbits
 
 
-def lay_out(factoring: Factoring, library: Array) -> Insertions:
+def lay_out(factoring: Factoring, library: Array) -> Generator[None, None, Insertions]:
+    """It yields after each short piece of work."""
     orbits, goal = orbits_of_states(factoring), factoring.goal
     sizes, ways = np.array([(each.size, each.ways) for each in orbits]).T
     orbit_of, starts = np.repeat(np.arange(len(orbits)), sizes), np.cumsum(sizes) - sizes
@@ -39,10 +42,13 @@ def lay_out(factoring: Factoring, library: Array) -> Insertions:
     at_once = max(CELLS_AT_ONCE // max(len(goal), lengths.max()), 1)
     for first in range(0, len(lengths), at_once):
         begins, own = word_starts[:-1][first : first + at_once, None], lengths[first : first + at_once, None]
-        sources = elements(factoring.state_algebra, library[begins + np.minimum(np.arange(own.max()), own)])[0][:, firsts]
+        sources = elements(factoring.state_algebra, library[begins + np.minimum(np.arange(own.max()), own)])[
+            0
+        ][:, firsts]
         is_moved = sources != firsts
         counts.append(is_moved.sum(axis=1))
         arcs.append(sources[is_moved] + to_arc[np.nonzero(is_moved)[1]])
+        yield None
     supports, all_arcs = np.concatenate(counts), np.concatenate(arcs)
     arc_starts = np.concatenate([[0], np.cumsum(supports)])
 
@@ -60,9 +66,19 @@ def lay_out(factoring: Factoring, library: Array) -> Insertions:
 
     mates, homes = np.zeros((len(goal), ways.max()), np.int64), np.zeros(goal.max() + 1, np.int64)
     for each in orbits:
-        mates[each.span, : each.ways] = each.start + each.completed(np.arange(each.size)).reshape(each.size, -1)
+        mates[each.span, : each.ways] = each.start + each.completed(np.arange(each.size)).reshape(
+            each.size, -1
+        )
     homes[goal] = np.arange(len(goal))
-    columns = (starts, sizes // ways, ways, weights, is_distinct & (weights > 0), in_core, first_arcs[np.searchsorted(firsts, starts)])
+    columns = (
+        starts,
+        sizes // ways,
+        ways,
+        weights,
+        is_distinct & (weights > 0),
+        in_core,
+        first_arcs[np.searchsorted(firsts, starts)],
+    )
     ends = (library[word_starts[:-1]], library[word_starts[1:] - 2], np.round(lengths * move_cost))
     return Insertions(
         algebra=factoring.state_algebra,

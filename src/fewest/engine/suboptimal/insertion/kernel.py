@@ -128,7 +128,14 @@ def begin(data: Insertions, work: Scratch, start: Array, word: Array, found: Arr
 
 @entry
 def try_places(
-    data: Insertions, work: Scratch, word: Array, first: int, end: int, guards: bool, parent: Array, found: Array
+    data: Insertions,
+    work: Scratch,
+    word: Array,
+    first: int,
+    end: int,
+    guards: bool,
+    parent: Array,
+    found: Array,
 ) -> int:
     """Fill `found` with the best insertions from place `first` on, and return their number.
 
@@ -164,15 +171,22 @@ def _fill_gains(data: Insertions, work: Scratch, guards: bool) -> None:
     for orbit in range(len(data.orbits)):
         start, pieces, ways = data.orbits[orbit, START], data.orbits[orbit, PIECES], data.orbits[orbit, WAYS]
         weight = CORE_GUARD if guards and data.orbits[orbit, IN_CORE] else data.orbits[orbit, WEIGHT]
-        twisted, at = weight * 3 // 4 * data.orbits[orbit, IS_DISTINCT], data.orbits[orbit, FIRST_ARC] * PLACES
+        twisted, at = (
+            weight * 3 // 4 * data.orbits[orbit, IS_DISTINCT],
+            data.orbits[orbit, FIRST_ARC] * PLACES,
+        )
         own = raw(work.savings)
         for piece in range(pieces):
             slot = start + piece * ways
             for place in range(PLACES):
-                own[place] = weight * (colours[slot * PLACES + place] == colours[wanted + slot * PLACES + place])
+                own[place] = weight * (
+                    colours[slot * PLACES + place] == colours[wanted + slot * PLACES + place]
+                )
             for source in range(slot + 1, slot + ways):
                 for place in range(PLACES):
-                    own[place] -= twisted * (colours[source * PLACES + place] == colours[wanted + slot * PLACES + place])
+                    own[place] -= twisted * (
+                        colours[source * PLACES + place] == colours[wanted + slot * PLACES + place]
+                    )
             for source in range(start, start + pieces * ways):
                 for place in range(PLACES):
                     is_right = colours[source * PLACES + place] == colours[wanted + slot * PLACES + place]
@@ -257,7 +271,10 @@ def _work_out(data: Insertions, work: Scratch, macro: int, place: int, parent: A
         slot, source = data.arc_points[data.arcs[at], 0], data.arc_points[data.arcs[at], 1]
         orbit = data.orbit_of[slot]
         for way in range(data.orbits[orbit, WAYS]):
-            last, colour = slots[(slot + way) * PLACES + place], colours[data.mates[source, way] * PLACES + place]
+            last, colour = (
+                slots[(slot + way) * PLACES + place],
+                colours[data.mates[source, way] * PLACES + place],
+            )
             changed[count], changed[count + 1], count = last, state[last], count + 2
             hashed += data.algebra.salts[last] * (np.int64(colour) - np.int64(state[last]))
             state[last] = colour

@@ -15,13 +15,15 @@ from fewest.model.option_names import plain_name
 from fewest.model.puzzle import Resources, SuboptimalSolver
 from fewest.model.rules import replay
 from fewest.model.table_sets import Heuristic
-from fewest.puzzles.cube.facelets import CENTRES
+from fewest.puzzles.cube.facelets import CENTRES, STICKERS
 from fewest.puzzles.cube.moveset import MoveSet
 from fewest.puzzles.cube.partial.mask import as_array
+from fewest.puzzles.cube.partial.reaching import find_cube
 from fewest.puzzles.cube.partial.rules import MaskRules
 from fewest.puzzles.cube.partial.targets import Abstraction
 from fewest.puzzles.cube.rules import CubeRules
 from fewest.puzzles.cube.solvers import CubeSolvers
+from fewest.puzzles.cube.suboptimal.any_moves import AnyMoves
 from fewest.puzzles.patterns.problem import FEW_SEQUENCES, Problem, View
 from fewest.puzzles.patterns.table_sets import pattern_heuristic
 
@@ -53,8 +55,19 @@ class MaskSolvers:
         )
 
     def suboptimal(self, resources: Resources) -> SuboptimalSolver:
+        rules = self.rules
+        in_any_moves = AnyMoves(rules.moveset, partial(_target, rules), resources)
+        if not rules.moveset.has_all_faces:
+            return _ByWholeCube(rules, in_any_moves.improve)
         whole = self._whole
-        return _ByWholeCube(self.rules, whole, CubeSolvers(whole).suboptimal(resources))
+        two_phase = CubeSolvers(whole).suboptimal(resources)
+
+        def improve(position: Position) -> Iterator[Path | None]:
+            row = as_rows([position])
+            is_upright = (row[0, CENTRES] == np.array(rules.goal)[CENTRES]).all()
+            return (two_phase if is_upright and whole.solvable(row)[0] else in_any_moves).improve(position)
+
+        return _ByWholeCube(rules, improve)
 
     def quick_suboptimal(self, resources: Resources) -> SuboptimalSolver | None:
         return self.suboptimal(resources) if self.rules.moveset.has_all_faces else None
@@ -77,21 +90,23 @@ class _ByWholeCube:
     """Heads for one cube that meets the goal, and stops at the first that does."""
 
     rules: MaskRules
-    whole: CubeRules
-    solver: SuboptimalSolver
+    to_whole_cube: Callable[[Position], Iterator[Path | None]]
 
     def improve(self, position: Position) -> Iterator[Path | None]:
-        row = as_rows([position])
-        if (row[0, CENTRES] != np.array(self.rules.goal)[CENTRES]).any() or not self.whole.solvable(row)[0]:
-            return
-        paths = self.solver.improve(position)
+        row, paths = as_rows([position]), self.to_whole_cube(position)
         first = itertools.islice(itertools.dropwhile(lambda path: path is None, paths), MOST_IMPROVEMENTS)
-        for path in first if self.rules.is_partial else paths:
+        for path in first if self.rules.is_partial and self.rules.moveset.has_all_faces else paths:
             yield path and self._cut(row, path)
 
     def _cut(self, row: Array, path: Path) -> Path:
         starts = [path[:length] for length in range(len(path) + 1)]
         return starts[int(replay(self.rules, np.tile(row, (len(starts), 1)), pad_paths(starts)).argmax())]
+
+
+def _target(rules: MaskRules, position: Position) -> Array | None:
+    stickers = rules.stickers(np.array(position))
+    found = (find_cube(mask, rules.moveset, stickers) for masks in rules.alternatives for mask in masks)
+    return next((as_array(each)[:STICKERS] for each in found if each), None)
 
 
 def _misplaced(rules: MaskRules, position: Sequence[int]) -> int:

@@ -1,6 +1,5 @@
 """The KPuzzle JSON of cubing.js, in its present form and its older ones."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,12 +10,11 @@ from fewest.puzzles.permutation.definition import ROTATION, Change, Definition, 
 _ROTATION = re.compile(f"{ROTATION.pattern}|[a-z]v")
 """cubing.js also names a rotation for a wide move."""
 
+_AS_DEFINED = "_"
+"""Among the derived moves, twips lists so one that is defined directly."""
 
-def read_kpuzzle(text: str, name: str) -> Definition:
-    try:
-        whole = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise DefinitionError(f"It is not valid JSON: {error}. Fix it there.") from None
+
+def read_kpuzzle(whole: Any, name: str) -> Definition:
     listed = _field(whole, list | dict, "orbits")
     described = (
         listed.items()
@@ -40,10 +38,17 @@ def read_kpuzzle(text: str, name: str) -> Definition:
             )
             for orbit, fields in _field(defined, dict, move).items()
         }
+        if changes.keys() >= (known := {each.name for each in orbits}):
+            # Some files were cut down from a larger puzzle, and their moves still name its other orbits.
+            changes = {orbit: changes[orbit] for orbit in known}
         moves[move] = bare.permutation_of(move, changes)
     names = [key for key in ("derivedMoves", "experimentalDerivedMoves") if whole.get(key)]
     derived = _field(whole, dict, *names) if names else {}
-    sequences = {move: _field(derived, str, move) for move in derived}
+    sequences = {
+        move: _field(derived, str, move)
+        for move in derived
+        if derived[move] != _AS_DEFINED or move not in moves
+    }
     return bare.with_moves(moves, sequences, rotations=filter(_ROTATION.fullmatch, [*moves, *derived]))
 
 

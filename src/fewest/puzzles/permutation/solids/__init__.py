@@ -1,0 +1,1 @@
+"""The built-in puzzles that are solids with coloured stickers."""

@@ -1,0 +1,74 @@
+"""Reads a solid from the colours of its stickers, face by face."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from fewest.groups.permutations import orbits_of
+from fewest.model.arrays import Array
+from fewest.model.errors import PaintingError
+from fewest.puzzles.permutation.definition import Definition
+from fewest.puzzles.permutation.net import Net
+
+
+def colours_in(text: str, net: Net) -> list[str] | None:
+    """None unless the text has a word, or a letter, for each sticker. Digits alone would be the labels of pieces."""
+    words = re.findall(r"[^\s,;/\ufeff]+", text[: 20 * len(net.stickers)].upper())
+    colours = words if len(words) == len(net.stickers) else list("".join(words))
+    is_whole = len(colours) == len(net.stickers) and all(each.isalpha() for each in colours)
+    return colours if is_whole and len(set(colours)) >= len(net.faces) else None
+
+
+def read_stickers(colours: list[str], definition: Definition) -> Array:
+    """For each point, the one in the solved puzzle whose stickers lie there. Raises `PaintingError`."""
+    net = definition.net
+    assert net
+    counts, each_face = Counter(colours), len(colours) // len(net.faces)
+    if wrong := [f"{count} of {colour[:9]}" for colour, count in counts.items() if count != each_face]:
+        raise PaintingError(
+            f"{definition.name} has {each_face} stickers of each colour, but this has {', '.join(wrong[:12])}. "
+            "Check those stickers."
+        )
+    looks, orbits = net.looks(), orbits_of(np.array(list(definition.named.values())))
+    if not definition.rotations:
+        orbits = orbits_of(np.array([definition.named[name] for name in definition.generators]))
+    solved = {
+        (orbits[point], *(net.stickers[each].face for each in look)): point
+        for point, look in enumerate(looks)
+    }
+    readings = []
+    for naming in net.namings(colours):
+        faces = [naming.get(each) for each in colours]
+        state = np.array(
+            [
+                solved.get((orbits[point], *(faces[each] for each in look)), -1)
+                for point, look in enumerate(looks)
+            ]
+        )
+        if state.min() >= 0:
+            break
+        readings.append(state)
+    else:
+        state = min(readings, key=lambda each: int((each < 0).sum()))
+        raise _fault(net, colours, looks, np.flatnonzero(state < 0), "no piece has in that order")
+    right = [
+        solved[orbits[point], *(net.stickers[each].face for each in look)] for point, look in enumerate(looks)
+    ]
+    surplus = np.bincount(state, minlength=len(state)) > np.bincount(right, minlength=len(state))
+    if surplus.any():
+        raise _fault(net, colours, looks, np.flatnonzero(surplus[state]), "too many pieces have")
+    return state
+
+
+def _fault(net: Net, colours: list[str], looks: list[list[int]], points: Array, fault: str) -> PaintingError:
+    look = looks[points[0]]
+    place, shown = (
+        "-".join(net.faces[net.stickers[each].face].name for each in look),
+        "-".join(colours[each] for each in look),
+    )
+    return PaintingError(
+        f"A piece at {place} shows {shown}, which {fault}. Check its stickers, and the order of the faces: "
+        f"{' '.join(each.name for each in net.faces)}.",
+        sorted({each for point in points for each in looks[point]}),
+    )
