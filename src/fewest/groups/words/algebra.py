@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import int64
 
 from fewest.compiled.intrinsics import raw
 from fewest.compiled.policy import entry, helper
@@ -29,7 +30,7 @@ class Algebra(NamedTuple):
 
 def algebra_of(permutations: Array) -> Algebra:
     moves, points = permutations.shape
-    salts = np.random.default_rng(0).integers(1 << 63, size=points)
+    salts: Array = np.random.default_rng(0).integers(0, 1 << 63, (points,))
     # A permutation's hash is its dot product with the salts, so one product of matrices hashes all pairs.
     pairs = permutations @ salts[np.argsort(permutations)].T
     known = {hashed: move for move, hashed in reversed(list(enumerate((permutations @ salts).tolist())))}
@@ -125,10 +126,10 @@ def make_move(algebra: Algebra, row: Any, move: int, spare: Any) -> None:
 @entry
 def _reduce(algebra: Algebra, words: Array, lengths: Array) -> None:
     for number in range(len(words)):
-        word, length = raw(words[number]), np.int64(0)
+        word, length = raw(words[number]), int64(0)
         for at in range(words.shape[1]):
             if word[at] != END:
-                length = append(algebra, word, length, np.int64(word[at]))
+                length = append(algebra, word, length, int64(word[at]))
         for at in range(length, words.shape[1]):
             word[at] = END
         lengths[number] = length
@@ -142,7 +143,7 @@ def _multiply(algebra: Algebra, words: Array, rows: Array, hashes: Array, spare:
             row[point] = point
         for at in range(words.shape[1]):
             if words[number, at] != END:
-                make_move(algebra, row, np.int64(words[number, at]), raw(spare))
+                make_move(algebra, row, int64(words[number, at]), raw(spare))
         for point in range(len(spare)):
             hashed += raw(algebra.salts)[point] * row[point]
         hashes[number] = hashed

@@ -76,7 +76,7 @@ class MacroSearch:
     def _proposals(self, macros: Macros, focus: Array, count: int) -> Iterator[Array]:
         if not len(macros.words):
             return
-        algebra, moves, random = self._algebra, self._moves, self._random
+        moves, random = self._moves, self._random
         count = min(count, MOST_CELLS // (4 * macros.words.shape[1]))
         words = self._among(macros, 2 * count // len(moves) + 4).words
         yield self._conjugates(words, count)

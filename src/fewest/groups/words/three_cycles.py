@@ -90,7 +90,7 @@ class ThreeCycles:
                 for word, own in found
             ]
             for (first, second), a, b in itertools.product((options, options[::-1]), (0, 1), (0, 1)):
-                product, words = np.arange(self.orbit.size), []
+                product, words = np.arange(self.orbit.size), list[Array]()
                 for word, permutation in (first[a], second[b], first[1 - a], second[1 - b]):
                     product, words = product[permutation], [*words, word]
                     if (product == wanted).all():

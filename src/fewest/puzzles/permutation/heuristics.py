@@ -35,7 +35,8 @@ def read_heuristic(rules: PermutationRules, text: str) -> Heuristic:
     if kind != "misplaced" and not rules.is_searched:
         if kind != "patterns" or colon:
             raise OptionError(
-                f"The heuristic {excerpt(text)} does not serve a puzzle of over {MOST_SEARCHED} points. Choose misplaced."
+                f"The heuristic {excerpt(text)} does not serve a puzzle of over {MOST_SEARCHED} points. "
+                "Choose misplaced."
             )
         return Heuristic("misplaced", True, function=partial(misplaced, rules), is_tuned=True)
     if kind == "patterns" and colon:

@@ -18,9 +18,8 @@ class Holding:
         anchor, inverses = list(definition.anchor), np.argsort(self._rotations)
         by_anchor = {each[anchor].tobytes(): number for number, each in enumerate(inverses)}
         numbers: dict[Permutation, int] = {}
-        self._steps: list[
-            list[tuple[int, int]]
-        ] = []  # By rotation and turn: the move, and the next rotation.
+        # By rotation and turn: the move, and the next rotation.
+        self._steps: list[list[tuple[int, int]]] = []
         for held in self._rotations:
             made = held[np.array(list(turns))]
             after = [by_anchor[each[anchor].tobytes()] for each in np.argsort(made)]

@@ -13,8 +13,8 @@ from fewest.model.arrays import END, Array
 HEAVIEST = 12
 """The weight of a piece of the dearest orbit. Gains are signed bytes, so ten such pieces fill their range."""
 
-SHARE_OF_A_CYCLE = 0.27
-"""What a piece costs, as a share of a 3-cycle's moves. That mends two pieces, and nearly half of it cancels."""
+SHARE_OF_A_CYCLE = 0.2
+"""What a piece costs, as a share of a 3-cycle's moves. That mends two pieces, and about half of it cancels."""
 
 ALIKE_DISCOUNT = 0.6
 CELLS_AT_ONCE = 4_000_000

@@ -11,6 +11,7 @@ of a move.
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import int64
 
 from fewest.compiled.intrinsics import lowest_bit, raw
 from fewest.compiled.policy import entry, helper, inline
@@ -112,7 +113,7 @@ def begin(data: Insertions, work: Scratch, start: Array, word: Array, found: Arr
     for point in range(len(start)):
         now[point] = point
     for move in word:
-        make_move(data.algebra, now, np.int64(move), raw(work.spare))
+        make_move(data.algebra, now, int64(move), raw(work.spare))
     found[LENGTH], found[ESTIMATE], found[UNSOLVED_CORE], found[HASH] = len(word), 0, 0, 0
     for point in range(len(start)):
         state[point], work.spare[now[point]] = start[now[point]], point
@@ -146,7 +147,7 @@ def try_places(
         for point in range(len(data.goal) if place >= first else 0):
             slots[point * PLACES + place - first] = now[point]
         if place < len(word):
-            make_move(data.algebra, now, np.int64(word[place]), raw(work.spare))
+            make_move(data.algebra, now, int64(word[place]), raw(work.spare))
     _fill_gains(data, work, guards)
     _fill_savings(data, work, word, first, places)
     count = _pick(data, work, -1 if places == PLACES else (1 << places) - 1, len(found))
@@ -276,7 +277,7 @@ def _work_out(data: Insertions, work: Scratch, macro: int, place: int, parent: A
                 colours[data.mates[source, way] * PLACES + place],
             )
             changed[count], changed[count + 1], count = last, state[last], count + 2
-            hashed += data.algebra.salts[last] * (np.int64(colour) - np.int64(state[last]))
+            hashed += data.algebra.salts[last] * (int64(colour) - int64(state[last]))
             state[last] = colour
         if at + 1 == end or data.orbit_of[data.arc_points[data.arcs[at + 1], 0]] != orbit:
             own, is_unsolved = _judge(data, orbit, state, raw(work.seen))
@@ -294,7 +295,7 @@ def _length_with(data: Insertions, work: Scratch, word: Array, macro: int, place
         joined[at] = word[place - before + at]
     length = before
     for at in range(data.word_starts[macro], data.word_starts[macro + 1] - 1):
-        length = append(data.algebra, joined, length, np.int64(data.words[at]))
+        length = append(data.algebra, joined, length, int64(data.words[at]))
     for at in range(place, place + after):
-        length = append(data.algebra, joined, length, np.int64(word[at]))
+        length = append(data.algebra, joined, length, int64(word[at]))
     return len(word) - before - after + length

@@ -59,7 +59,7 @@ def _one_after_another(words: Array) -> Array:
 
 
 def _variants(factoring: Factoring, macros: Macros) -> list[Array]:
-    """Each started from its later moves, and backward. They do the same to other pieces, and cancel with other moves."""
+    """Each started from its later moves, and backward. These move other pieces, and cancel with other moves."""
     count = min(len(macros.words) // 3, MOST_CELLS // 200 // len(factoring.goal))
     short = macros.chosen(np.flatnonzero(macros.lengths <= LONGEST_VARIED)[:count])
     steps, lengths = np.arange(short.words.shape[1]), short.lengths[:, None]

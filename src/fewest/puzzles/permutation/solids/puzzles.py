@@ -121,5 +121,7 @@ def _held_any_way(
     anchor = np.flatnonzero(
         (np.array([moves[each] for each in turning]) == np.arange(puzzle.points)).all(axis=0)
     )
+    if corner:  # An inner layer can part it from its neighbours.
+        anchor = anchor[:3]
     rotations = all_products([moves[each] for each in spins])
     return replace(puzzle, rotations=rotations, anchor=tuple(anchor.tolist()), seconds=DEFAULT_SECONDS)

@@ -113,15 +113,12 @@ def dodecahedron(side: float) -> list[Side]:
 def _corners(normals: Mapping[str, Array], name: str) -> Array:
     """Clockwise, with the front or the bottom side the third."""
     own = normals[name]
-    near = [each for each in normals.values() if 0 < each @ own < 0.9]
-    near.sort(
-        key=lambda each, first=near[0]: (
-            -math.atan2(own @ np.cross(first, each), each @ first - 0.2) % (2 * math.pi - 1e-9)
-        )
-    )  # type: ignore[misc]
+    near = np.array([each for each in normals.values() if 0 < each @ own < 0.9])
+    angles = np.arctan2(np.cross(near, near[0]) @ own, near @ near[0] - (near[0] @ own) ** 2)
+    near = near[np.argsort((angles + 1e-9) % (2 * math.pi))]
     corners = [
         np.linalg.solve([own, one, other], np.ones(3))
-        for one, other in zip(near, near[1:] + near[:1], strict=True)
+        for one, other in zip(near, np.roll(near, -1, axis=0), strict=True)
     ]
     return np.roll(corners, -2, axis=0)
 
