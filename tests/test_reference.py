@@ -34,6 +34,18 @@ def test_board_cases(reference_data, tmp_path):
     check_cases(cases(reference_data, "boards.jsonl"), tmp_path)
 
 
+def test_file_cases(reference_data, tmp_path, monkeypatch):
+    monkeypatch.chdir(reference_data.parent / "cases")
+    for case in cases(reference_data, "files.jsonl"):
+        (tmp_path / "given").write_text(case["text"])
+        _, rows = run_json("solve", "--file", tmp_path / "given", *case["args"])
+        if [(row["status"], row["length"]) for row in rows] != [
+            ("optimal", each) for each in case["lengths"]
+        ]:
+            assert case.get("or_mentions", case["name"]) in rows[0]["message"], case
+            assert [row["status"] for row in rows] == ["invalid"], case
+
+
 def test_cube_cases(reference_data, tmp_path):
     check_cases(cases(reference_data, "cubes.jsonl"), tmp_path)
 

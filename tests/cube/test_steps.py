@@ -194,7 +194,7 @@ def test_any_place_is_the_best_of_them(step, places, moves):
     ):
         best = min((lengths[number] for lengths in each.values() if lengths[number] >= 0), default=None)
         assert solution.length == best
-        assert best is None or each[solution.goal][number] == best
+        assert best is None or each[solution.reached][number] == best
 
 
 @pytest.mark.parametrize("step", ["cross", "eo", "xcross"])

@@ -60,6 +60,7 @@ def compare(
     position: options.Position = None,
     file: options.File = None,
     column: options.Column = None,
+    input_format: options.InputFormat = None,
     puzzle: options.Puzzle = None,
     goal: options.Goal = None,
     metric: options.Metric = None,
@@ -98,7 +99,7 @@ def compare(
     choice.check()
     kind = _read_kind(by, values, plot)
     chosen, usable, left_out = usable_rows(
-        parse_records(given_records(position, file, column, choice), choice)
+        parse_records(given_records(position, file, column, input_format, choice), choice)
     )
     for row, status, message in left_out:
         tell(f"Position {row.id} is {status} and is left out. {message}")

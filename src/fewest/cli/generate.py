@@ -113,7 +113,7 @@ def generate(
                 more = {} if distance is None else {"lengths": np.array(lengths, np.int64)}
                 if scrambler:
                     more["scrambles"] = np.array([scrambler(tuple(row)) for row in rows.tolist()], str)
-                np.savez_compressed(file, positions=rows, puzzle=chosen.rules.name, **more)  # type: ignore[arg-type]
+                np.savez_compressed(file, positions=rows, **chosen.settings, **more)  # type: ignore[arg-type]
             for lines in _lines(chosen, parts, distance is not None, form, scrambler):
                 if file:
                     file.write("".join(line + "\n" for line in lines).encode())
@@ -159,17 +159,18 @@ def _lines(
     puzzle: Puzzle, parts: Iterable[Part], has_lengths: bool, form: str, scrambler: Scrambler | None
 ) -> Iterator[list[str]]:
     writers = {"position": puzzle.notation.format} | ({"scramble": scrambler} if scrambler else {})
+    settings = [spreadsheet_safe(each.replace("\n", "\\n")) for each in puzzle.settings.values()]
     if form == "csv":
-        yield [",".join([*writers, *["length"] * has_lengths])]
+        yield [",".join([*writers, *["length"] * has_lengths, *puzzle.settings])]
     for distance, rows in parts:
         length = {} if distance is None else {"length": distance}
         written = [{name: write(tuple(row)) for name, write in writers.items()} for row in rows.tolist()]
         if form == "jsonl":
-            yield [json_module.dumps(each | length) for each in written]
+            yield [json_module.dumps({**each, **length, **puzzle.settings}) for each in written]
         elif form == "csv":
             text = io.StringIO()
             csv.writer(text).writerows(
-                [*map(spreadsheet_safe, each.values()), *length.values()] for each in written
+                [*map(spreadsheet_safe, each.values()), *length.values(), *settings] for each in written
             )
             yield text.getvalue().splitlines()
         else:

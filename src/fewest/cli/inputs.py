@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fewest.files.plain import read_line
+from fewest.files.formats.lines import read_line
 from fewest.files.positions import read_positions
 from fewest.files.records import Record
 from fewest.files.text import STANDARD_INPUT, Line
@@ -14,16 +14,18 @@ from fewest.puzzles.catalog import PuzzleChoice
 
 
 def given_records(
-    words: list[str] | None, file: str | None, column: str | None, choice: PuzzleChoice
+    words: list[str] | None, file: str | None, column: str | None, form: str | None, choice: PuzzleChoice
 ) -> Iterator[Record]:
     """An unquoted position arrives as several words. With neither, piped input is read."""
     if words and file is not None:
         raise OptionError("Give a position or --file, not both.")
     text = " ".join(words or [])
     if file is not None or text == STANDARD_INPUT or not (words or sys.stdin is None or sys.stdin.isatty()):
-        yield from read_positions(file if file is not None else STANDARD_INPUT, column, choice)
-    elif column is not None:
-        raise OptionError("--column names a column of a file. Give --file too, or leave it out.")
+        yield from read_positions(file if file is not None else STANDARD_INPUT, column, choice, form)
+    elif column is not None or form is not None:
+        raise OptionError(
+            f"{'--input-format' if column is None else '--column'} is for a file. Give --file too, or leave it out."
+        )
     elif os.path.isfile(text) and not choice.is_position(text):  # noqa: PTH113 - this one never raises
         raise OptionError(f"{excerpt(text, 200)} is a file. Read it with --file.")
     else:

@@ -4,6 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from fewest.files.positions import NAMES
+
 Position = Annotated[
     list[str] | None,
     Argument(
@@ -17,15 +19,22 @@ File = Annotated[
     Option("--file", metavar="FILE", help="Positions as text, CSV, JSON, .npy or .npz; - is standard input."),
 ]
 Column = Annotated[
-    str | None, Option("--column", metavar="NAME", help="The column that holds the positions.")
+    str | None,
+    Option(
+        "--column", metavar="NAME|N", help="The column that holds the positions, by name or by number from 1."
+    ),
+]
+InputFormat = Annotated[
+    str | None,
+    Option("--input-format", metavar="NAME", help=f"Settles what the file is: {', '.join(NAMES)}."),
 ]
 Puzzle = Annotated[
     str | None,
     Option(
         "--puzzle",
         metavar="P",
-        help="ROWSxCOLUMNS, such as 4x4; 3x3x3, 2x2x2, pyraminx, skewb, pancake:N, burnt-pancake:N or topspin:N,K; "
-        "or a definition file (.tws, KPuzzle JSON or GAP cycles).",
+        help="ROWSxCOLUMNS, such as 4x4; 2x2x2 to 7x7x7, pyraminx, skewb, megaminx, pancake:N, burnt-pancake:N or "
+        "topspin:N,K; or a definition file of twsearch, cubing.js, GAP, CayleyPy or Santa 2023.",
     ),
 ]
 Goal = Annotated[
@@ -87,7 +96,7 @@ TimeLimit = Annotated[
         "--time-limit",
         metavar="SECONDS",
         help="Stop the search of each position after this, with the best solution found. "
-        "Large boards default to 10; inf lifts that.",
+        "Large boards, big cubes and the megaminx default to 10; inf lifts that.",
     ),
 ]
 Memory = Annotated[

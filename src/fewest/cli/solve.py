@@ -29,6 +29,7 @@ def solve(
     position: options.Position = None,
     file: options.File = None,
     column: options.Column = None,
+    input_format: options.InputFormat = None,
     puzzle: options.Puzzle = None,
     goal: options.Goal = None,
     metric: options.Metric = None,
@@ -70,7 +71,9 @@ def solve(
         search, query = SearchOptions.read(algorithm, heuristic), read_query(every, slack, max_solutions)
         choice.check()
         check_hardware(limits)
-        rows = parse_records(given_records(position, file, column, choice), choice, strict=output is not None)
+        rows = parse_records(
+            given_records(position, file, column, input_format, choice), choice, strict=output is not None
+        )
     except InputError as error:
         if output is not None:
             raise
@@ -146,7 +149,7 @@ def _verdict(solution: Solution) -> str:
 def _briefly(row: Row, solution: Solution) -> list[str]:
     if solution.solutions:
         return [f"{row.id}: {_verdict(solution)}", *("  " + " ".join(moves) for moves in solution.solutions)]
-    reached = [f"Reaches {solution.goal}."] * bool(solution.goal)
+    reached = [f"Reaches {solution.reached}."] * bool(solution.reached)
     return [" ".join([f"{row.id}:", _verdict(solution), *reached, *(solution.moves or [])])]
 
 

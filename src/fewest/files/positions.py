@@ -1,93 +1,100 @@
-"""Reads a file of positions, telling its form from its content. Lines are read as they are needed."""
+"""Reads a file of positions in the one format that fits it. Lines are read as they are needed."""
 
+import contextlib
 import itertools
-import re
 import warnings
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Iterator
+from typing import NamedTuple
 
-from fewest.files.delimited import find_header, find_numbered_header, read_delimited
-from fewest.files.plain import read_plain
-from fewest.files.records import Recogniser, Record, no_column
-from fewest.files.structured import is_numpy, parse_json, read_json_lines, read_npy, read_value
-from fewest.files.text import Line, open_bytes, read_lines
-from fewest.model.errors import FileError
+from fewest.files.fields import no_column
+from fewest.files.formats import (
+    arrays,
+    columns,
+    cstimer,
+    cstimer_list,
+    delimited,
+    grids,
+    json_lines,
+    json_values,
+    lines,
+    twisty_timer,
+    twsearch,
+    wcif,
+)
+from fewest.files.records import Recogniser, Record
+from fewest.files.source import Source
+from fewest.files.text import open_bytes, read_lines
+from fewest.model.errors import FileError, OptionError, excerpt
+from fewest.model.option_names import plain_name
 
-LINES_ABOVE_HEADER = 200
-
-_OBJECT_LINE = re.compile(r'\s*\{\s*".*\}\s*')
-_SCRAMBLE_BLOCK = re.compile(r"\s*Scramble(?:State|Alg)?\s+(\S+)")
-_LIST_LINE = re.compile(r"\s*\[.*\]\s*")
+RECORDS_COMPARED = 20
 
 
-def read_positions(path: str, column: str | None, knows: Recogniser) -> Iterator[Record]:
+class Format(NamedTuple):
+    fits: Callable[[Source], bool]
+    read: Callable[[Source], Iterator[Record]]
+
+
+MARKED = {
+    "cstimer": Format(cstimer.fits, cstimer.read),
+    "cstimer-list": Format(cstimer_list.fits, cstimer_list.read),
+    "twisty-timer": Format(twisty_timer.fits, twisty_timer.read),
+    "wcif": Format(wcif.fits, wcif.read),
+    "twsearch": Format(twsearch.fits, twsearch.read),
+    "jsonl": Format(json_lines.fits, json_lines.read),
+    "json": Format(json_values.fits, json_values.read),
+    "csv": Format(delimited.fits, delimited.read),
+}
+"""Each is known by a header, a keyword or its syntax."""
+
+BARE = {
+    "lines": Format(lambda source: lines.fits(source) and not grids.fits(source), lines.read),
+    "grids": Format(grids.fits, grids.read),
+    "columns": Format(columns.fits, columns.read),
+}
+"""Each is known only by where positions stand, and so is tested only on a file without such marks."""
+
+NUMPY = "numpy"
+NAMES = (*BARE, *MARKED, NUMPY)
+
+
+def read_positions(
+    path: str, column: str | None, knows: Recogniser, form: str | None = None
+) -> Iterator[Record]:
+    """`form` names the format. Without it, the content tells."""
+    name = None if form is None else plain_name(form)
+    if name not in (None, *NAMES):
+        raise OptionError(f"Unknown --input-format {excerpt(form)}. Choose one of {', '.join(NAMES)}.")
     with open_bytes(path) as file:
-        if is_numpy(file.peek(512)[:512]):
-            yield from read_npy(file, column, knows)
+        if name == NUMPY or (name is None and arrays.fits(file.peek(512)[:512])):
+            yield from arrays.read(file, column, knows)
         else:
-            yield from _read_text(read_lines(file), column, knows)
+            source = Source(read_lines(file), column, knows)
+            yield from (MARKED | BARE)[name or _format_of(source)].read(source)
 
 
-def _read_text(rest: Iterator[Line], column: str | None, knows: Recogniser) -> Iterator[Record]:
-    start = list(itertools.islice(rest, LINES_ABOVE_HEADER))
-    lines: Iterator[Line] = itertools.chain(start, rest)
-    first = [text for _, text in start if text.strip() and not text.lstrip().startswith("#")][:2]
-    opening = first[0].lstrip()[:1] if first else ""
-    if first and _SCRAMBLE_BLOCK.match(first[0]) and any(text.split()[-1:] == ["End"] for _, text in start):
-        return _read_blocks(lines)
-    if opening == "{" and any(_OBJECT_LINE.fullmatch(text) for text in first):
-        return read_json_lines(lines, column, knows)
-    if opening in ("{", "[") and not (len(first) == 2 and all(map(_LIST_LINE.fullmatch, first))):
-        whole = list(lines)
-        text = "\n".join("" if text.lstrip().startswith("#") else text for _, text in whole)
-        try:
-            return read_value(parse_json(text), column, knows)
-        except ValueError as error:
-            if re.search(r'"\s*:', text):
-                raise FileError(f"The file is not valid JSON: {error}. Fix it there.") from None
-            lines = iter(whole)  # NumPy's printed form, for one, is not JSON.
-    if header := find_header(start, column) or (column is None and find_numbered_header(start, knows)):
-        return read_delimited(lines, header)
-    if column is not None or _has_unknown_header(first):
-        raise FileError(no_column(column))
-    if len(first) == 2 and _may_be_pandas_header(first[0]) and knows.stands_alone(first[1]):
-        warnings.warn(
-            "The first line is read as a position, though pandas writes such a header. "
-            "If it is one, save the file with header=False.",
-            stacklevel=2,
+def _format_of(source: Source) -> str:
+    with warnings.catch_warnings(action="ignore"):  # Only the reading that is taken may warn.
+        for formats in (MARKED, BARE):
+            if fitting := [name for name, each in formats.items() if each.fits(source)]:
+                break
+        else:
+            if source.column is not None:
+                raise FileError(no_column(source.column))
+            return "lines"  # Its rows will say what is wrong with each line.
+        readings = {name: _reading(formats[name], source) for name in fitting if len(fitting) > 1}
+    found = [name for name, reading in readings.items() if reading]
+    for other in (name for name in found if readings[name] != readings[found[0]]):
+        raise FileError(
+            f"The file could be {found[0]} or {other}, and they give different positions. "
+            f"Say which with --input-format, as in --input-format {found[0]}."
         )
-    return _naming_a_lone_header(read_plain(lines, knows), knows)
+    return (found or fitting)[0]
 
 
-def _may_be_pandas_header(line: str) -> bool:
-    names = re.split(r"[,;\t]", line.strip())
-    return names == [str(number) for number in range(len(names))]
-
-
-def _naming_a_lone_header(records: Iterator[Record], knows: Recogniser) -> Iterator[Record]:
-    for first in itertools.islice(records, 1):
-        word = str(first.position).strip(' "')
-        is_name = re.fullmatch(r"[A-Za-z][a-z_]{3,30}", word) and not knows.is_position(word)
-        fault = f"'{word}' is not a position. If it names the column, give --column {word}."
-        yield replace(first, fault=fault) if is_name else first
-    yield from records
-
-
-def _read_blocks(lines: Iterator[Line]) -> Iterator[Record]:
-    """The scramble files of twsearch: each block has a name, and closes with End."""
-    written = (line for line in lines if line.text.partition("#")[0].strip())
-    for number, opening in written:
-        block = [opening]
-        while block[-1].partition("#")[0].split()[-1] != "End" and (line := next(written, None)):
-            block.append(line.text)
-        name = _SCRAMBLE_BLOCK.match(opening)
-        yield Record(f"Line {number}", "\n".join(block), name[1] if name else None)
-
-
-def _has_unknown_header(first: list[str]) -> bool:
-    """Two or more names over as many cells."""
-    for delimiter in "\t,;" if len(first) == 2 else "":
-        names, cells = first[0].split(delimiter), re.sub(r'"[^"]*"', "", first[1]).split(delimiter)
-        if 1 < len(names) == len(cells) and all(re.match(r'[\s"]*[^\W\d_]{2}', name) for name in names):
-            return True
-    return False
+def _reading(form: Format, source: Source) -> list[Hashable]:
+    """The first positions that it finds. A reading that fails finds something too: a fault to report."""
+    with contextlib.suppress(FileError):
+        records = itertools.islice(form.read(source.sample()), RECORDS_COMPARED)
+        return [meaning for each in records if (meaning := source.knows.meaning(each.position))]
+    return [None]

@@ -6,23 +6,17 @@ import io
 import itertools
 import sys
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from fewest.model.errors import FileError, excerpt
 
 STANDARD_INPUT = "-"
-BLOCK_CHARACTERS = 1 << 17
+BLOCK_BYTES = 1 << 17
 LONGEST_LINE = 200_000_000
 """One line may be a whole JSON document. The limit only keeps an endless one from filling memory."""
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _NOT_TEXT = {
     b"PK\x03\x04": "a workbook or a zip archive. Unpack it, or save the sheet as CSV",
     b"\xd0\xcf\x11\xe0": "an Office document. Save it as CSV or plain text",
@@ -35,14 +29,6 @@ _NOT_TEXT = {
 class Line(NamedTuple):
     number: int
     text: str
-
-
-def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return bytes(error.object[error.start : error.end]).decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("fewest-windows", _as_windows_text)
 
 
 @contextlib.contextmanager
@@ -64,20 +50,22 @@ def open_bytes(path: str) -> Iterator[io.BufferedReader]:
 
 def read_lines(file: io.BufferedReader) -> Iterator[Line]:
     """Lines without their ends."""
-    with _decoded(file) as text:
-        for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), 1):
-            if len(line) == LONGEST_LINE:
-                raise FileError(f"Line {number} has over {LONGEST_LINE:,} characters. Break it into lines.")
-            yield _tidied(number, line)
+    return itertools.chain.from_iterable(map(lines_in, read_blocks(file)))
 
 
 def read_blocks(file: io.BufferedReader) -> Iterator[Line]:
     """Many whole lines at a time, for a reader that is quicker than a loop. Each block has its first line's number."""
-    with _decoded(file) as text:
-        number = 1
-        while block := text.read(BLOCK_CHARACTERS) + text.readline(LONGEST_LINE):
-            yield Line(number, block)
-            number += block.count("\n")
+    number, unended, length = 1, list[str](), 0
+    for text in _decoded(file):
+        lines, end, rest = text.rpartition("\n")
+        if end:
+            yield Line(number, "".join([*unended, lines, end]))
+            number, unended, length = number + text.count("\n"), [], 0
+        unended.append(rest)
+        if (length := length + len(rest)) > LONGEST_LINE:
+            raise FileError(f"Line {number} has over {LONGEST_LINE:,} characters. Break it into lines.")
+    if length:
+        yield Line(number, "".join(unended))
 
 
 def lines_in(block: Line) -> Iterator[Line]:
@@ -90,28 +78,39 @@ def _tidied(number: int, line: str) -> Line:
     return Line(number, "" if line.startswith("```") else "#" if line.startswith("//") else line)
 
 
-@contextlib.contextmanager
-def _decoded(file: io.BufferedReader) -> Iterator[io.TextIOWrapper]:
-    """Bytes that are not UTF-8 are read as Windows wrote them."""
+def _decoded(file: io.BufferedReader) -> Iterator[str]:
+    """Plain ASCII reads alike in UTF-8 and Windows-1252, so the encoding is asked for at the first other byte."""
+    decoder, line_ends = None, io.IncrementalNewlineDecoder(None, translate=True)
+    for number, block in enumerate(_byte_blocks(file)):
+        for signature, kind in () if number else _NOT_TEXT.items():
+            if block.startswith(signature):
+                raise FileError(f"The file is {kind}.")
+        is_wide = b"\0" in block[:512] and not number
+        if decoder is None and (is_wide or not block.isascii()):
+            decoder = codecs.getincrementaldecoder(_encoding(block, _WIDE if is_wide else _NARROW))("replace")
+        yield line_ends.decode(decoder.decode(block) if decoder else block.decode())
+    yield line_ends.decode("", final=True)
+
+
+def _byte_blocks(file: io.BufferedReader) -> Iterator[bytes]:
+    """None ends inside a character."""
     try:
-        yield io.TextIOWrapper(file, _encoding(file.peek(512)[:512]), errors="fewest-windows")
+        while block := bytearray(file.read1(BLOCK_BYTES)):
+            while (len(block) % 4 and 0 in block[:512]) or not block[-4:].isascii():
+                if len(block) > 2 * BLOCK_BYTES or not (more := file.read(1)):
+                    break
+                block += more
+            yield bytes(block)
     except OSError as error:
         raise FileError(f"Reading failed: {error.strerror}. Check the file.") from None
 
 
-def _encoding(start: bytes) -> str:
-    for signature, kind in _NOT_TEXT.items():
-        if start.startswith(signature):
-            raise FileError(f"The file is {kind}.")
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    if b"\0" not in start:
-        return "utf-8"
-    for half, other, encoding in (
-        (start[1::2], start[::2], "utf-16-le"),
-        (start[::2], start[1::2], "utf-16-be"),
-    ):
-        if half.count(0) > len(half) / 2 and other.count(0) < len(other) / 8:
-            return encoding
-    raise FileError("The file is not text. Save it as plain text, CSV or JSON.")
+def _encoding(block: bytes, candidates: list[str]) -> str:
+    from charset_normalizer import from_bytes
+
+    # Scrambles and boards are no prose, by which it ranks. A wrong encoding makes more of them than the right one.
+    matches = from_bytes(block, cp_isolation=candidates, threshold=1000, preemptive_behaviour=False)
+    match = min(matches, key=lambda each: len(str(each).encode()), default=None)
+    if match is None or "\0" in str(match)[:512]:
+        raise FileError("The file is not text in one encoding. Save it as plain text, CSV or JSON, in UTF-8.")
+    return match.encoding

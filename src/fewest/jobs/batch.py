@@ -2,7 +2,8 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -16,6 +17,7 @@ from fewest.model.query import Query
 from fewest.model.search_state import Journal
 from fewest.model.solution import Interrupted, Solution, Status
 from fewest.puzzles.catalog import PuzzleChoice
+from fewest.puzzles.stated import StatedChoices
 from fewest.solving.searcher import Searcher
 
 ROWS_AT_ONCE = 4096
@@ -53,10 +55,10 @@ class Recorder(Protocol):
 
 def parse_records(records: Iterable[Record], choice: PuzzleChoice, strict: bool = False) -> Iterator[Row]:
     """One row for each record. Unless `strict`, a file that breaks off or has no record ends in an invalid row."""
-    number = 0
+    number, choices = 0, StatedChoices(choice)
     try:
         for number, record in enumerate(records, 1):
-            yield parse_record(record, record.id or str(number), choice.read)
+            yield parse_record(record, record.id or str(number), partial(choices.read, record.settings))
         if not number:
             raise PositionError("There is no position in the input. Give a board like '1 2 3/4 0 6/7 5 8'.")
     except InputError as error:
@@ -73,7 +75,8 @@ def parse_record(record: Record, name: str, read: Callable[[object], tuple[Puzzl
         return Row(name, *read(given), given=given)
     except InputError as error:
         echo = str(given.tolist() if isinstance(given, np.ndarray) else given)
-        return invalid_row(name, echo, f"{record.place}: {error}" if record.place else str(error))
+        row = invalid_row(name, echo, f"{record.place}: {error}" if record.place else str(error))
+        return replace(row, given=given)
 
 
 def invalid_row(name: str, text: str, message: str) -> Row:

@@ -114,11 +114,24 @@ class Solvers(Protocol):
         """Writes a position as moves that make it, for a puzzle that cannot be set up by hand."""
 
 
+SETTINGS = {
+    "puzzle": "name",
+    "goal": "goal",
+    "metric": "metric",
+    "allowed_moves": "moves",
+    "free": "free",
+    "face_order": "face_order",
+}
+"""The options that say which puzzle is meant: by their names in our own files, those in a `PuzzleChoice`."""
+
+
 @dataclass(frozen=True)
 class Puzzle:
     rules: Rules
     notation: Notation
     solvers: Solvers = field(compare=False)
+    settings: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """Options as text, which would choose this puzzle again."""
 
     def count_moves(self, position: Position, moves: Sequence[str]) -> int:
         """The length of a solution as it was spelled, which may have free turns."""

@@ -2,8 +2,8 @@
 
 import contextlib
 import html
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -47,8 +47,9 @@ class Solution:
         heuristic: The name of the heuristic or the tables that were used last.
         solutions: The list that `all_solutions`, `slack` or `max_solutions` asked for, the shortest first.
         message: Why there is no proof or no solution, or why the list is not whole.
-        goal: Which goal the moves reach, where any of several would do, as `"cross:F"` for `"cross:any"`.
+        reached: Which goal the moves reach, where any of several would do, as `"cross:F"` for `"cross:any"`.
         free_turns: How many of the moves are turns that `free` allows, and so do not count.
+        settings: The puzzle, the goal and the other options that say what was solved, as in the JSON row.
 
     >>> import fewest
     >>> solution = fewest.solve("1 2/0 3")
@@ -67,8 +68,9 @@ class Solution:
     heuristic: str | None = None
     solutions: list[list[str]] | None = None
     message: str | None = None
-    goal: str | None = None
+    reached: str | None = None
     free_turns: int = 0
+    settings: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def length(self) -> int | None:
@@ -113,7 +115,7 @@ class Solution:
         >>> fewest.solve("1 2/0 3").to_dict()["length"]
         1
         """
-        optional = {"solutions": self.solutions, "message": self.message, "goal": self.goal}
+        optional = {"solutions": self.solutions, "message": self.message, "reached": self.reached}
         return {
             "position": self.position,
             "status": str(self.status),
@@ -125,6 +127,7 @@ class Solution:
             "generated": self.generated,
             "seconds": round(self.seconds, 6),
             "heuristic": self.heuristic,
+            **self.settings,
             **{name: value for name, value in optional.items() if value is not None},
         }
 

@@ -2,17 +2,20 @@
 
 import contextlib
 import itertools
+import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+
+import numpy as np
 
 from fewest.files.text import open_bytes, read_lines
 from fewest.model.arrays import Position
-from fewest.model.errors import OptionError, PositionError, excerpt
+from fewest.model.errors import InputError, OptionError, PositionError, excerpt
 from fewest.model.option_names import option, plain_name
-from fewest.model.puzzle import Puzzle
+from fewest.model.puzzle import SETTINGS, Puzzle
 from fewest.puzzles.cube.partial.steps import split_step
 from fewest.puzzles.cube.puzzle import cube_puzzle
 from fewest.puzzles.cube.rules import CubeRules
@@ -22,15 +25,18 @@ from fewest.puzzles.permutation.definition import Definition
 from fewest.puzzles.permutation.formats.loading import load_definition
 from fewest.puzzles.permutation.notation import PermutationNotation
 from fewest.puzzles.permutation.puzzle import permutation_puzzle
-from fewest.puzzles.sequences import without_comments
+from fewest.puzzles.permutation.sticker_text import CUBE_STICKERS, cube_of_stickers
+from fewest.puzzles.sequences import MOVE_COUNT, without_comments
 from fewest.puzzles.tiles.board_text import ShapeUnknownError, read_board, read_partial_board
+from fewest.puzzles.tiles.goals import DEFAULT_GOAL
 from fewest.puzzles.tiles.notation import CUBERS_NAMES, TileNotation
 from fewest.puzzles.tiles.puzzle import tile_puzzle
 from fewest.puzzles.tiles.shape import Shape
 from fewest.puzzles.twisty import SLICE_TURN
 
 MOST_GOAL_LINES = 1000
-_BOARD_WORDS = re.compile(r"(?i)array|tensor|dtype|np\.|none|null")
+_PATTERN = re.compile(r'\s*\{\s*"')
+_BOARD_WORDS = re.compile(r"(?i)0x|array|tensor|dtype|np\.|none|null|blank|empty")
 
 PuzzleName = str | os.PathLike[str] | Definition
 """A board's shape, a puzzle's name, a definition's file, or what `define` made."""
@@ -56,7 +62,9 @@ class PuzzleChoice:
     def read(self, position: object) -> tuple[Puzzle, Position]:
         if self._defined:
             return self._defined, self._defined.notation.parse(position)
-        if self._is_cube(position):
+        if self.is_cube(position):
+            if other := self._other_cube(position):
+                return other.read(position)
             return self._cube, self._cube.notation.parse(position)
         try:
             shape, tiles = self._read_board(position)
@@ -69,8 +77,18 @@ class PuzzleChoice:
 
     def check(self) -> None:
         """Raise now for an option that is wrong whatever the positions are."""
-        if self.name is not None or self._asks_for_a_cube:
+        if (self.name is not None or self._asks_for_a_cube) and not self.names_several:
             self.named()
+
+    @property
+    def names_several(self) -> bool:
+        """Whether the name is that of a file of several definitions, among which each position picks its own."""
+        return isinstance(self.name, str) and self.name.lower().endswith(".csv")
+
+    def meaning(self, position: object) -> Hashable:
+        with contextlib.suppress(InputError):
+            return self._trial.parse(position) if self._trial else self.read(position)[1]
+        return None
 
     def is_position(self, position: object) -> bool:
         """Whether this is one whole position, though perhaps with a fault that only its puzzle can explain."""
@@ -78,9 +96,7 @@ class PuzzleChoice:
             return True
         with contextlib.suppress(PositionError):
             return bool(
-                self._trial.parse(position)
-                if self._trial
-                else self._is_cube(position) and read_cube(position)
+                self._trial.parse(position) if self._trial else self.is_cube(position) and read_cube(position)
             )
         return False
 
@@ -90,8 +106,8 @@ class PuzzleChoice:
             with contextlib.suppress(PositionError):
                 return not self._trial.reader.is_scramble(position) and bool(self._trial.parse(position))
             return False
-        if self._is_cube(position):
-            return written_state(position) is not None
+        if self.is_cube(position):
+            return written_state(position) is not None or self._cube_by_stickers(position) is not None
         try:
             self._read_board(position)
         except PositionError as error:
@@ -100,7 +116,7 @@ class PuzzleChoice:
 
     def stands_alone(self, line: str) -> bool:
         """Whether a line is a position and no row of a grid. `1 2 3 4` is more likely such a row."""
-        may_be_row = len(re.findall(r"\w+", line)) == 4 and not self._defined and not self._is_cube(line)
+        may_be_row = len(re.findall(r"\w+", line)) == 4 and not self._defined and not self.is_cube(line)
         return not may_be_row and self.is_position(line)
 
     @cached_property
@@ -133,9 +149,10 @@ class PuzzleChoice:
 
     @cached_property
     def _defined(self) -> Puzzle | None:
-        definition = self.definition
+        if not (definition := self.definition):
+            return None
         try:
-            return permutation_puzzle(definition, self.goal, self.metric, self.moves) if definition else None
+            return self._described(permutation_puzzle(definition, self.goal, self.metric, self.moves))
         except OptionError as error:
             if split_step(self.goal):
                 raise OptionError(
@@ -146,7 +163,7 @@ class PuzzleChoice:
     @cached_property
     def _trial(self) -> PermutationNotation | None:
         """A reader of files tries many readings that it does not take, and those must give no warning."""
-        notation = self._defined.notation if self._defined else None
+        notation = self._defined.notation if not self.names_several and self._defined else None
         return replace(notation, warns=False) if isinstance(notation, PermutationNotation) else None
 
     @cached_property
@@ -156,7 +173,7 @@ class PuzzleChoice:
             with open_bytes(str(goal)) as file:
                 lines = itertools.islice(read_lines(file), MOST_GOAL_LINES)
                 goal = "\n".join(line.text for line in lines if not line.text.startswith("#"))
-        return cube_puzzle(goal, self.metric, self.moves, self.face_order, self.free)
+        return self._described(cube_puzzle(goal, self.metric, self.moves, self.face_order, self.free))
 
     @property
     def _asks_for_a_cube(self) -> bool:
@@ -167,14 +184,56 @@ class PuzzleChoice:
         for name in ("moves", "face_order", "free"):
             if getattr(self, name) is not None:
                 raise OptionError(f"{option(name)} is for twisty puzzles. Leave it out for a board.")
-        return tile_puzzle(shape, self.goal, self.metric)
+        if shape not in self._boards:
+            self._boards[shape] = self._described(tile_puzzle(shape, self.goal, self.metric), DEFAULT_GOAL)
+        return self._boards[shape]
 
-    def _is_cube(self, position: object) -> bool:
+    @cached_property
+    def _boards(self) -> dict[Shape, Puzzle]:
+        return {}
+
+    def _described(self, puzzle: Puzzle, usual_goal: str = "solved") -> Puzzle:
+        given = {name: _as_text(getattr(self, own)) for name, own in SETTINGS.items() if name != "puzzle"}
+        is_file = (
+            isinstance(self.name, str | os.PathLike) and self.definition and not builtin(self._plain_name)
+        )
+        always = {
+            "puzzle": str(self.name) if is_file else puzzle.rules.name,
+            "goal": given["goal"] or usual_goal,
+            "metric": puzzle.rules.metric,
+        }
+        return replace(
+            puzzle,
+            settings=always | {name: given[name] for name in given if given[name] and name not in always},
+        )
+
+    def _cube_by_stickers(self, position: object) -> str | None:
+        """The name of a cube other than the 3x3x3, if the text is meant as its stickers."""
+        name = cube_of_stickers(position) if isinstance(position, str) else None
+        # Letters with gaps may be a scramble, and so may any where the 3x3x3 is named. A real state ranks first.
+        may_be_moves = self.name is not None or len(str(position).split()) == CUBE_STICKERS.get(name or "")
+        return name if name and (not may_be_moves or _plain_choice(name).is_state(position)) else None
+
+    def _other_cube(self, position: object) -> "PuzzleChoice | None":
+        name = self._cube_by_stickers(position)
+        if name and self.name is not None:
+            raise PositionError(f"These are the stickers of a {name}. Give {option('puzzle', name)}.")
+        if name and name not in self._cubes:
+            self._cubes[name] = replace(self, name=name)
+        return self._cubes[name] if name else None
+
+    @cached_property
+    def _cubes(self) -> dict[str, "PuzzleChoice"]:
+        return {}
+
+    def is_cube(self, position: object) -> bool:
         if self.name is not None:
             return self._shape is None
+        if isinstance(position, Mapping) or (isinstance(position, str) and _PATTERN.match(position)):
+            return True
         if isinstance(position, str):
             # A move has a letter and at most one digit. A board, even in hexadecimal, has more digits.
-            text = re.sub(r"(?<=[)\]])\d+", "", without_comments(position[:2000]))
+            text = re.sub(rf"(?<=[)\]])\d+|{MOVE_COUNT}", "", without_comments(position[:2000]))
             letters, digits = len(re.findall(r"[^\W\d_]", text)), len(re.findall(r"\d", text))
             if letters >= max(digits, 1) and not _BOARD_WORDS.search(text):
                 return True
@@ -196,8 +255,20 @@ class PuzzleChoice:
 
     def _refuse_a_cube(self, position: object) -> None:
         shape, unnamed = self._shape, PuzzleChoice()
-        if shape and shape in CUBERS_NAMES and unnamed._is_cube(position) and unnamed.is_position(position):
+        if shape and shape in CUBERS_NAMES and unnamed.is_cube(position) and unnamed.is_position(position):
             raise PositionError(
                 f"This is a cube, but {shape} names a board of sliding tiles. "
                 f"Give {option('puzzle', f'{shape}x{shape.rows}')}."
             ) from None
+
+
+_plain_choice = cache(PuzzleChoice)
+
+
+def _as_text(value: object) -> str:
+    if value is None or isinstance(value, str | os.PathLike):
+        return os.fspath(value or "")
+    if isinstance(value, Mapping):
+        return json.dumps(value, default=str)
+    cells = np.asarray(value if hasattr(value, "__len__") else [value], object)
+    return "/".join(" ".join(map(str, row)) for row in np.atleast_2d(cells).tolist())

@@ -11,8 +11,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from fewest.model.errors import InputError
+from fewest.model.puzzle import Puzzle
 from fewest.puzzles.catalog import PuzzleChoice
-from fewest.puzzles.cube.notation import CubeNotation
 from fewest.puzzles.cube.state_text import write_cube
 from fewest.puzzles.permutation.definition import IGNORED, Orbit, Piece
 from fewest.puzzles.permutation.puzzle import read_rules
@@ -26,24 +26,35 @@ class FirstReading(NamedTuple):
     identity: str
     position: str
     fault: str = ""
-    """What it got wrong. Each such fault made the puzzle easier than it is."""
+    is_easier: bool = True
+    """Whether the fault only made the puzzle easier than it is."""
 
 
 @dataclass(frozen=True)
 class FirstRelease:
     choice: PuzzleChoice
 
-    def reading(self, given: object) -> FirstReading | None:
-        """None for a board, whose reading has not changed, and for what the first release could not read."""
+    def reading(self, given: object, now: Puzzle | None) -> FirstReading | None:
+        """None for what the first release could not read. It heeded nothing that a file said of its puzzle."""
         with contextlib.suppress(InputError):
             if self.choice.definition:
-                return self._of_pieces(given)
-            puzzle, position = self.choice.read(given)
-            if isinstance(puzzle.notation, CubeNotation):
-                return FirstReading(
-                    puzzle.rules.identity, write_cube(position)
-                )  # Whatever the order of faces.
+                return self._of_pieces(given) if now else None
+            choice = self._as_a_cube if self.choice.is_cube(given) else self.choice
+            puzzle = choice.read(given)[0] if choice is self.choice else choice.named()
+            position = puzzle.notation.parse(given)
+            # A cube's faces were in the usual order, whatever the option said.
+            text = write_cube(position) if choice is not self.choice else puzzle.notation.format(position)
+            if now and now.rules == puzzle.rules:
+                return FirstReading(puzzle.rules.identity, text)
+            fault = (
+                f"took it for a {puzzle.rules.name} with the goal {puzzle.settings['goal']}, unlike the input"
+            )
+            return FirstReading(puzzle.rules.identity, text, fault, is_easier=False)
         return None
+
+    @cached_property
+    def _as_a_cube(self) -> PuzzleChoice:
+        return replace(self.choice, name="3x3x3")
 
     def _of_pieces(self, given: object) -> FirstReading:
         now, then, fault = self._rules

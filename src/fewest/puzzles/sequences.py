@@ -18,6 +18,11 @@ LONGEST_TEXT = 1_000_000
 MOST_LISTED = 1_000_000
 PRIMES = str.maketrans(dict.fromkeys("\u2019\u2018\u02bc\u00b4\u2032`", "'"))
 
+MOVE_COUNT = (
+    r"(?i:\(\s*([0-9]{1,4} ?(?:[fqhs]\*?|[hqsfe]tm|moves?)?)(?:, ?[0-9]{1,4} ?[a-z*]{0,5}){0,3}\s*\)\s*$)"
+)
+"""Solvers end a sequence with its length, as in (21f)."""
+
 _REPEAT = re.compile(r"(?:\s*[*\u00d7](?=\s*[0-9])\s*)?([0-9]{0,18})('?)")
 _REPEAT_OR_ROTATION = re.compile(r"x[0-9]+| +x(?:[3-9]|[0-9]{2})[0-9]*")
 _GAP = re.compile(r"[\s.\ufeff]*+")
@@ -93,6 +98,9 @@ class _Reader(Generic[Meaning]):
                 f"The moves have over {LONGEST_TEXT:,} characters. Write repeats like (R U)50."
             )
         self.text = re.sub(r"'([0-9])", r"\1'", without_comments(self.text).translate(PRIMES))
+        count = re.compile(MOVE_COUNT).search(self.text, max(len(self.text.rstrip()) - 60, 1))
+        if count and not self.syntax.move.match(count[1]):
+            self.text = self.text[: count.start()]
         result = self._sequence(0, in_square_brackets=False)
         if self.at < len(self.text):
             raise self._error()

@@ -19,6 +19,9 @@ HEADER_LINES = 200
 ROUGH_DIAGONALS = 1e-4
 """Some scenarios were made with a rounded square root of 2."""
 
+_NOTE = r"\s*(?:(?:#|//|\().*)?"
+_MAP_LINE = re.compile(rf"(?i)map{_NOTE}")
+_HEADER_LINE = re.compile(rf'(?i)"?(type|height|width)[\s,;:"]+(?:([0-9]+)\b.*|(\w+)"?{_NOTE})')
 _ENDINGS = re.compile(r"(\.[a-z]+)+$")
 
 Place = tuple[int, int] | int
@@ -66,7 +69,7 @@ def load_map(path: str | os.PathLike[str], coordinates: str | os.PathLike[str] |
     if any(PROBLEM_LINE.match(text) for _, text in start):
         beside = Path(path).with_suffix(".co")
         return read_graph(blocks, beside if coordinates is None and beside.is_file() else coordinates)
-    if not any(text.lower() == "map" for _, text in start):
+    if not any(_MAP_LINE.fullmatch(text) for _, text in start):
         raise FileError(
             f"{excerpt(path, 200)} is not a map. A Moving AI map has the lines 'type octile', 'height H', "
             "'width W' and 'map' above its rows, and a DIMACS graph has 'p sp NODES ARCS'."
@@ -132,8 +135,12 @@ def _lines(blocks: Iterator[Line]) -> Iterator[Line]:
 
 
 def _read_grid(lines: Iterator[Line]) -> Grid:
-    above = itertools.takewhile(lambda line: line.text.lower() != "map", lines)
-    header = {words[0]: " ".join(words[1:]) for _, text in above if (words := words_of(text.lower()))}
+    above = itertools.takewhile(lambda line: not _MAP_LINE.fullmatch(line.text), lines)
+    header: dict[str, str] = {}
+    for match in filter(
+        None, (_HEADER_LINE.fullmatch(text.lower()) for _, text in above)
+    ):  # Others are notes.
+        header.setdefault(match[1], match[2] or match[3])
     if header.get("type", "octile") != "octile":
         raise FileError(f"The map's type is {excerpt(header['type'])}. Only 'type octile' can be read.")
     try:

@@ -17,7 +17,12 @@ from fewest.render.animation import animate
 
 def make_solution(puzzle: Puzzle, position: Position, state: SearchState, query: Query) -> Solution:
     rules, notation = puzzle.rules, puzzle.notation
-    known = Solution(position=notation.format(position), status=Status.UNSOLVABLE, metric=rules.metric)
+    known = Solution(
+        position=notation.format(position),
+        status=Status.UNSOLVABLE,
+        metric=rules.metric,
+        settings=puzzle.settings,
+    )
     if state.lower_bound >= NO_SOLUTION:
         solution = replace(known, message=rules.why_unsolvable(position))
         return solution._drawn_by(partial(animate, puzzle, position, ()))
@@ -51,6 +56,6 @@ def make_solution(puzzle: Puzzle, position: Position, state: SearchState, query:
         seconds=state.seconds,
         heuristic=state.heuristic,
         message=message,
-        goal=goal,
+        reached=goal,
         free_turns=len(played) - len(best),
     )._drawn_by(partial(animate, puzzle, position, played))

@@ -12,7 +12,7 @@ from typing import Any
 
 from fewest.jobs.batch import Row
 from fewest.jobs.results.checkpoint import Checkpoint
-from fewest.jobs.results.lines import CsvLines, JsonLines
+from fewest.jobs.results.lines import lines_for
 from fewest.jobs.results.output import LEFT_WHOLE, Output, digest_of
 from fewest.model.errors import FileError, InputError, excerpt
 from fewest.model.limits import Limits
@@ -39,7 +39,6 @@ class Results(Output):
                 "Results are JSON Lines, CSV or an archive. End the name in .jsonl, .csv or .npz."
             )
         self._first_release = FirstRelease(choice)
-        self._lines = CsvLines() if self._path.suffix.lower() == ".csv" else JsonLines()
         self._synced, self._line_end = time.monotonic(), b"\n"
         self._has_warned = False
 
@@ -49,6 +48,7 @@ class Results(Output):
 
     def _open(self, stack: contextlib.ExitStack) -> None:
         self._file = stack.enter_context(self._path.open("a+b", buffering=0))
+        self._lines = lines_for(self._path)
 
     def unfinished(self, rows: Iterator[Row]) -> Iterator[Row]:
         """Check the file against the first rows, and pass on the rest. Nothing is changed if they differ.
@@ -110,15 +110,18 @@ class Results(Output):
         if fields.get("status") not in list(Status):
             raise self._foreign()
         if not is_row(row.text, self._digest(row)):
+            if (
+                fields["status"] == Status.INVALID
+                and row.puzzle
+                and fields.get("id") == self._lines.stored(row.id)
+            ):
+                raise self._wrong("could not read that position, which can be read now")
             old = self._first_reading(row)
             if not old or not is_row(old.position, digest_of(self._options, old.identity)):
                 raise self._foreign()
             # The puzzle was read as an easier one, so its bounds hold, and so does a solution that still solves.
-            if old.fault and not self._still_solves(row, fields):
-                raise FileError(
-                    f"Row {self.count + 1} of {excerpt(self._path, 200)} is wrong, since the release that wrote it "
-                    f"{old.fault}. {LEFT_WHOLE}"
-                )
+            if old.fault and not (old.is_easier and self._still_solves(row, fields)):
+                raise self._wrong(old.fault)
             if not old.fault and not self._has_warned:
                 self._has_warned = True
                 warnings.warn(
@@ -155,7 +158,7 @@ class Results(Output):
         return any(line.startswith(start) or start.startswith(line) for start in starts)
 
     def _first_reading(self, row: Row) -> FirstReading | None:
-        return self._first_release.reading(row.given) if row.puzzle else None
+        return self._first_release.reading(row.given, row.puzzle)
 
     def _was_keyed(self, row: Row, key: str) -> bool:
         """Whether the first release gave a checkpoint of this row that key."""
@@ -168,6 +171,12 @@ class Results(Output):
                 f"wrote it {old.fault}. {LEFT_WHOLE}"
             )
         return True
+
+    def _wrong(self, fault: str) -> FileError:
+        return FileError(
+            f"Row {self.count + 1} of {excerpt(self._path, 200)} is wrong, since the release that wrote it "
+            f"{fault}. {LEFT_WHOLE}"
+        )
 
     def _foreign(self, line: bytes = b"") -> FileError:
         if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

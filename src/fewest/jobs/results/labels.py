@@ -163,7 +163,7 @@ class Labels(Output):
         assert self._puzzle
         started = time.monotonic()
         joined = {name: np.concatenate([part[name] for part in self._parts]) for name in BY_ROW}
-        about = {"puzzle": self._puzzle.rules.name, "actions": list(self._puzzle.notation.action_names)}
+        about = {**self._puzzle.settings, "actions": list(self._puzzle.notation.action_names)}
         arrays: dict[str, Any] = {**about, **self._known([]), **joined}
         with replacing(self._path) as file:
             np.savez(file, **arrays)

@@ -13,11 +13,15 @@ from typing import Any
 from fewest.files.text import LONGEST_LINE, open_bytes, read_lines
 from fewest.files.writing import sole_writer, spreadsheet_safe, without_guard
 from fewest.model.errors import FileError, excerpt
+from fewest.model.puzzle import SETTINGS
 
-COLUMNS = (
+FIRST_COLUMNS = (
     *("id", "position", "status", "length", "lower_bound", "moves", "metric"),
     *("expanded", "generated", "seconds", "heuristic", "solutions", "message", "options"),
 )
+"""Those of the first release, whose files keep them."""
+
+COLUMNS = (*FIRST_COLUMNS[:-1], *(name for name in SETTINGS if name != "metric"), "reached", "options")
 _FIRST_LINE = re.compile(
     r'\W*id\W+position\W+status\W.*\Woptions\W*$|\W*\{.*"(options": ?"v[0-9]+-|format": ?"fewest-checkpoint)'
 )
@@ -51,12 +55,11 @@ class JsonLines:
 class CsvLines(JsonLines):
     """Moves part at spaces, and several solutions at semicolons."""
 
-    header = ",".join(COLUMNS).encode()
+    def __init__(self, columns: tuple[str, ...]) -> None:
+        self._columns, self.header = columns, ",".join(columns).encode()
 
     def encode(self, fields: Mapping[str, Any]) -> bytes:
-        """The columns are fixed, so the goal that is reached goes into the message."""
-        notes = [fields.get("goal") and f"Reaches {fields['goal']}.", fields.get("message")]
-        return self._line(map({**fields, "message": " ".join(filter(None, notes))}.get, COLUMNS))
+        return self._line(map(fields.get, self._columns))
 
     def start(self, name: str, position: str) -> bytes:
         return self._line([name, position]) + b","
@@ -65,8 +68,8 @@ class CsvLines(JsonLines):
         csv.field_size_limit(LONGEST_LINE)
         with contextlib.suppress(csv.Error):
             cells = next(csv.reader([line.decode(errors="replace")]))
-            if len(cells) == len(COLUMNS) and re.fullmatch("v[0-9]+-[0-9a-f]{16}|options", cells[-1]):
-                return dict(zip(COLUMNS, cells, strict=True))
+            if len(cells) == len(self._columns) and re.fullmatch("v[0-9]+-[0-9a-f]{16}|options", cells[-1]):
+                return dict(zip(self._columns, cells, strict=True))
         return None
 
     def stored(self, text: str) -> str:
@@ -81,6 +84,13 @@ class CsvLines(JsonLines):
         text = io.StringIO()
         csv.writer(text, lineterminator="").writerow(self.stored(_as_cell(value)) for value in values)
         return text.getvalue().encode()
+
+
+def lines_for(path: Path) -> JsonLines:
+    if path.suffix.lower() != ".csv":
+        return JsonLines()
+    is_first = re.findall(r"\w+", _first_line(path)) == list(FIRST_COLUMNS)
+    return CsvLines(FIRST_COLUMNS if is_first else COLUMNS)
 
 
 def _as_cell(value: object) -> str:

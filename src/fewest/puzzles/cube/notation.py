@@ -1,6 +1,7 @@
 """How cubes and their moves are read, written and drawn."""
 
 import itertools
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -11,12 +12,14 @@ from fewest.model.arrays import Array, Path, Position, as_rows, pad_paths
 from fewest.model.drawing import CUBE_COLOURS, CUBE_NET, Drawing, Patch
 from fewest.model.errors import PositionError
 from fewest.model.moves import Niss, WrittenMoves
+from fewest.model.option_names import option
 from fewest.model.puzzle import Convention
 from fewest.model.rules import position_after
 from fewest.puzzles.cube.cubies import FIRST_OF_KIND, IDENTITY, PIECE, cubies_of, stickers_in
 from fewest.puzzles.cube.facelets import CENTRES, FACES, SOLVED, STICKERS, inverse_move
 from fewest.puzzles.cube.layouts import cayleypy, deepcubea
 from fewest.puzzles.cube.move_text import not_allowed, read_moves, rotation_of, spell_moves
+from fewest.puzzles.cube.partial.mask_text import cube_of_pattern
 from fewest.puzzles.cube.rules import ROWS_AT_ONCE, CubeRules
 from fewest.puzzles.cube.state_text import by_centres, read_cube, write_cube
 from fewest.puzzles.sequences import split_niss
@@ -44,6 +47,12 @@ class CubeNotation:
         }
 
     def parse(self, position: object) -> Position:
+        if isinstance(position, Mapping) or (isinstance(position, str) and position.lstrip().startswith("{")):
+            return self._as_read(cube_of_pattern(position))
+        if isinstance(position, str) and re.match(r"\s*Scramble(State)?\s", position):
+            raise PositionError(
+                f"This block numbers the pieces as a definition does. Give {option('puzzle')} that .tws file."
+            )
         return self._as_read(read_cube(position, self.face_order))
 
     def parse_numbers(self, numbers: Array) -> tuple[Array, Array] | None:

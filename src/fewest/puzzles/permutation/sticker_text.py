@@ -10,6 +10,19 @@ from fewest.model.arrays import Array
 from fewest.model.errors import PaintingError
 from fewest.puzzles.permutation.definition import Definition
 from fewest.puzzles.permutation.net import Net
+from fewest.puzzles.sequences import without_comments
+
+CUBE_STICKERS = {f"{size}x{size}x{size}": 6 * size * size for size in (2, 4, 5, 6, 7)}
+
+
+def cube_of_stickers(text: str) -> str | None:
+    """The cube that has a sticker for each letter, if six colours are on about as many each."""
+    letters = re.sub(r"[\s,;/\ufeff]", "", without_comments(text[:5000])).upper()
+    for name, count in CUBE_STICKERS.items():
+        if len(letters) == count and letters.isalpha():
+            most = Counter(letters).most_common(6)
+            return name if sum(min(times, count // 6) for _, times in most) >= count - 2 else None
+    return None
 
 
 def colours_in(text: str, net: Net) -> list[str] | None:

@@ -26,6 +26,7 @@ Read = TypeVar("Read")
 
 LONGEST_TEXT = 200_000
 BLANKS = frozenset(["_", "__", "x", "xx", ".", "..", "-", "--", "*", "none", "null"])
+LAST_BLANKS = frozenset(["-1", "-1.0", "-1.", "e", "b", "blank", "empty"])
 UNKNOWN = "?"
 EXAMPLE = "'1 2 3/4 0 6/7 5 8'"
 
@@ -38,6 +39,7 @@ _RULE = re.compile(r"(?=.*[-=\u2500-\u257f]{3})[-=+|: \t\u2500-\u257f]*")
 _NUMPY_WORDS = re.compile(r"\b(?:np\.|numpy\.)?(?:array|tensor)\b|\bdtype=[\w.]+")
 _NUMPY_SCALAR = re.compile(r"\bnp\.\w+\(([\d.]+)\)")
 _BRACKETED = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
+_HEXADECIMAL = re.compile(r"\b0x([0-9a-f]{1,16})(?:u?ll?)?\b")
 _NUMBER = re.compile(r"([0-9]{1,6})(?:\.0*)?")
 _SCIENTIFIC = re.compile(r"[0-9](?:\.[0-9]+)?e\+0[0-3]")  # As numpy.savetxt writes numbers.
 
@@ -73,11 +75,19 @@ def read_partial_board(board: object, shape: Shape | None = None) -> tuple[Shape
 def _first_reading(board: object, shape: Shape | None, assemble: Callable[[Rows, bool], Read]) -> Read:
     errors = []
     for rows, is_flat in _cuts(board, shape) if isinstance(board, str) else _rows_of(board):
-        try:
-            return assemble(rows, is_flat)
-        except PositionError as error:
-            errors.append(error)
+        for each in _with_a_blank(rows):
+            try:
+                return assemble(each, is_flat)
+            except PositionError as error:
+                errors.append(error)
     raise next((error for error in errors if isinstance(error, ShapeUnknownError)), errors[0])
+
+
+def _with_a_blank(rows: Rows) -> Iterator[Rows]:
+    """As they are, and then with a word as the blank that could have been a tile, as `b` is in hexadecimal."""
+    yield rows
+    if sum(word in LAST_BLANKS for row in rows for word in row) == 1:
+        yield [["_" if word in LAST_BLANKS else word for word in row] for row in rows]
 
 
 def write_board(shape: Shape, tiles: Sequence[int | str]) -> str:
@@ -138,6 +148,8 @@ def _split_rows(text: str) -> tuple[list[str], bool]:
     lines = [line.partition("#")[0] for line in text.splitlines()]
     text = "\n".join(line for line in lines if line.strip(" \t,;") and not _RULE.fullmatch(line))
     text = _NUMPY_WORDS.sub("", _NUMPY_SCALAR.sub(r"\1", text))
+    # A number has lost its leading zero, which was the blank.
+    text = _HEXADECIMAL.sub(lambda each: each[1].zfill({8: 9, 15: 16}.get(len(each[1]), 0)), text)
     groups = _BRACKETED.findall(text)
     if groups and not _BRACKETED.sub("", text).strip("[](){},; \t\n"):
         if len(groups) > 1:

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from fewest.groups.membership import ANY_COLOUR
+from fewest.model.arrays import Position
 from fewest.model.errors import PositionError, excerpt
 from fewest.puzzles.cube.facelets import CENTRES, FACES, SOLVED, STICKERS, stickers_of
 from fewest.puzzles.cube.moveset import MoveSet
 from fewest.puzzles.cube.partial.mask import NO_FAULTS, Mask, as_bytes
 from fewest.puzzles.cube.partial.reaching import find_cube
-from fewest.puzzles.cube.state_text import REID_SLOTS, UNKNOWN, in_standard_order, written_state
+from fewest.puzzles.cube.state_text import REID_SLOTS, UNKNOWN, in_standard_order, read_cube, written_state
 
 ORBITS = {"EDGES": REID_SLOTS[:12], "CORNERS": REID_SLOTS[12:], "CENTERS": list("ULFRBD")}
 """As cubing.js defines the 3x3x3."""
@@ -37,6 +38,15 @@ def read_mask(goal: object, face_order: str) -> Mask | None:
             else "No way of putting the pieces together shows those colours. Check them."
         )
     return replace(mask, example=example)
+
+
+def cube_of_pattern(pattern: Any) -> Position:
+    """A pattern in which no pieces are alike. It may be unsolvable."""
+    mask = _from_pattern(pattern)
+    homes = {colour: sticker for sticker, colour in enumerate(mask.colours)}
+    if len(homes) < STICKERS or set(mask.wanted) != homes.keys():
+        raise PositionError("A position has each piece once. Only a goal may have pieces that are alike.")
+    return read_cube([int(SOLVED[homes[colour]]) for colour in mask.wanted])
 
 
 def _from_stickers(stickers: list[str], face_order: str) -> Mask:

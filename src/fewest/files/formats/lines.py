@@ -1,16 +1,16 @@
-"""Plain text: one position a line, perhaps numbered, or grids parted by empty lines."""
+"""One position a line, perhaps with an index before it or a length after it."""
 
 import itertools
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from fewest.files.records import Recogniser, Record, repeats_itself
+from fewest.files.records import Recogniser, Record
+from fewest.files.source import Source
 from fewest.files.text import Line
-
-TALLEST_GRID = 250
-"""Lines of one grid, with its size and any rules between its rows."""
 
 _INDEX = re.compile(r"\s*([0-9]+)(?:[.:)]\s+|[\s,;:]+)")
 _LENGTH = re.compile(r"[\s,;:][0-9]+[\s,;]{0,100}$")
@@ -40,22 +40,50 @@ _BARE = Labels(False, False)
 _LABELS = (_BARE, Labels(True, False), Labels(False, True), Labels(True, True))
 
 
-def read_plain(lines: Iterator[Line], knows: Recogniser) -> Iterator[Record]:
-    kept = (
-        Line(number, text.partition("#")[0])
-        for number, text in lines
-        if not text.lstrip().startswith(("#", "//"))
+def fits(source: Source) -> bool:
+    return source.column is None and any(
+        holds_position(line.text, source.knows) for line in without_comments(source.start)
     )
-    start = list(itertools.islice(kept, TALLEST_GRID))
-    written = [line for line in start if not _is_empty(line)]
-    if len(start) < TALLEST_GRID and knows.is_state(_joined(written)):
-        yield _grid(written)  # It may have empty lines between its rows.
-        return
-    # One line can fit two ways by chance. The whole file tells which is meant.
-    votes = Counter(labels for line in written for labels in _fitting(line.text, knows, _LABELS))
-    for is_empty, paragraph in itertools.groupby(itertools.chain(start, kept), _is_empty):
-        if not is_empty:
-            yield from _read_paragraph(paragraph, votes, knows)
+
+
+def read(source: Source) -> Iterator[Record]:
+    knows, votes = source.knows, vote(source)
+    written = itertools.filterfalse(is_empty, without_comments(source.lines()))
+    if (
+        len(source.first) == 2
+        and _may_be_pandas_header(source.first[0])
+        and knows.stands_alone(source.first[1])
+    ):
+        warnings.warn(
+            "The first line is read as a position, though pandas writes such a header. "
+            "If it is one, give --input-format csv, or save the file with header=False.",
+            stacklevel=2,
+        )
+    records = (read_line(line, knows, votes) for line in written)
+    for first in itertools.islice(records, 1):
+        word = str(first.position).strip(' "')
+        if is_count(word, knows) and int(word) >= len(source.written) - 1 > 0:
+            continue
+        is_name = re.fullmatch(r"[A-Za-z][a-z_]{3,30}", word) and not knows.is_position(word)
+        fault = f"'{word}' is not a position. If it names the column, give --column {word}."
+        yield replace(first, fault=fault) if is_name else first
+    yield from records
+
+
+def vote(source: Source) -> Counter[Labels]:
+    """One line can fit two ways by chance. The file tells which is meant."""
+    lines = without_comments(source.written)
+    return Counter(labels for line in lines for labels in _fitting(line.text, source.knows, _LABELS))
+
+
+def without_comments(lines: Iterable[Line]) -> Iterator[Line]:
+    kept = (line for line in lines if not line.text.lstrip().startswith(("#", "//")))
+    return (Line(number, text.partition("#")[0]) for number, text in kept)
+
+
+def is_count(text: str, knows: Recogniser) -> bool:
+    """Contests say first how many positions follow."""
+    return bool(re.fullmatch(r"[0-9]{1,7}", text)) and not knows.is_position(text)
 
 
 def read_line(line: Line, knows: Recogniser, votes: Counter[Labels] | None = None) -> Record:
@@ -79,27 +107,6 @@ def read_line(line: Line, knows: Recogniser, votes: Counter[Labels] | None = Non
     return Record(place, position, index)
 
 
-def _read_paragraph(lines: Iterator[Line], votes: Counter[Labels], knows: Recogniser) -> Iterator[Record]:
-    start = list(itertools.islice(lines, TALLEST_GRID))
-    if len(start) > 1 and not any(_holds_position(line.text, knows) for line in start):
-        rows = list(itertools.dropwhile(_is_title, start)) or start
-        whole = len(start) < TALLEST_GRID
-        if whole and (knows.is_state(_joined(rows)) or not repeats_itself(_joined(rows))):
-            yield _grid(rows)
-            return
-        # Grids with no empty line between them. The tallest goes first: its top rows may be a board too.
-        for height in range(min(len(rows) // 2, 8), 1, -1):
-            if all(knows.is_state(_joined(rows[at : at + height])) for at in (0, height)):
-                rest = itertools.chain(rows, lines)
-                while grid := list(itertools.islice(rest, height)):
-                    yield _grid(grid)
-                return
-    elif 1 < len(start) < TALLEST_GRID and knows.is_state(_joined(start)):
-        yield _grid(start)
-        return
-    yield from (read_line(line, knows, votes) for line in itertools.chain(start, lines))
-
-
 def _fitting(text: str, knows: Recogniser, choices: Iterable[Labels]) -> dict[Labels, tuple[str | None, str]]:
     readings = {labels: labels.strip(text) for labels in choices}
     # After a scramble, a number may be a slip for a half turn, so only a state can have a length.
@@ -110,21 +117,14 @@ def _fitting(text: str, knows: Recogniser, choices: Iterable[Labels]) -> dict[La
     }
 
 
-def _holds_position(text: str, knows: Recogniser) -> bool:
+def holds_position(text: str, knows: Recogniser) -> bool:
     return any(knows.stands_alone(position) for _, position in _fitting(text, knows, _LABELS).values())
 
 
-def _is_empty(line: Line) -> bool:
+def is_empty(line: Line) -> bool:
     return not line.text.strip(" \t,;\u00a0")
 
 
-def _is_title(line: Line) -> bool:
-    return re.match(r"\s*[^\W\d_]{3}", line.text) is not None
-
-
-def _joined(lines: list[Line]) -> str:
-    return "\n".join(line.text for line in lines)
-
-
-def _grid(lines: list[Line]) -> Record:
-    return Record(f"Line {lines[0].number}", _joined(lines))
+def _may_be_pandas_header(line: str) -> bool:
+    names = re.split(r"[,;\t]", line.strip())
+    return names == [str(number) for number in range(len(names))]

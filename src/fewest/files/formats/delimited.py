@@ -6,7 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from fewest.files.records import Recogniser, Record, find_column, find_id
+from fewest.files.fields import column_name, find_column, find_id, no_column, row_records
+from fewest.files.records import Recogniser, Record
+from fewest.files.source import Source
 from fewest.files.text import Line
 from fewest.files.writing import without_guard
 from fewest.model.errors import FileError
@@ -24,6 +26,41 @@ class Header(NamedTuple):
     delimiter: str
     names: list[str]
     places: list[int]  # The columns that hold the position, in its order.
+
+
+def fits(source: Source) -> bool:
+    if source.has_object_lines or source.document is not None:
+        return False
+    return bool(_header(source)) or (source.column is None and _has_unknown_header(source.first))
+
+
+def read(source: Source) -> Iterator[Record]:
+    header = _header(source)
+    for number, text in source.written[:1] if not header and source.column is None else ():
+        delimiter = max(DELIMITERS, key=text.count)
+        names = _cells(Line(number, text), delimiter)
+        if len(places := _numbered_columns(names)) >= FEWEST_PLACES:
+            header = Header(number, delimiter, names, places)
+    if not header:
+        raise FileError(no_column(source.column))
+    return read_below(header, source.lines(), source.knows)
+
+
+def _header(source: Source) -> Header | None:
+    header, knows = find_header(source.start, source.column), source.knows
+    if header and str(source.column).isdecimal():  # The number may be only a cell of a row.
+        is_first = header.line == source.written[0].number
+        return header if is_first and not any(map(knows.stands_alone, header.names)) else None
+    return header or (find_numbered_header(source.start, knows) if source.column is None else None)
+
+
+def _has_unknown_header(first: list[str]) -> bool:
+    """Two or more names over as many cells."""
+    for delimiter in "\t,;" if len(first) == 2 else "":
+        names, cells = first[0].split(delimiter), re.sub(r'"[^"]*"', "", first[1]).split(delimiter)
+        if 1 < len(names) == len(cells) and all(re.match(r'[\s"]*[^\W\d_]{2}', name) for name in names):
+            return True
+    return False
 
 
 def find_header(lines: Iterable[Line], column: str | None) -> Header | None:
@@ -91,22 +128,31 @@ def _cells(line: Line, delimiter: str) -> list[str]:
     return next(csv.reader([line.text], delimiter=delimiter, skipinitialspace=True), [])
 
 
-def read_delimited(lines: Iterator[Line], header: Header) -> Iterator[Record]:
-    below = (line.text + "\n" if line.text.strip() else "\n" for line in lines if line.number > header.line)
-    reader = csv.reader(below, delimiter=header.delimiter, skipinitialspace=header.delimiter != "\t")
-    id_place = find_id(header.names)
+def rows_of(lines: Iterable[Line], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """The cells of each row, with the number of its first line."""
+    numbers: list[int] = []
+
+    def texts() -> Iterator[str]:
+        for number, text in lines:
+            numbers.append(number)
+            yield text + "\n" if text.strip() else "\n"
+
+    try:
+        for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=delimiter != "\t"):
+            yield numbers[0], cells
+            numbers.clear()
+    except csv.Error as error:
+        raise FileError(
+            f"Line {numbers[0]}: {error}. Look there for a quotation mark that is not closed."
+        ) from None
+
+
+def read_below(header: Header, lines: Iterator[Line], knows: Recogniser) -> Iterator[Record]:
+    id_place, names = find_id(header.names), list(map(column_name, header.names))
     if id_place is None and not header.names[0].strip():  # The index of a data frame has no name.
         id_place = 0
-    while True:
-        place = f"Line {header.line + reader.line_num + 1}"
-        try:
-            cells = next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            raise FileError(
-                f"{place}: {error}. Look there for a quotation mark that is not closed."
-            ) from None
+    for number, cells in rows_of((line for line in lines if line.number > header.line), header.delimiter):
+        place = f"Line {number}"
         filled = [cell.strip() for cell in cells if cell.strip()]
         is_comment = len(filled) == 1 and filled[0].startswith("#")
         is_rule = not "".join(filled).strip("-:=")
@@ -123,6 +169,8 @@ def read_delimited(lines: Iterator[Line], header: Header) -> Iterator[Record]:
         name = None if id_place is None else without_guard(cells[id_place].strip())
         position = without_guard(_position_in(cells, header))
         if position.strip(" ,"):
-            yield Record(place, position, name)
+            yield from row_records(
+                place, position, name, dict(zip(names, map(without_guard, cells), strict=False)), knows
+            )
         else:
             yield Record(place, "", name, "There is no position in this row. Fill it in, or remove the row.")
