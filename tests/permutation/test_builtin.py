@@ -8,6 +8,7 @@ from command import run, run_json
 import fewest
 from fewest.groups import pieces
 from fewest.groups.symmetries import find_symmetries
+from fewest.groups.words import factoring
 from fewest.puzzles.catalog import PuzzleChoice
 
 pytestmark = pytest.mark.kernels
@@ -120,6 +121,7 @@ def test_an_odd_position_of_an_even_puzzle_needs_no_search():
 
 def test_an_undecided_position_says_so_and_keeps_to_the_limit(monkeypatch):
     monkeypatch.setattr(pieces, "BACKTRACKING_STEPS", 1)
+    monkeypatch.setattr(factoring, "BACKTRACKING_STEPS", 1)
     puzzle = fewest.define(
         "AAABBCD", {"add": [*range(1, 7), 0], "double": [2 * slot % 7 for slot in range(7)]}
     )

@@ -10,8 +10,11 @@ import fewest
 from fewest.groups.membership import Group
 from fewest.jobs import census
 from fewest.model.limits import Limits
+from fewest.model.puzzle import Resources
+from fewest.model.rules import solves
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.puzzles.patterns import selection, table_sets
+from fewest.tables.store import Store
 
 pytestmark = pytest.mark.kernels
 
@@ -133,6 +136,18 @@ def test_every_path_agrees_with_breadth_first_search(seed, monkeypatch):
     monkeypatch.setattr(selection, "FIRST_TIER", 400)
     monkeypatch.setattr(selection, "LARGEST_TABLE", 400)
     assert distances() == wanted
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_suboptimal_solutions_solve_and_are_never_too_short(seed):
+    plain = Plain(seed)
+    known, puzzle = plain.distances(), PuzzleChoice(plain.definition(), metric=plain.metric).named()
+    solver = puzzle.solvers.suboptimal(Resources(Store(), 10**8, 1))
+    for state in [*plain.choose.sample(list(known), min(len(known), 2)), plain.any_state()]:
+        position = puzzle.notation.parse(text(state))
+        paths = [path for path in itertools.islice(solver.improve(position), 150) if path is not None]
+        assert bool(paths) == (state in known)
+        assert all(len(path) >= known[state] and solves(puzzle.rules, position, path) for path in paths)
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -272,11 +272,34 @@ def test_a_hard_symmetric_cube(card):
     assert (gpu.status, gpu.length) == ("optimal", cpu.length)
 
 
-def test_other_puzzles_are_refused(host):
-    with pytest.raises(fewest.OptionError, match="Leave out device='gpu'"):
-        fewest.Solver("pancake:4", device="gpu").solve("2 1 3 4")
-    with pytest.raises(fewest.OptionError, match="whole goals"):
-        fewest.Solver("3x3x3", goal="eo", device="gpu").solve("F")
+@pytest.mark.parametrize(
+    ("puzzle", "options"),
+    [
+        ("pancake:12", {}),
+        ("burnt-pancake:6", {"heuristic": "patterns:1-3/4-6"}),
+        ("2x2x2", {"heuristic": "patterns:1-4/5-8"}),
+        ("2x2x2", {"goal": "? ? ? ? 5 6 7 8", "heuristic": "patterns:5-6/7-8"}),
+        (
+            fewest.define("AABBBCC", {"a": [*range(1, 7), 0], "b": [1, 0, *range(2, 7)]}),
+            {"heuristic": "patterns:B"},
+        ),
+        ("3x3x3", {"goal": "eo:any"}),
+        ("3x3", {"metric": "multi-tile"}),
+    ],
+    ids=str,
+)
+def test_batches_with_pattern_databases(puzzle, options, card):
+    cpu, gpu = (fewest.Solver(puzzle, device=each, **options) for each in ("cpu", "gpu"))
+    rows = cpu.generate(20, seed=1)
+    assert gpu.distances(rows).tolist() == cpu.distances(rows).tolist()
+    assert (
+        gpu.solve(rows[0], all_solutions=True).solutions == cpu.solve(rows[0], all_solutions=True).solutions
+    )
+
+
+def test_a_textbook_heuristic_is_refused(host):
+    with pytest.raises(fewest.OptionError, match="Leave out"):
+        fewest.Solver("3x3", heuristic="manhattan", device="gpu").solve("1 2 3/4 0 6/7 5 8")
 
 
 def test_the_kernels_compile_with_nvcc(host, tmp_path, shallow_cube_tables):
@@ -284,7 +307,8 @@ def test_the_kernels_compile_with_nvcc(host, tmp_path, shallow_cube_tables):
         pytest.skip("there is no nvcc")
     fewest.Solver("3x3", device="gpu").solve("1 2 3/4 0 6/7 5 8")
     fewest.Solver("3x3x3", device="gpu").solve("R U")
-    assert len(host.programs) == 4
+    fewest.Solver("pancake:4", device="gpu").solve("2 1 3 4")
+    assert len(host.programs) == 5
     for text in host.programs:
         Path(tmp_path, "kernel.cu").write_text(text)
         subprocess.run(

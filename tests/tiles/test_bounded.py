@@ -1,13 +1,17 @@
 import itertools
 import random
 
+import numpy as np
 import plain
 import pytest
 from command import HARD_5X5, run_json
 
 import fewest
 from fewest.model.kernel import NO_SOLUTION
+from fewest.model.rules import solves
+from fewest.puzzles.catalog import PuzzleChoice
 from fewest.puzzles.tiles import puzzle as tiles
+from fewest.puzzles.tiles.large.wide_beam import WideBeam
 from fewest.puzzles.tiles.shape import Shape
 from fewest.puzzles.tiles.suboptimal.lines import Peeler
 
@@ -94,3 +98,13 @@ def test_a_defined_puzzle_gets_a_solution_in_time():
 
 def test_no_board_is_as_far_as_the_mark_of_an_unsolvable_one():
     assert tiles.MOST_CELLS**2 < NO_SOLUTION
+
+
+@pytest.mark.kernels
+@pytest.mark.parametrize(("name", "goal"), [("7x7", None), ("5x8", "blank-first"), ("7x6", "snail")])
+def test_a_beam_shortens_a_large_board(name, goal):
+    rules = PuzzleChoice(name, goal).named().rules
+    row = rules.random_rows(1, np.random.default_rng(1))[0]
+    *_, path = WideBeam(rules.shape, rules.goal).beam(row, 1500, 1000)
+    assert solves(rules, tuple(row.tolist()), path)
+    assert len(path) < 0.75 * len(Peeler(rules.shape, rules.goal, tuple(row.tolist())).solve())

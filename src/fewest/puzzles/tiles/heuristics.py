@@ -15,8 +15,9 @@ from fewest.puzzles.tiles.additive.table_sets import LARGEST_TABLE, additive_tab
 from fewest.puzzles.tiles.classic.formulas import Formulas
 from fewest.puzzles.tiles.classic.fringe_corner.options import KINDS
 from fewest.puzzles.tiles.classic.fringe_corner.table_set import FringeCornerTableSet
-from fewest.puzzles.tiles.classic.table_sets import FormulaTableSet, LargeBoardTableSet
+from fewest.puzzles.tiles.classic.table_sets import FormulaTableSet
 from fewest.puzzles.tiles.goals import manhattan
+from fewest.puzzles.tiles.large.table_set import LargeBoardTableSet
 from fewest.puzzles.tiles.shape import Shape
 from fewest.tables.tiers import only_table_set
 

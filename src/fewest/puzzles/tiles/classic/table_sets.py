@@ -3,11 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from fewest.model.arrays import Position
 from fewest.model.kernel import Kernel
 from fewest.model.table_sets import TableSource
 from fewest.puzzles.tiles.classic.formulas import Formulas
-from fewest.puzzles.tiles.shape import Shape
 
 
 @dataclass(frozen=True)
@@ -24,17 +22,3 @@ class FormulaTableSet:
         from fewest.puzzles.tiles.classic.estimators import formula_kernel
 
         return formula_kernel(self.formulas, self.kind, self.name, self.weights)
-
-
-@dataclass(frozen=True)
-class LargeBoardTableSet:
-    shape: Shape
-    goal: Position
-    costs: Mapping[str, int] = field(default_factory=dict)
-    peak_bytes: int = 0
-    loading_cost = 0
-
-    def load(self, source: TableSource, threads: int) -> Kernel:
-        from fewest.puzzles.tiles.classic.large_boards import LargeBoardKernel
-
-        return LargeBoardKernel(self.shape, self.goal)

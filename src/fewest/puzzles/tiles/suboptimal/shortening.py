@@ -87,7 +87,7 @@ def _shorten(shape: Shape, blank: int, path: Path, length: int) -> Iterator[Path
 
 def _shortcut(shape: Shape, blank: int, stretch: list[int]) -> Path | None:
     """What a stretch does depends only on where the blank starts, so it is solved on the cells near its way."""
-    from fewest.puzzles.tiles.classic.large_boards import COLUMN_STEPS, ROW_STEPS, LargeBoardKernel
+    from fewest.puzzles.tiles.large.kernel import COLUMN_STEPS, ROW_STEPS, LargeBoardKernel
 
     way = np.cumsum(
         [divmod(blank, shape.columns), *zip(ROW_STEPS[stretch], COLUMN_STEPS[stretch], strict=True)], axis=0

@@ -11,7 +11,7 @@ from fewest.compiled.policy import implements, inline
 from fewest.engine.ida import textbook
 from fewest.engine.ida.textbook import TextbookKernel
 from fewest.model.arrays import Array, Path, Position
-from fewest.model.kernel import NO_BOUND, Pace
+from fewest.model.kernel import NO_BOUND, Beams, Iteration, Pace, Plan
 from fewest.puzzles.tiles.shape import Shape
 
 ROWS, COLUMNS, BLANK_ROW, BLANK_COLUMN, BOARD = range(5)
@@ -28,10 +28,10 @@ class LargeBoard(NamedTuple):
 class LargeBoardKernel(TextbookKernel):
     deepest = 500
 
-    def __init__(self, shape: Shape, goal: Position) -> None:
+    def __init__(self, shape: Shape, goal: Position, beams: Beams | None = None) -> None:
         super().__init__(LargeBoard(), "manhattan", UNIT_NODES, FRAME, BOARD + shape.cells)
         self.pace = Pace(UNIT_NODES)  # Nobody compares its counts, so all threads may search.
-        self._shape, self._goal = shape, np.array(goal)
+        self._shape, self._goal, self._beams = shape, np.array(goal), beams
         rows, columns = np.divmod(np.argsort(goal), shape.columns)
         self._homes = rows << HOME_SHIFT | columns
 
@@ -39,6 +39,9 @@ class LargeBoardKernel(TextbookKernel):
         return np.concatenate(
             [[*self._shape, *divmod(position.argmin(), self._shape.columns)], self._homes[position]]
         )
+
+    def plan(self, iteration: Iteration) -> Plan:
+        return Plan(self, beams=self._beams)
 
     def is_goal(self, position: Array) -> bool:
         return bool((position == self._goal).all())

@@ -1,0 +1,1 @@
+"""Boards that are too large for tables."""
