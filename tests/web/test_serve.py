@@ -1,24 +1,10 @@
-"""A real server on loopback, with plain requests and with Chromium."""
+"""A real server on loopback, with plain requests."""
 
 import http.client
 import json
-import re
-import shutil
-import subprocess
 
 import pytest
-from command import FEWEST, HARD_5X5
-from playwright.sync_api import expect, sync_playwright
-
-
-@pytest.fixture(scope="module")
-def port():
-    command = [*FEWEST, "serve", "--port", "0", "--memory", "400MB", "--time-limit", "20"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            yield int(re.search(r"127.0.0.1:(\d+)", server.stderr.readline())[1])
-        finally:
-            server.kill()
+from command import HARD_5X5
 
 
 def start(port, route, body, **headers):
@@ -75,82 +61,37 @@ def test_searches_are_few_and_can_be_cancelled(port):
     assert post(port, "hint", {"position": "1 2/0 3"})[1]["solution"]["moves"] == ["3"]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if program is None:
-        pytest.skip("Chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+@pytest.mark.parametrize(
+    ("puzzle", "metric", "made"), [("3x3x3", "slice-turn", "M U S'"), ("4x4x4", "half-turn", "D L Uw")]
+)
+def test_a_solution_goes_on_from_moves_that_turned_the_whole_puzzle(puzzle, metric, made, port):
+    asked = {"puzzle": puzzle, "metric": metric, "moves": made}
+    moves = post(port, "solve", asked)[1]["solution"]["moves"]
+    assert len(moves) == 3
+    assert post(port, "position", asked | {"moves": " ".join([made, *moves])})[1]["solved"]
 
 
-@pytest.fixture
-def page(browser, port):
-    page, faults = browser.new_page(has_touch=True, viewport={"width": 360, "height": 740}), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on(
-        "request",
-        lambda request: request.url.startswith(f"http://127.0.0.1:{port}/") or faults.append(request.url),
-    )
-    expect.set_options(timeout=60_000)
-    page.goto(f"http://127.0.0.1:{port}/")
-    expect(page.locator("#board g")).to_have_count(15)
-    yield page
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    page.close()
-    assert not faults
+@pytest.mark.parametrize(
+    "puzzle", ["4x4", "3x3x3", "2x2x2", "7x7x7", "skewb", "burnt-pancake:8", "topspin:12,4"]
+)
+def test_all_that_is_offered_can_be_chosen(puzzle, port):
+    offer = post(port, "position", {"puzzle": puzzle})[1]
+    for choice in [
+        *({"goal": each} for each in offer["goals"]),
+        *({"metric": each} for each in offer["metrics"]),
+    ]:
+        code, answer = post(port, "position", {"puzzle": puzzle, **choice, "position": offer["example"]})
+        assert (code, answer | choice) == (200, answer)
 
 
-def paste(page, text, patches):
-    page.fill("#text", text)
-    page.get_by_text("Load").click()
-    expect(page.locator("#board g")).to_have_count(patches)
-
-
-def test_sliding_by_mouse_touch_and_keys(page):
-    paste(page, "1 2 3/0 4 6/7 5 8", 8)
-    page.click("#hint")
-    expect(page.locator("#status")).to_have_text("Slide 4. The goal is 3 moves away.")
-    page.click("#board .hinted")
-    page.tap("[data-key='5']")
-    page.keyboard.press("ArrowLeft")
-    expect(page.locator("#status")).to_have_text("Solved.")
-
-
-def test_dealing_solving_playing_and_racing(page):
-    page.select_option("#puzzle", "3x3")
-    page.fill("#distance", "4")
-    page.get_by_text("Deal").click()
-    expect(page.locator("#status")).to_contain_text("Exactly 4")
-    page.click("#race")
-    expect(page.locator("#results tbody td:nth-child(2)")).to_have_text(["4"] * 4)
-    page.click("#solve")
-    expect(page.locator("#status")).to_have_text("Optimal: 4 moves.")
-    page.click("#run")
-    expect(page.locator("#steps li:last-child button")).to_have_class("current")
-    expect(page.locator("#board rect[fill='#9ed9b5']")).to_have_count(8)
-
-
-def test_cancelling_keeps_the_best_solution(page):
-    paste(page, HARD_5X5, 24)
-    page.click("#solve")
-    expect(page.locator("#status")).to_contain_text("at most")
-    page.click("#cancel")
-    expect(page.locator("#status")).to_contain_text("are needed")
-    expect(page.locator("#playback")).to_be_visible()
-
-
-def test_painting_a_cube(page):
-    paste(page, "()R R'", 54)
-    page.get_by_label("green").click()
-    page.click("[data-key='7']")
-    expect(page.locator("#status")).to_contain_text("nine")
-    page.get_by_label("white").click()
-    page.click("[data-key='19']")
-    expect(page.locator("#status")).to_contain_text("edge at UF is flipped")
-
-
-def test_pasted_text_stays_text(page):
-    paste(page, "1 2/<img/src=x> 0", 15)
-    expect(page.locator("#status")).to_have_class("error")
-    assert page.locator("img").count() == 0
+@pytest.mark.parametrize("puzzle", ["2x2x2", "3x3x3", "5x5x5", "pyraminx", "skewb", "megaminx"])
+def test_a_painting_is_read_and_any_one_slip_is_marked(puzzle, port):
+    shown = post(port, "position", {"puzzle": puzzle, "moves": "R U L"})[1]
+    fills = [face["fill"] for face in shown["faces"]]
+    colours = [fills.index(patch["fill"]) for patch in shown["drawing"]["patches"]]
+    assert post(port, "paint", {"puzzle": puzzle, "colours": colours})[1]["solvable"]
+    colours[1] = (colours[1] + 1) % len(fills)
+    answer = post(port, "paint", {"puzzle": puzzle, "colours": colours})[1]
+    assert 1 in answer["stickers"]
+    assert shown["faces"][colours[1]]["colour"] in answer["fault"]
+    assert post(port, "paint", {"puzzle": puzzle, "colours": colours[1:]})[0] == 400

@@ -52,8 +52,8 @@ def excerpt(text: object, length: int = 40) -> str:
 
 
 class PaintingError(PositionError):
-    """The stickers show no real puzzle. It has the numbers of those that are at fault, if some can be named."""
+    """The stickers show no real puzzle. It has those of each piece at fault, and what is wrong with the first."""
 
-    def __init__(self, message: str, stickers: Sequence[int] = ()) -> None:
+    def __init__(self, message: str, pieces: Sequence[Sequence[int]] = (), fault: str = "") -> None:
         super().__init__(message)
-        self.stickers = stickers
+        self.pieces, self.fault = pieces, fault

@@ -1,70 +1,32 @@
 """The routes."""
 
 import itertools
+import pathlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, StreamingResponse
 from fastapi.staticfiles import StaticFiles
-from pydantic import BaseModel, ConfigDict, Field
 
 from fewest.jobs.generate import generate_rows
-from fewest.model.arrays import Position, as_rows
-from fewest.model.errors import InputError, OptionError, PositionError
+from fewest.model.arrays import Path, Position, as_rows
+from fewest.model.errors import InputError, PaintingError
 from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle
+from fewest.model.query import read_query
 from fewest.model.rules import is_solvable, position_after, solves
-from fewest.model.solution import Interrupted
-from fewest.puzzles.catalog import PuzzleChoice
+from fewest.model.solution import Interrupted, Solution
+from fewest.puzzles.offers import example_of, offer_of, painted_position
 from fewest.solving.cache import SearcherCache
 from fewest.solving.options import SearchOptions
 from fewest.web.guard import guard, refusal
+from fewest.web.questions import MOST_LISTED, Asked, Cancelled, Dealt, Painted, Played, Solved
 from fewest.web.searches import BusyError, Line, Searches
 
-MOST_PLACES = 144
-MOST_PLAYED = 20_000
 HINT_SECONDS, RACE_SECONDS = 0.5, 3.0
-
-
-class Asked(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    puzzle: str | None = None
-    goal: str | None = None
-    metric: str | None = None
-    position: str | None = None
-    time_limit: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
-
-    def read(self) -> tuple[Puzzle, Position]:
-        """Without a position, the goal."""
-        choice = PuzzleChoice(self.puzzle, self.goal, self.metric, opens_files=False)
-        puzzle, position = (
-            (choice.named(), choice.named().rules.goal)
-            if self.position is None
-            else choice.read(self.position)
-        )
-        if len(position) > MOST_PLACES:
-            raise OptionError(
-                f"The page takes puzzles of up to {MOST_PLACES} cells. Use fewest solve for this one."
-            )
-        return puzzle, position
-
-
-class Played(Asked):
-    moves: str = ""
-
-
-class Dealt(Asked):
-    distance: Annotated[int, Field(ge=0, le=1000)] | None = None
-    seed: Annotated[int, Field(ge=0)] | None = None
-
-
-class Cancelled(BaseModel):
-    search: str
 
 
 def make_app(limits: Limits, host: str) -> FastAPI:
@@ -84,36 +46,45 @@ def make_app(limits: Limits, host: str) -> FastAPI:
     def streamed(work: Callable[[], Iterator[Line]]) -> StreamingResponse:
         return StreamingResponse(searches.stream(searches.start(work)), media_type="application/x-ndjson")
 
-    def solved(asked: Asked, seconds: float, heuristic: str | None = None) -> Iterator[Line]:
-        puzzle, position = asked.read()
+    def solved(asked: Solved, seconds: float, heuristic: str | None = None) -> Iterator[Line]:
+        puzzle, start, made = asked.play()
+        most = asked.max_solutions or (None if asked.slack is None else MOST_LISTED)
         searcher = searchers.get(puzzle, SearchOptions(heuristic=heuristic), limits)
+        solutions = searcher.solve(
+            [position_after(puzzle.rules, start, made)],
+            within(asked, seconds),
+            read_query(False, asked.slack, most),
+        )
         try:
-            yield {"solution": next(searcher.solve([position], within(asked, seconds))).to_dict()}
+            yield {"solution": _going_on(puzzle, start, made, next(solutions)).to_dict()}
         except Interrupted as interrupt:
-            message = interrupt.solution.message and interrupt.solution.message.replace(
-                "Ctrl-C", "Cancelling"
-            )
-            yield {"solution": replace(interrupt.solution, message=message).to_dict()}
+            known = _going_on(puzzle, start, made, interrupt.solution)
+            message = known.message and known.message.replace("Ctrl-C", "Cancelling")
+            yield {"solution": replace(known, message=message).to_dict()}
             raise
 
     @app.post("/api/position")
     def position(asked: Played) -> dict[str, Any]:
-        puzzle, start = asked.read()
-        written = puzzle.notation.read_moves(start, asked.moves, None)
-        if written.illegal or sum(map(len, written.paths)) > MOST_PLAYED:
-            raise PositionError(written.reason or f"That makes over {MOST_PLAYED:,} moves. Give fewer.")
-        return _describe(puzzle, position_after(puzzle.rules, start, written.path))
+        return _describe(*asked.play())
+
+    @app.post("/api/paint")
+    def paint(asked: Painted) -> dict[str, Any]:
+        try:
+            text = painted_position(asked.read()[0], asked.colours)
+        except PaintingError as error:
+            return {"fault": str(error), "stickers": sorted(set(itertools.chain(*error.pieces)))}
+        return _describe(*asked.model_copy(update={"position": text}).read())
 
     @app.post("/api/solve")
-    async def solve(asked: Asked) -> StreamingResponse:
-        return streamed(lambda: solved(asked, limits.seconds))
+    async def solve(asked: Solved) -> StreamingResponse:
+        return streamed(lambda: solved(asked, min(limits.seconds, asked.read()[0].solvers.default_seconds)))
 
     @app.post("/api/hint")
-    async def hint(asked: Asked) -> StreamingResponse:
+    async def hint(asked: Solved) -> StreamingResponse:
         return streamed(lambda: solved(asked, HINT_SECONDS))
 
     @app.post("/api/race")
-    async def race(asked: Asked) -> StreamingResponse:
+    async def race(asked: Solved) -> StreamingResponse:
         def work() -> Iterator[Line]:
             heuristics = asked.read()[0].solvers.quick_heuristics
             share = asked.model_copy(
@@ -144,16 +115,38 @@ def make_app(limits: Limits, host: str) -> FastAPI:
     async def cancel(asked: Cancelled) -> dict[str, bool]:
         return {"cancelled": searches.cancel(asked.search)}
 
-    app.mount("/", StaticFiles(directory=Path(__file__).parent / "page", html=True))
+    app.mount("/", StaticFiles(directory=pathlib.Path(__file__).parent / "page", html=True))
     return app
 
 
-def _describe(puzzle: Puzzle, position: Position) -> dict[str, Any]:
-    rules, notation = puzzle.rules, puzzle.notation
-    drawing, solvable = notation.drawing(position), is_solvable(rules, position)
+def _going_on(puzzle: Puzzle, start: Position, made: Path, solution: Solution) -> Solution:
+    """The moves that were made may have changed how the puzzle is held, and so the names of later ones."""
+    notation, position = puzzle.notation, position_after(puzzle.rules, start, made)
+
+    def spelled(moves: list[str]) -> list[str]:
+        return notation.spell(start, made + notation.read_moves(position, " ".join(moves), None).path)[
+            len(made) :
+        ]
+
+    solution = replace(
+        solution, settings=puzzle.settings
+    )  # A kept searcher may have had them in other words.
+    if not made:
+        return solution
+    listed = solution.solutions and list(map(spelled, solution.solutions))
+    return replace(solution, moves=solution.moves and spelled(solution.moves), solutions=listed)
+
+
+def _describe(puzzle: Puzzle, start: Position, made: Path = ()) -> dict[str, Any]:
+    rules, notation, offer = puzzle.rules, puzzle.notation, offer_of(puzzle)
+    position = position_after(rules, start, made)
+    drawing, solvable = notation.drawing(position, made), is_solvable(rules, position)
     legal = itertools.compress(rules.move_numbers, rules.children(as_rows([position]))[1][0])
     return {
-        "puzzle": rules.name,
+        **puzzle.settings,
+        **offer._asdict(),
+        "faces": [face._asdict() for face in offer.faces],
+        "example": example_of(puzzle),
         "position": notation.format(position),
         "solved": solves(rules, position, ()),
         "solvable": solvable,

@@ -16,6 +16,7 @@ class Face(NamedTuple):
     name: str
     letter: str  # For its usual colour.
     fill: str
+    colour: str
 
 
 class Sticker(NamedTuple):

@@ -37,12 +37,6 @@ def read_stickers(colours: list[str], definition: Definition) -> Array:
     """For each point, the one in the solved puzzle whose stickers lie there. Raises `PaintingError`."""
     net = definition.net
     assert net
-    counts, each_face = Counter(colours), len(colours) // len(net.faces)
-    if wrong := [f"{count} of {colour[:9]}" for colour, count in counts.items() if count != each_face]:
-        raise PaintingError(
-            f"{definition.name} has {each_face} stickers of each colour, but this has {', '.join(wrong[:12])}. "
-            "Check those stickers."
-        )
     looks, orbits = net.looks(), orbits_of(np.array(list(definition.named.values())))
     if not definition.rotations:
         orbits = orbits_of(np.array([definition.named[name] for name in definition.generators]))
@@ -75,13 +69,15 @@ def read_stickers(colours: list[str], definition: Definition) -> Array:
 
 
 def _fault(net: Net, colours: list[str], looks: list[list[int]], points: Array, fault: str) -> PaintingError:
-    look = looks[points[0]]
-    place, shown = (
-        "-".join(net.faces[net.stickers[each].face].name for each in look),
-        "-".join(colours[each] for each in look),
-    )
-    return PaintingError(
-        f"A piece at {place} shows {shown}, which {fault}. Check its stickers, and the order of the faces: "
-        f"{' '.join(each.name for each in net.faces)}.",
-        sorted({each for point in points for each in looks[point]}),
-    )
+    pieces, each_face = [looks[point] for point in points], len(colours) // len(net.faces)
+    if wrong := [
+        f"{count} of {colour[:9]}" for colour, count in Counter(colours).items() if count != each_face
+    ]:
+        message = f"Each colour has {each_face} stickers, but this has {', '.join(wrong[:12])}. Check those stickers."
+    else:
+        place = "-".join(net.faces[net.stickers[each].face].name for each in pieces[0])
+        message = (
+            f"A piece at {place} shows {'-'.join(colours[each] for each in pieces[0])}, which {fault}. "
+            f"Check its stickers, and the order of the faces: {' '.join(each.name for each in net.faces)}."
+        )
+    return PaintingError(message, pieces, fault)

@@ -1,26 +1,34 @@
-// Calls to the server. A failure of any kind becomes an Error with a message for the user.
+// Calls to the server. A failure of any kind becomes a Refusal.
+
+/** Its message is meant for the user. That of any other error is not. */
+export class Refusal extends Error {}
+
+function away() {
+  throw new Refusal("The server does not answer. Nothing is lost: start it again, and go on.");
+}
+
+/** The server names options as Python does. */
+export const inPlainWords = (message) => message?.replace(/\b(\w+)='([^']*)'/g, "the $1 $2").replace(/(\w)_(\w)/g, "$1 $2");
 
 async function send(route, body) {
   const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`api/${route}`, options).catch(() => {
-    throw new Error("The server does not answer. Start fewest serve again.");
-  });
-  if (!response.ok) throw new Error((await response.json()).error);
+  const response = await fetch(`api/${route}`, options).catch(away);
+  if (!response.ok) throw new Refusal(inPlainWords((await response.json().catch(away)).error));
   return response;
 }
 
 export async function ask(route, body) {
-  return (await send(route, body)).json();
+  return (await send(route, body)).json().catch(away);
 }
 
 export async function* stream(route, body) {
   const reader = (await send(route, body)).body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
-  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+  for (let part = await reader.read().catch(away); !part.done; part = await reader.read().catch(away)) {
     const lines = (rest + part.value).split("\n");
     rest = lines.pop();
     for (const line of lines.map((text) => JSON.parse(text))) {
-      if (line.error) throw new Error(line.error);
+      if (line.error) throw new Refusal(inPlainWords(line.error));
       yield line;
     }
   }

@@ -36,7 +36,7 @@ def cube(side: float) -> list[Side]:
     normals = np.array([(0, 1, 0), (1, 0, 0), (0, 0, 1), (0, -1, 0), (-1, 0, 0), (0, 0, -1)])
     downward = np.array([(0, 0, 1), (0, -1, 0), (0, -1, 0), (0, 0, -1), (0, -1, 0), (0, -1, 0)])
     square = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-    faces = map(Face, "URFDLB", "WRGYOB", CUBE_COLOURS)
+    faces = map(Face, "URFDLB", "WRGYOB", CUBE_COLOURS, ("white", "red", "green", "yellow", "orange", "blue"))
     return [
         Side(face, normal + (2 * square - 1) @ [np.cross(normal, down), down], side * (square + place))
         for face, normal, down, place in zip(faces, normals, downward, CUBE_NET, strict=True)
@@ -56,10 +56,10 @@ def tetrahedron(side: float) -> list[Side]:
     """Each face is listed from the tip that is at its top or its bottom in the net."""
     green, red, blue, yellow = (CUBE_COLOURS[each] for each in (2, 1, 5, 3))
     faces = {
-        Face("F", "G", green): ("URL", [(2, 0), (3, 1), (1, 1)]),
-        Face("L", "R", red): ("LBU", [(1, 1), (0, 0), (2, 0)]),
-        Face("R", "B", blue): ("RUB", [(3, 1), (2, 0), (4, 0)]),
-        Face("D", "Y", yellow): ("BLR", [(2, 2), (1, 1), (3, 1)]),
+        Face("F", "G", green, "green"): ("URL", [(2, 0), (3, 1), (1, 1)]),
+        Face("L", "R", red, "red"): ("LBU", [(1, 1), (0, 0), (2, 0)]),
+        Face("R", "B", blue, "blue"): ("RUB", [(3, 1), (2, 0), (4, 0)]),
+        Face("D", "Y", yellow, "yellow"): ("BLR", [(2, 2), (1, 1), (3, 1)]),
     }
     return [
         Side(face, np.array([TIPS[tip] for tip in tips]), side * np.array(corners) * (0.5, math.sqrt(0.75)))
@@ -70,21 +70,21 @@ def tetrahedron(side: float) -> list[Side]:
 def dodecahedron(side: float) -> list[Side]:
     """The net is two flowers: U with its neighbours, and D with its own."""
     names = ("U", "F", "L", "BL", "BR", "R", "FR", "FL", "DL", "B", "DR", "D")
-    fills = [
-        "#ffffff",
-        "#0b8a3a",
-        "#9d4edd",
-        "#ffd60a",
-        "#2f5df6",
-        "#e5383b",
-        "#fff3b0",
-        "#7fd8ff",
-        "#ff8c1a",
-        "#8fe388",
-        "#ff9ecd",
-        "#a9afb8",
-    ]
-    faces = dict(zip(names, map(Face, names, "WGPYBRCAOLKS", fills), strict=True))
+    fills = {
+        "white": "#ffffff",
+        "green": "#0b8a3a",
+        "purple": "#9d4edd",
+        "yellow": "#ffd60a",
+        "blue": "#2f5df6",
+        "red": "#e5383b",
+        "cream": "#fff3b0",
+        "aqua": "#7fd8ff",
+        "orange": "#ff8c1a",
+        "lime": "#8fe388",
+        "pink": "#ff9ecd",
+        "silver": "#a9afb8",
+    }
+    faces = dict(zip(names, map(Face, names, "WGPYBRCAOLKS", fills.values(), fills), strict=True))
     turns = [*(-72 * step for step in range(5)), *(36 - 72 * step for step in range(5))]
     around = [
         (2 * math.sin(math.radians(each)), 1 - 2 * (step > 4), 2 * math.cos(math.radians(each)))
