@@ -18,6 +18,13 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SOURCES = [path for path in sorted(Path(fewest.__file__).parent.rglob("*.py")) if ">>>" in path.read_text()]
 
 
+def shell(command, folder):
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    result = subprocess.run(command, shell=True, cwd=folder, env=environment, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return result
+
+
 def blocks(page, kind):
     return re.findall(rf"^```{kind}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
 
@@ -27,14 +34,10 @@ def blocks(page, kind):
     "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name
 )
 def test_commands(page, tmp_path):
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for command, wanted in re.findall(
         r"^\$ (.*)\n((?:[^$].*\n)*)", "".join(blocks(page, "console")), re.MULTILINE
     ):
-        result = subprocess.run(
-            command, shell=True, cwd=tmp_path, env=environment, capture_output=True, text=True
-        )
-        assert result.returncode == 0, result.stderr
+        result = shell(command, tmp_path)
         assert doctest.OutputChecker().check_output(
             wanted.rstrip(), result.stdout.rstrip() + "\n" * wanted.endswith("\n...\n"), doctest.ELLIPSIS
         ), result.stdout
@@ -70,3 +73,9 @@ def test_links(page):
         assert not anchor or re.search(
             rf"^#+ {anchor.replace('-', '[ -]')}$", path.read_text(), re.IGNORECASE | re.MULTILINE
         )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", re.findall(r"(?m)^\| [^|`]+ \| `(.*)` \|", PAGES[0].read_text()))
+def test_the_first_example_for_each_user(command, tmp_path):
+    assert shell(command.replace("\\|", "|"), tmp_path).stdout or list(tmp_path.glob("*.npz"))

@@ -15,7 +15,10 @@ from command import rows_of, run_json
 import fewest
 import fewest.routes
 import fewest.search
+from fewest.files.positions import NAMES
+from fewest.model.limits import Limits
 from fewest.tables.files import read_table
+from fewest.web.app import make_app
 
 STORED = Path(__file__).with_name("stored")
 OPTIONS = (
@@ -81,6 +84,7 @@ def test_results_are_kept_and_added_to(name, tmp_path):
     ("name", "arguments"),
     [
         ("board-1", ["1 13 8 11/15 5 6 9/2 10 3 14/12 7 4 0"]),
+        ("board-2", ["1 13 8 11/15 5 6 9/2 10 3 14/12 7 4 0"]),
         ("textbook-1", ["8 6 7/2 5 4/3 0 1", "--heuristic", "manhattan"]),
         ("cube-1", ["R U F D L B R2 U2 F' D' L2 B R'", "--heuristic", "cosets:small"]),
         ("pancake-1", ["3 9 1 11 5 2 12 4 7 10 6 8", "--puzzle", "pancake:12"]),
@@ -175,3 +179,27 @@ def test_the_checkpoint_of_a_wrong_search_is_refused(tmp_path):
             "solve", "4 3 1 2", "--puzzle", STORED / "turning.tws", "--all", "--output", tmp_path / "results"
         )
     assert saved.read_bytes() == (STORED / "rotation-1.checkpoint").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["results-1-settings.csv", "results-1-settings.jsonl", "labels-1.npz"])
+def test_results_that_carry_their_options_read_back_and_resume(name, tmp_path):
+    output, positions = Path(shutil.copy(STORED / name, tmp_path)), tmp_path / "positions"
+    assert [(row["length"], row["goal"]) for row in run_json("solve", "--file", output)[1]] == [
+        (31, "blank-first")
+    ]
+    positions.write_text("8 0 6/5 4 7/2 3 1\n1 0 2/3 4 5/6 7 8")
+    assert run_json("solve", "--file", positions, "--goal", "blank-first", "--output", output) == (0, [])
+    assert [row["length"] for row in run_json("solve", "--file", output)[1]] == [31, 1]
+
+
+def test_the_names_of_formats_fields_and_routes():
+    assert " ".join(NAMES) == (
+        "lines grids columns cstimer cstimer-list twisty-timer wcif twsearch jsonl json csv numpy"
+    )
+    assert " ".join(fewest.solve("1 2/0 3").to_dict()) == (
+        "position status length lower_bound moves metric expanded generated seconds heuristic puzzle goal"
+    )
+    routes = [
+        route.path.removeprefix("/api/") for route in make_app(Limits(), "localhost").routes if route.path
+    ]
+    assert routes == ["position", "paint", "solve", "hint", "race", "deal", "cancel"]

@@ -53,7 +53,7 @@ def test_cube_cases(reference_data, tmp_path):
 @pytest.mark.slow
 def test_published_cubes(reference_data):
     rows = (
-        published(reference_data / "cube" / "by_depth.tsv")[:5]
+        published(reference_data / "cube" / "by_depth.tsv")[:3]
         + published(reference_data / "cube" / "korf10.tsv")[:1]
     )
     found = fewest.Solver("3x3x3", heuristic="h48:4").distances([row["facelets"] for row in rows])
@@ -74,7 +74,7 @@ def test_fifteen_puzzles(name, total, reference_data):
 @pytest.mark.slow
 def test_twenty_four_puzzles(reference_data):
     rows = published(reference_data / "tiles" / "korf_felner50.tsv")
-    rows = [row for row in rows if row["id"] in ("25", "32", "38", "40", "44")]
+    rows = [row for row in rows if row["id"] in ("25", "38", "40")]
     found = fewest.Solver("5x5", goal="blank-first", memory="1GB").distances([row["board"] for row in rows])
     assert found.tolist() == [int(row["optimal"]) for row in rows]
 

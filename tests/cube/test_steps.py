@@ -197,7 +197,7 @@ def test_any_place_is_the_best_of_them(step, places, moves):
         assert best is None or each[solution.reached][number] == best
 
 
-@pytest.mark.parametrize("step", ["cross", "eo", "xcross"])
+@pytest.mark.parametrize("step", [pytest.param("cross", marks=pytest.mark.slow), "eo", "xcross"])
 def test_a_slack_lists_what_plain_enumeration_does(step, small_tables):
     cube = cube_of("R F")
     listed = fewest.solve(cube, goal=step, slack=2).solutions

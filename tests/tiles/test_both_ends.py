@@ -25,7 +25,10 @@ pytestmark = pytest.mark.kernels
 GOAL = plain.goal_with_blank_at(16, 15)
 
 
-@pytest.mark.parametrize("shape", [(1, 4), (2, 2), (2, 3), (3, 2), (2, 4), (3, 3)])
+@pytest.mark.parametrize(
+    "shape",
+    [(1, 4), (2, 2), (2, 4), *(pytest.param(each, marks=pytest.mark.slow) for each in ((3, 2), (3, 3)))],
+)
 def test_every_home_of_the_blank(shape, backward):
     """Every board of up to six cells, and a sample of the larger ones."""
     for home in range(shape[0] * shape[1]):

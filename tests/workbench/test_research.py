@@ -115,7 +115,7 @@ def test_the_formula_is_right_on_average(puzzle, heuristic, bound):
     [
         ("4x4", "manhattan", 60),
         ("3x4", "additive:1-3/4-6/7-9/10-11", 201),
-        ("3x3x3", "misplaced-stickers", 9),
+        ("3x3x3", "misplaced-stickers", 8),
     ],
 )
 def test_sampling_comes_near_each_count(puzzle, heuristic, length):

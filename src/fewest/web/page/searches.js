@@ -58,6 +58,7 @@ export function listNextBest() {
   solveFrom(before, "solve", NEXT_BEST, (answer, { solutions, message }) => {
     list(Object.assign(answer, { solutions }));
     if (message) say(inPlainWords(message));
+    else if (solutions?.length === 1) say(`No other solution is within ${NEXT_BEST.slack} moves of this one.`);
   });
 }
 
