@@ -161,7 +161,7 @@ def test_a_message_names_the_keyword_or_the_flag():
 
 
 def test_no_message_that_python_can_meet_spells_out_a_flag():
-    only_the_command = ("cli", "files", "results")
+    only_the_command = ("cli", "files", "formats", "results")
     for path in PACKAGE.rglob("*.py"):
         if path.parent.name not in only_the_command and path.name != "option_names.py":
             texts = (

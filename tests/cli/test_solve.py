@@ -25,6 +25,8 @@ def test_the_json_row():
         "expanded": 2,
         "generated": 6,
         "heuristic": "additive:1-8",
+        "puzzle": "3x3",
+        "goal": "blank-last",
     }
 
 

@@ -90,11 +90,12 @@ def test_each_format_is_read_back(puzzle, ending, tmp_path):
 
 
 def test_the_json_rows():
+    settings = {"puzzle": "2x2", "goal": "blank-last", "metric": "single-tile"}
     assert run_json("generate", "--puzzle", "2x2", "--distance", 6) == (
         0,
-        [{"position": "0 3/2 1", "length": 6}],
+        [{"position": "0 3/2 1", "length": 6, **settings}],
     )
-    assert list(run_json("generate", "--puzzle", "2x2")[1][0]) == ["position"]
+    assert list(run_json("generate", "--puzzle", "2x2")[1][0]) == ["position", *settings]
 
 
 def test_an_archive_keeps_the_shape_of_its_boards(tmp_path):
