@@ -50,13 +50,13 @@ def test_cube_cases(reference_data, tmp_path):
     check_cases(cases(reference_data, "cubes.jsonl"), tmp_path)
 
 
-@pytest.mark.slow
-def test_published_cubes(reference_data):
-    rows = (
-        published(reference_data / "cube" / "by_depth.tsv")[:3]
-        + published(reference_data / "cube" / "korf10.tsv")[:1]
-    )
-    found = fewest.Solver("3x3x3", heuristic="h48:4").distances([row["facelets"] for row in rows])
+@pytest.mark.parametrize(
+    ("name", "heuristic"),
+    [("by_depth.tsv", "h48:0"), pytest.param("korf10.tsv", "h48:4", marks=pytest.mark.long)],
+)
+def test_published_cubes(name, heuristic, reference_data):
+    rows = published(reference_data / "cube" / name)[:3]
+    found = fewest.Solver("3x3x3", heuristic=heuristic).distances([row["facelets"] for row in rows])
     assert found.tolist() == [int(row["optimal"]) for row in rows]
 
 
@@ -71,7 +71,7 @@ def test_fifteen_puzzles(name, total, reference_data):
     assert (code, sum(row["length"] for row in rows)) == (0, total)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_twenty_four_puzzles(reference_data):
     rows = published(reference_data / "tiles" / "korf_felner50.tsv")
     rows = [row for row in rows if row["id"] in ("25", "38", "40")]
@@ -132,7 +132,9 @@ def test_census_of_permutation_puzzles(name, arguments, reference_data):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("shape", ["2x2", "2x3", "2x4", "3x3", "2x5", "3x4"])
+@pytest.mark.parametrize(
+    "shape", ["2x2", "2x3", "2x4", "3x3", "2x5", pytest.param("3x4", marks=pytest.mark.long)]
+)
 def test_census_of_boards(shape, reference_data):
     rows = published(reference_data / "tiles" / "depth_distributions.tsv")
     counts = [int(row["states"]) for row in rows if f"{row['rows']}x{row['cols']}" == shape]

@@ -74,8 +74,13 @@ def test_the_tuned_search_agrees_with_the_textbook_one(metric):
 
 @pytest.mark.parametrize(
     "heuristic",
-    ["misplaced-cubies", "unsolved-cubies", "misplaced-stickers"]
-    + [pytest.param(name, marks=pytest.mark.slow) for name in ("one-side", "korf")],
+    [
+        "misplaced-cubies",
+        "unsolved-cubies",
+        "misplaced-stickers",
+        pytest.param("one-side", marks=pytest.mark.slow),
+        pytest.param("korf", marks=pytest.mark.long),
+    ],
 )
 def test_textbook_heuristics_are_admissible_and_solve(heuristic):
     solver, known = fewest.Solver("3x3x3", heuristic=heuristic), plain.distances(plain.HALF_TURNS, 4)

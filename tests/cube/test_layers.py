@@ -238,7 +238,7 @@ def test_what_cannot_work_says_why(call, words):
         call()
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_last_layer_has_its_published_lengths(reference_data):
     lines = (reference_data / "cube/pll_lengths.tsv").read_text().splitlines()[1:]
     published = collections.Counter()

@@ -34,7 +34,7 @@ def raw(_typing: Any, array: Any) -> Any:
 
     With bounds checks on it stays an array, so that every access is checked.
     """
-    if array.layout != "C":  # A pointer knows no strides.
+    if array.layout != "C" or array.ndim != 1:  # A pointer knows no strides.
         return None
 
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:

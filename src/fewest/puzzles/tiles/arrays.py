@@ -22,7 +22,7 @@ def children_of_boards(rows: Array, leads_to: Array, columns: int) -> tuple[Arra
 def has_every_tile(rows: Array) -> Array:
     """Whether each row has each number below its length."""
     sound = np.empty(len(rows), bool)
-    _find_every_tile(rows, np.full(rows.shape[1] + 1, -1), sound)
+    _find_every_tile(rows.ravel(), np.full(rows.shape[1] + 1, -1), sound)
     return sound
 
 
@@ -47,8 +47,8 @@ def _slide_each(rows: Array, leads_to: Array, steps: Array, children: Array, leg
 
 @entry
 def _find_every_tile(rows: Array, last_seen: Array, sound: Array) -> None:
-    cells, tiles, seen = rows.shape[1], raw(rows), raw(last_seen)
-    for row in range(len(rows)):
+    cells, tiles, seen = len(last_seen) - 1, raw(rows), raw(last_seen)
+    for row in range(len(sound)):
         is_spoilt, seen[cells] = False, row
         for cell in range(cells):
             tile = min(tiles[row * cells + cell], cells)
