@@ -96,6 +96,7 @@ def test_definitions(tmp_path_factory, text):
         "Scramble s\npieces\n2 1 3 4\nEnd",
     )
 )
+@pytest.mark.filterwarnings("ignore:Letters are read as a scramble")
 def test_positions_goals_and_moves(name, text):
     if read := unless_refused(PuzzleChoice(name).read, text):
         assert_reads_back(*read)

@@ -34,6 +34,7 @@ def test_board_cases(reference_data, tmp_path):
     check_cases(cases(reference_data, "boards.jsonl"), tmp_path)
 
 
+@pytest.mark.filterwarnings("ignore:.*Slack is passed over")
 def test_file_cases(reference_data, tmp_path, monkeypatch):
     monkeypatch.chdir(reference_data.parent / "cases")
     for case in cases(reference_data, "files.jsonl"):

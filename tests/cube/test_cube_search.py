@@ -164,6 +164,7 @@ def test_a_time_limit_gives_a_short_solution_and_a_bound(metric):
     assert plain.play(cube, solution.moves) == plain.SOLVED
 
 
+@pytest.mark.slow
 def test_a_short_scramble_waits_for_no_large_table(empty_cache):
     assert fewest.solve(" ".join(plain.scramble(10, 0))).heuristic == "h48:0"
     assert sum(path.stat().st_size for path in empty_cache.glob("tables/*.table")) < 50_000_000

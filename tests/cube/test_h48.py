@@ -52,6 +52,7 @@ def walks(kernel, count, length, moves, seed):
     return paths
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", METRICS)
 @pytest.mark.parametrize("tier", TIERS)
 def test_no_estimate_is_too_high(tier, metric, empty_cache):
@@ -73,6 +74,7 @@ def test_no_estimate_is_too_high(tier, metric, empty_cache):
     assert np.mean(estimates(kernel, puzzle.rules.random_rows(1000, np.random.default_rng(0))) > depth) > 0.55
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tier", TIERS)
 def test_no_estimate_in_slice_turns_is_too_high(tier, empty_cache):
     kernel, random = load(tier, metric="slice-turn")[1], np.random.default_rng(0)
@@ -85,6 +87,7 @@ def test_no_estimate_in_slice_turns_is_too_high(tier, empty_cache):
             assert estimates(kernel, rows).max() == length
 
 
+@pytest.mark.slow
 def test_symmetric_cubes_keep_their_lengths_in_slice_turns(monkeypatch):
     # Turning the cube half way round on U leaves each of these as it is.
     blocks = ["R L", "R' L'", "F B", "F' B'", "U", "D'", "E", "M2", "S2"]
@@ -139,6 +142,7 @@ SYMMETRIC = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [{}, {"metric": "quarter-turn"}, {"moves": "U,D,R2,L2,F2,B2"}, {"moves": "U,D,R,L,F,B2"}],
@@ -186,6 +190,7 @@ def test_a_symmetric_cube_takes_fewer_nodes_for_the_same_length(monkeypatch):
     assert fewest.Solver("3x3x3", heuristic="h48:0").distances(SYMMETRIC).tolist() == lengths
 
 
+@pytest.mark.slow
 def test_scores_put_the_openings_of_solutions_early_and_drop_none():
     puzzle, kernel = load()
     places, moveset = [], puzzle.rules.moveset

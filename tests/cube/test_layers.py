@@ -44,6 +44,7 @@ def runs_of(path):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("layers", "metric", "deepest"),
     [
@@ -129,6 +130,7 @@ def test_both_searches_find_the_same_lengths_in_slice_turns(shallow_cube_tables)
     assert lengths[0].tolist() == lengths[1].tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scramble", ["R L", "M U", "M2 E2 S2"])
 def test_a_list_in_slice_turns_is_that_of_plain_enumeration(scramble, shallow_cube_tables):
     cube = cube_of(scramble)
@@ -211,6 +213,7 @@ def test_free_turns_serve_a_step():
     assert fewest.solve("D R D2", goal="cross", free="D").to_dict()["moves"] == ["D2", "R'", "D'"]
 
 
+@pytest.mark.slow
 def test_the_command_shows_free_turns_in_parentheses():
     assert run("solve", "U R U2", "--free", "U").stdout.splitlines()[:2] == [
         "Optimal: 1 move.",

@@ -282,6 +282,7 @@ def test_a_goal_out_of_reach_is_unsolvable(cube, goal, moves, reason):
     assert reason in solution.message
 
 
+@pytest.mark.slow
 def test_whether_scattered_stickers_can_be_reached_is_always_told():
     goal = "????UDU???F??R????????F??L??D??DUD??????L?B??????B????"
     assert (
@@ -367,6 +368,7 @@ def test_what_cannot_be_counted_says_why():
         fewest.Solver("3x3x3", goal="cross").generate(distance=9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("goal", "distance"), [("cross", 8), ("cross:any", 6), ("eo", 1)])
 def test_a_trainer_gets_scrambles_at_the_distance(goal, distance):
     code, rows = run_json("generate", "--goal", goal, "--distance", distance, "--count", 4, "--seed", 1)
@@ -379,6 +381,7 @@ def test_a_trainer_gets_scrambles_at_the_distance(goal, distance):
     assert all(len(row["scramble"].split()) > 14 for row in rows)  # The other pieces are mixed too.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["txt", "csv", "jsonl", "npz"])
 def test_a_trainers_file_reads_back(ending, tmp_path):
     path = tmp_path / f"practice.{ending}"

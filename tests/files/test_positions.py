@@ -42,6 +42,7 @@ def read(folder, content, column=None, puzzle=None):
         json.dumps({"boards": [{"board": ONE}, "123456078"]}, indent=2),
     ],
 )
+@pytest.mark.filterwarnings("ignore:The second grid")
 def test_two_boards(content, tmp_path):
     assert read(tmp_path, content) == [("1", ONE), ("2", TWO)]
 
@@ -120,6 +121,7 @@ def test_a_file_that_cannot_be_read_gives_one_invalid_row(content, mention, tmp_
     assert mention in message
 
 
+@pytest.mark.filterwarnings("ignore:The second grid")
 @settings(max_examples=500)
 @given(
     st.lists(st.sampled_from([*'0123 ,;\t\n\n"[]{}:#\0', "board", "id", '"board"', "1 2/3 0"]), max_size=25)

@@ -29,6 +29,7 @@ def flip_distances(size, burnt):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("heuristic", [None, "gap", "patterns:1-3"])
 @pytest.mark.parametrize(("puzzle", "size"), [("pancake", 7), ("burnt-pancake", 5)])
 def test_every_small_stack(puzzle, size, heuristic):
@@ -153,6 +154,7 @@ def test_census(arguments, counts):
     )
 
 
+@pytest.mark.slow
 def test_census_shows_the_hardest_and_plots(tmp_path):
     lines = run("census", "--puzzle", "3x3", "--plot", tmp_path / "counts.png").stdout.splitlines()
     assert "181,440 positions. The greatest distance is 31" in lines[-3]

@@ -138,6 +138,7 @@ def test_every_path_agrees_with_breadth_first_search(seed, monkeypatch):
     assert distances() == wanted
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(24))
 def test_suboptimal_solutions_solve_and_are_never_too_short(seed):
     plain = Plain(seed)

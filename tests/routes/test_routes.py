@@ -66,6 +66,7 @@ def test_astar_explores_less_and_a_search_resumes_across_calls():
     assert blind.expanded > 500_000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_files_and_pictures(encoding, tmp_path):
     for name, text in (("a.map", MAP), ("b.gr", ROADS), ("b.co", POINTS)):
@@ -144,6 +145,7 @@ def test_a_listed_cost_is_right_to_the_digits_that_it_has(listed, agrees, tmp_pa
     assert (code, "message" not in row) == (0, agrees)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "warnings"),
     [("a.map", 0), ("maps/dao/a.map", 0), ("C:\\My maps\\A.MAP", 0), ("b.map", 1), ("a.5.map", 1)],

@@ -23,6 +23,7 @@ def force(monkeypatch, groups, pruned, partitions=1):
     monkeypatch.setattr("fewest.puzzles.tiles.heuristics.additive_table_sets", table_sets)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("shape", "home"), KINDS_OF_CELL + THIN)
 def test_every_arrangement(shape, home):
     goal = plain.goal_with_blank_at(shape[0] * shape[1], home)
@@ -51,6 +52,7 @@ def test_larger_boards_near_a_shuffled_goal(shape):
     assert found.tolist() == list(truth.values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("shape", "moves"), [((4, 4), 70), ((3, 5), 60), ((5, 5), 50), ((2, 6), 200)])
 def test_pruning_and_reflection_change_no_length(shape, moves, monkeypatch):
     goal = plain.goal_with_blank_at(shape[0] * shape[1], 0)

@@ -62,6 +62,7 @@ def nodes_and_solutions(runner, board, bound):
     return nodes, solutions
 
 
+@pytest.mark.slow
 def test_the_chosen_end_is_cheaper_than_either_fixed_one(catalogue):
     kernel, solver, totals, chosen = catalogue.load(Store(), 1), fewest.Solver("4x4"), np.zeros(3), set()
     boards = solver.generate(12, seed=0)
@@ -91,6 +92,7 @@ def test_weighted_passes_from_either_end_find_solutions(catalogue):
     assert min(found) >= 3
 
 
+@pytest.mark.slow
 def test_passes_that_are_cut_short_prove_nothing(catalogue, monkeypatch):
     solver = fewest.Solver("4x4")
     boards = solver.generate(8, seed=2)

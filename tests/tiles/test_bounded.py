@@ -27,6 +27,7 @@ def play(shape, board, moves):
     return tuple(sorted(where, key=where.get))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", [(1, 5), (5, 1), (2, 2), (2, 3), (3, 2)])
 def test_lines_solve_every_small_board_for_every_home_of_the_blank(shape):
     for home in range(shape[0] * shape[1]):
@@ -88,6 +89,7 @@ def test_a_limit_builds_no_large_table(empty_cache):
     assert sum(path.stat().st_size for path in empty_cache.glob("tables/*.table")) < 20_000_000
 
 
+@pytest.mark.slow
 def test_a_defined_puzzle_gets_a_solution_in_time():
     solution = fewest.solve(
         random.Random(0).sample(range(1, 41), 40), puzzle="burnt-pancake:40", time_limit=1

@@ -42,6 +42,7 @@ def group_distances(shape, goal, tiles):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("shape", "groups"), [((3, 3), 2), ((3, 4), 3), ((2, 5), 2), ((4, 4), 5)])
 def test_estimates_equal_plain_zero_aware_distances(shape, groups):
     shape, random = Shape(*shape), np.random.default_rng(1)
@@ -73,6 +74,7 @@ def test_estimates_equal_plain_zero_aware_distances(shape, groups):
     )
 
 
+@pytest.mark.slow
 def test_the_seven_tile_table_has_its_known_size_and_depth_on_any_number_of_threads():
     shape = Shape(4, 4)
     pattern, _ = pattern_of(shape, 0, 0b1111_1110)
@@ -83,6 +85,7 @@ def test_the_seven_tile_table_has_its_known_size_and_depth_on_any_number_of_thre
     assert (tables[0] == tables[1]).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", range(1, 7))
 def test_every_shape_gets_partitions_that_cover_each_tile_once_within_the_budget(rows):
     for columns in range(max(rows, 2), 36 // rows + 1):

@@ -87,7 +87,6 @@ def test_the_rows_of_compare_add_up(tmp_path):
     assert run_json("compare", HARD)[1][0]["engine"] == "tuned"
 
 
-@pytest.mark.kernels
 @pytest.mark.parametrize(
     ("puzzle", "heuristic", "bound"), [("3x3", "manhattan", 21), ("3x3", "additive:1-4/5-8", 23)]
 )
