@@ -11,7 +11,7 @@ from command import run, run_json
 
 import fewest
 from fewest.files.positions import NAMES, read_positions
-from fewest.files.text import read_lines
+from fewest.files.text import BLOCK_BYTES, read_lines
 from fewest.jobs.batch import parse_records
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.routes.formats import load_map
@@ -238,6 +238,13 @@ def test_an_encoding_is_found_however_late_it_shows(encoding, plain_lines, last)
     text = "R U F\r\n" * plain_lines + last
     lines = read_lines(io.BufferedReader(io.BytesIO(text.encode(encoding))))
     assert [line.text for line in lines] == text.split("\r\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("cut", range(1, 4))
+def test_the_first_accent_may_lie_across_two_blocks(encoding, cut):
+    text = "R" * (BLOCK_BYTES - cut) + "\u2019 U"
+    assert [line.text for line in read_lines(io.BufferedReader(io.BytesIO(text.encode(encoding))))] == [text]
 
 
 @pytest.mark.parametrize("start", ["", "board\n", "Easy:\n"])

@@ -16,7 +16,8 @@ BLOCK_BYTES = 1 << 17
 LONGEST_LINE = 200_000_000
 """One line may be a whole JSON document. The limit only keeps an endless one from filling memory."""
 
-_NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+ENCODINGS = ("utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+
 _NOT_TEXT = {
     b"PK\x03\x04": "a workbook or a zip archive. Unpack it, or save the sheet as CSV",
     b"\xd0\xcf\x11\xe0": "an Office document. Save it as CSV or plain text",
@@ -56,7 +57,8 @@ def read_lines(file: io.BufferedReader) -> Iterator[Line]:
 def read_blocks(file: io.BufferedReader) -> Iterator[Line]:
     """Many whole lines at a time, for a reader that is quicker than a loop. Each block has its first line's number."""
     number, unended, length = 1, list[str](), 0
-    for text in _decoded(file):
+    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+    for text in map(line_ends.decode, _decoded(_byte_blocks(file))):
         lines, end, rest = text.rpartition("\n")
         if end:
             yield Line(number, "".join([*unended, lines, end]))
@@ -78,39 +80,31 @@ def _tidied(number: int, line: str) -> Line:
     return Line(number, "" if line.startswith("```") else "#" if line.startswith("//") else line)
 
 
-def _decoded(file: io.BufferedReader) -> Iterator[str]:
-    """Plain ASCII reads alike in UTF-8 and Windows-1252, so the encoding is asked for at the first other byte."""
-    decoder, line_ends = None, io.IncrementalNewlineDecoder(None, translate=True)
-    for number, block in enumerate(_byte_blocks(file)):
-        for signature, kind in () if number else _NOT_TEXT.items():
-            if block.startswith(signature):
-                raise FileError(f"The file is {kind}.")
-        is_wide = b"\0" in block[:512] and not number
-        if decoder is None and (is_wide or not block.isascii()):
-            decoder = codecs.getincrementaldecoder(_encoding(block, _WIDE if is_wide else _NARROW))("replace")
-        yield line_ends.decode(decoder.decode(block) if decoder else block.decode())
-    yield line_ends.decode("", final=True)
+def _decoded(blocks: Iterator[bytes]) -> Iterator[str]:
+    """Plain ASCII tells no encoding from another, and a long file may show its first accent on its last line."""
+    for block in blocks:
+        if block.isascii() and b"\0" not in block:
+            yield block.decode()
+        else:
+            yield from codecs.iterdecode(itertools.chain([block], blocks), _encoding(block), "replace")
+
+
+def _encoding(block: bytes) -> str:
+    import chardet
+
+    encoding = chardet.detect(block, max_bytes=len(block), include_encodings=ENCODINGS)["encoding"]
+    if encoding is None:
+        raise FileError("The file is not text. Save it as plain text, CSV or JSON, in UTF-8.")
+    return encoding
 
 
 def _byte_blocks(file: io.BufferedReader) -> Iterator[bytes]:
-    """None ends inside a character."""
     try:
-        while block := bytearray(file.read1(BLOCK_BYTES)):
-            while (len(block) % 4 and 0 in block[:512]) or not block[-4:].isascii():
-                if len(block) > 2 * BLOCK_BYTES or not (more := file.read(1)):
-                    break
-                block += more
-            yield bytes(block)
+        for signature, kind in _NOT_TEXT.items():
+            if file.peek().startswith(signature):
+                raise FileError(f"The file is {kind}.")
+        while block := file.read1(BLOCK_BYTES):
+            # Half a character would look like a whole one of another encoding.
+            yield block if block[-1:].isascii() else block + file.read(4)
     except OSError as error:
         raise FileError(f"Reading failed: {error.strerror}. Check the file.") from None
-
-
-def _encoding(block: bytes, candidates: list[str]) -> str:
-    from charset_normalizer import from_bytes
-
-    # Scrambles and boards are no prose, by which it ranks. A wrong encoding makes more of them than the right one.
-    matches = from_bytes(block, cp_isolation=candidates, threshold=1000, preemptive_behaviour=False)
-    match = min(matches, key=lambda each: len(str(each).encode()), default=None)
-    if match is None or "\0" in str(match)[:512]:
-        raise FileError("The file is not text in one encoding. Save it as plain text, CSV or JSON, in UTF-8.")
-    return match.encoding
