@@ -27,10 +27,10 @@ def arrays(rows) -> None:
     print(
         f"optimal_moves: {len(rows) / moves:,.0f} a second, {moves / distances:.1f} times as long as distances"
     )
-    many = solver.generate(1_000_000, seed=0)
-    for work in (solver.children, solver.estimates):
-        rate = len(many) / statistics.median(seconds_of(work, many) for _ in range(5))
-        print(f"{work.__name__}: {rate / 1e6:.1f} M positions a second")
+    for work, count in ((solver.children, 1_000_000), (solver.estimates, 20_000)):
+        many = solver.generate(count, seed=0)
+        rate = count / statistics.median(seconds_of(work, many) for _ in range(5))
+        print(f"{work.__name__}: {rate:,.0f} positions a second")
 
 
 def searches(rows) -> None:

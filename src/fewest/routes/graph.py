@@ -88,15 +88,15 @@ class Graph(Map):
             raise InputError(
                 f"The edge from {ends} weighs {weight:g}. Weights must be finite, and 0 or more."
             )
-        arcs = arcs[np.argsort(arcs[:, 0], kind="stable")]
-        self._tails, self._heads, self._weights = (
-            arcs[:, 0].astype(np.int32),
-            arcs[:, 1].astype(np.int32),
-            arcs[:, 2].copy(),
-        )
-        self._first_arc = np.searchsorted(self._tails, np.arange(self._size + 1))
+        # Sorting each tail together with its row's number is several times as quick as a stable `argsort`.
+        keys = np.sort(arcs[:, 0].astype(np.int64) << 32 | np.arange(len(arcs)))
+        self._tails, order = (keys >> 32).astype(np.int32), keys & 0xFFFFFFFF
+        self._heads, self._weights = arcs[:, 1].astype(np.int32)[order], arcs[:, 2][order]
+        self._first_arc = np.bincount(self._tails + 1, minlength=self._size + 1).cumsum()
         self._coordinates, self._guidance = np.empty((self._size, 0)) if points is None else points, 0.0
-        lengths = np.linalg.norm(self._coordinates[self._tails] - self._coordinates[self._heads], axis=1)
+        if points is None:
+            return
+        lengths = np.linalg.norm(points[self._tails] - points[self._heads], axis=1)
         if lengths.any():
             # A shade under the ratio, so that rounding cannot make it overestimate.
             self._guidance = float((self._weights[lengths > 0] / lengths[lengths > 0]).min()) * (1 - 1e-9)
