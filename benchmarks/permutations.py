@@ -123,7 +123,7 @@ def census(cache: str, twsearch: Path | None) -> None:
         timed(*FEWEST, "census", "--puzzle", definition, "--threads", 1, FEWEST_CACHE_DIR=cache) for _ in "12"
     ][1]
     solver = fewest.Solver(definition, threads=1)
-    solver.census(1)
+    solver.census()
     started = time.perf_counter()
     solver.census()
     print(

@@ -11,7 +11,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeVar
 
 import numpy as np
@@ -50,7 +50,15 @@ class ShapeUnknownError(PositionError):
 
 def read_board(board: object, shape: Shape | None = None) -> tuple[Shape, Position]:
     """Read text, lists or an array. Without `shape`, it is read off the board."""
+    if isinstance(board, str):
+        return _read_text(board, shape)
     return _first_reading(board, shape, partial(_assemble, shape=shape))
+
+
+@lru_cache(maxsize=4)
+def _read_text(text: str, shape: Shape | None) -> tuple[Shape, Position]:
+    """A file's line is read twice running: to see that it is a board, and then for its tiles."""
+    return _first_reading(text, shape, partial(_assemble, shape=shape))
 
 
 def read_partial_board(board: object, shape: Shape | None = None) -> tuple[Shape, Position, frozenset[int]]:
