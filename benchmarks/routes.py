@@ -48,6 +48,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=30)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
+    read_roads(np.random.default_rng(options.seed))
     random = np.random.default_rng(options.seed)
     free = random.random((1024, 1024)) > 0.2
     if options.file:
@@ -65,7 +66,6 @@ def main() -> None:
     print(
         f"{options.count} routes: fewest {ours:.2f} s, networkx {theirs:.2f} s, {theirs / ours:.0f} times as long"
     )
-    read_roads(random)
 
 
 if __name__ == "__main__":
