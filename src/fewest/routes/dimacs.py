@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import os
 import re
+import warnings
 from collections.abc import Iterator
 
 import numpy as np
@@ -68,7 +69,11 @@ def _read_triples(lines: Iterator[Line], blocks: Iterator[Line], form: str, size
 def _all_at_once(text: str, letter: str, size: int, nodes: int) -> Array | None:
     """None unless every line is sound and plainly written."""
     fields = [("letter", "S2"), ("nodes", np.int64, (nodes,)), ("rest", float, (3 - nodes,))]
-    with contextlib.suppress(ValueError):
+    # NumPy before 2.3 reads the node 1.5 as 1, with only a warning.
+    with (
+        contextlib.suppress(ValueError),
+        warnings.catch_warnings(action="error", category=DeprecationWarning),
+    ):
         table = np.loadtxt(text.split("\n"), fields, comments=None, ndmin=1) if text.strip() else None
         if table is not None and (table["letter"] == letter.encode()).all():
             ends = table["nodes"] - 1
