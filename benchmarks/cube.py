@@ -123,7 +123,7 @@ def main() -> None:
     parser.add_argument("--memory", default="1GB")
     add_other(parser)
     parser.add_argument("--threads", type=int, default=1, help="for the part named search")
-    parser.add_argument("--vcube", type=Path, help="vc-optimal, built with its table 204")
+    parser.add_argument("--vcube", type=Path, help="vc-optimal, built with its table 204 and huge pages")
     parser.add_argument("--nissy", type=Path, help="the shell of nissy-core, with its table h48h3 beside it")
     options = parser.parse_args()
     seeded = enumerate(scrambles(options.count, options.scramble, options.seed), 1)
