@@ -5,11 +5,11 @@ import csv
 from common import boards, instance_options
 
 import fewest
-from fewest.model.machine import usable_cores
 from fewest.puzzles.tiles.classic.fringe_corner.databases import FringeCornerDatabases
 from fewest.puzzles.tiles.classic.fringe_corner.solution_databases import Finisher
 from fewest.puzzles.tiles.classic.fringe_corner.table_set import FringeCornerTableSet
 from fewest.puzzles.tiles.shape import Shape
+from fewest.system.machine import usable_cores
 from fewest.tables.store import Store
 
 HEURISTICS = [

@@ -9,10 +9,10 @@ from common import FEWEST, as_line, boards, from_file, instance_options, timed
 
 import fewest
 from fewest.jobs.results.checkpoint import Checkpoint
-from fewest.model.limits import Limits
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.solving.options import SearchOptions
 from fewest.solving.searcher import Searcher
+from fewest.system.limits import read_limits
 
 PARTS = ("twenty-four", "fifteen", "cubes", "cluster", "checkpoint", "stream")
 HARD = "24 23 22 21 20/19 18 17 16 15/14 13 12 11 10/9 8 7 6 5/4 3 2 1 0"
@@ -89,7 +89,7 @@ def cluster(options) -> None:
 
 
 def checkpoint(options) -> None:
-    limits = Limits.read(10, options.memory, None, options.device)
+    limits = read_limits(10, options.memory, None, options.device)
     puzzle, position = PuzzleChoice().read(HARD)
     state, seconds = next(Searcher(puzzle, SearchOptions(), limits).search([position], limits)), []
     with tempfile.TemporaryDirectory() as folder:

@@ -9,11 +9,11 @@ from command import run_json
 
 import fewest
 from fewest.engine.suboptimal import upper_bounds
-from fewest.model import machine
 from fewest.puzzles.tiles import goals
 from fewest.puzzles.tiles.shape import Shape
 from fewest.puzzles.tiles.suboptimal import shortening
 from fewest.search import astar
+from fewest.system import machine
 
 
 @pytest.mark.parametrize("algorithm", [None, "subgoals"])

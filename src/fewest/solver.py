@@ -27,6 +27,7 @@ from fewest.render.progress import Progress, checked_progress, listener_for, sho
 from fewest.solving.cache import SearcherCache
 from fewest.solving.options import HeuristicChoice, SearchOptions
 from fewest.solving.searcher import Searcher
+from fewest.system.limits import read_limits
 from fewest.workbench import Workbench
 
 _recent = SearcherCache()
@@ -92,7 +93,7 @@ class Solver(Workbench):
     ) -> None:
         given = {name: value for name, value in locals().items() if name not in ("self", "puzzle")}
         self._limits, self._progress = (
-            Limits.read(time_limit, memory, threads, device, scheduler),
+            read_limits(time_limit, memory, threads, device, scheduler),
             checked_progress(progress),
         )
         self._puzzle = or_as_text(
@@ -364,7 +365,7 @@ def solve(
     def read(goal: object) -> tuple[Puzzle, Position]:
         return or_as_text(PuzzleChoice(puzzle, goal, metric, moves, face_order, free).read, position)
 
-    limits = Limits.read(time_limit, memory, threads, device, scheduler)
+    limits = read_limits(time_limit, memory, threads, device, scheduler)
     chosen, parsed = or_as_text(read, goal)
     searcher = _recent.get(chosen, SearchOptions.read(algorithm, heuristic), limits)
     return _solve_one(

@@ -12,10 +12,10 @@ import pytest
 from command import run_json
 
 import fewest
+from fewest.patterns import selection, table_sets
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.puzzles.cube.facelets import MOVES
 from fewest.puzzles.cube.partial.points import on_points
-from fewest.puzzles.patterns import selection, table_sets
 
 pytestmark = pytest.mark.kernels
 

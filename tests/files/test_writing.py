@@ -7,8 +7,7 @@ import pytest
 from command import FEWEST, run, run_json
 
 import fewest
-from fewest.files import writing
-from fewest.files.writing import replacing, sole_writer
+from fewest.system.writing import replacing, sole_writer
 
 GENERATE = ["generate", "--puzzle", "3x3"]
 SAVED = {
@@ -84,7 +83,7 @@ def test_a_disk_without_locks_is_still_written(tmp_path, monkeypatch):
     def refuse(*_arguments, **_options):
         raise NotImplementedError
 
-    monkeypatch.setattr(writing.FileLock, "acquire", refuse)
+    monkeypatch.setattr("filelock.FileLock.acquire", refuse)
     assert run_json("solve", "1 2/0 3", "--output", tmp_path / "results.jsonl") == (0, [])
     assert '"optimal"' in (tmp_path / "results.jsonl").read_text()
 

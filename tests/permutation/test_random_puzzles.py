@@ -12,8 +12,8 @@ from fewest.jobs import census
 from fewest.model.limits import Limits
 from fewest.model.puzzle import Resources
 from fewest.model.rules import solves
+from fewest.patterns import selection, table_sets
 from fewest.puzzles.catalog import PuzzleChoice
-from fewest.puzzles.patterns import selection, table_sets
 from fewest.tables.store import Store
 
 pytestmark = pytest.mark.kernels

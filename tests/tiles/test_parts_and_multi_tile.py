@@ -10,7 +10,7 @@ import pytest
 from command import run, run_json
 
 import fewest
-from fewest.puzzles.patterns import table_sets
+from fewest.patterns import table_sets
 from fewest.puzzles.tiles import patterns
 
 pytestmark = pytest.mark.kernels

@@ -7,10 +7,10 @@ import typer
 from fewest.cli import options
 from fewest.cli.terminal import EXIT_CODES, Terminal, tell
 from fewest.jobs.census import Census
-from fewest.model.limits import Limits
 from fewest.model.solution import Status
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.render.plots import check_picture
+from fewest.system.limits import read_limits
 
 
 def census(
@@ -31,7 +31,7 @@ def census(
     if plot is not None:
         check_picture(plot)
     with Terminal() as terminal:
-        counter = Census(chosen, max_depth, Limits.read(None, memory, threads))
+        counter = Census(chosen, max_depth, read_limits(None, memory, threads))
         for depth, count in enumerate(counter):
             if json:
                 terminal.write_json({"depth": depth, "count": count})

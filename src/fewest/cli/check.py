@@ -10,11 +10,11 @@ from fewest.cli.terminal import EXIT_CODES, INTERRUPTED, Terminal
 from fewest.files.text import STANDARD_INPUT, open_bytes, read_lines
 from fewest.jobs.check import Check, CheckInterrupted, check_moves
 from fewest.model.errors import InputError
-from fewest.model.limits import Limits
 from fewest.model.solution import Status
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.solving.options import SearchOptions
 from fewest.solving.searcher import Searcher
+from fewest.system.limits import read_limits
 
 
 def check(
@@ -45,7 +45,7 @@ def check(
     """
     with Terminal() as terminal:
         try:
-            limits = Limits.read(time_limit, memory, threads)
+            limits = read_limits(time_limit, memory, threads)
             chosen, parsed = PuzzleChoice(puzzle, goal, metric, moves, face_order, free).read(position)
             searcher = Searcher(chosen, SearchOptions(), limits)
             result = check_moves(searcher, parsed, _text_of(played), directions, limits, niss)

@@ -24,10 +24,10 @@ from fewest.jobs.compare import (
     usable_rows,
 )
 from fewest.model.errors import OptionError, excerpt
-from fewest.model.limits import Limits
 from fewest.model.option_names import plain_name
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.render.plots import check_picture
+from fewest.system.limits import read_limits
 
 DEFAULT_SECONDS = 10.0
 COLUMNS = {
@@ -93,7 +93,7 @@ def compare(
     """Run each algorithm with each heuristic on the same positions, and set their counts side by side."""
     choice, limits = (
         PuzzleChoice(puzzle, goal, metric, moves, face_order),
-        Limits.read(time_limit, memory, threads),
+        read_limits(time_limit, memory, threads),
     )
     methods = pair_methods(_names(algorithm), _names(heuristic))
     choice.check()

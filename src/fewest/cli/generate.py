@@ -14,19 +14,20 @@ import typer
 
 from fewest.cli import options
 from fewest.cli.terminal import EXIT_CODES, INTERRUPTED, Terminal, tell
-from fewest.files.writing import replacing, spreadsheet_safe
+from fewest.files.cells import spreadsheet_safe
 from fewest.jobs.climbers import TimeRanOutError
 from fewest.jobs.generate import as_one_array, generate_rows, scrambler_of
 from fewest.jobs.results.lines import sparing_results
 from fewest.model.arrays import Array, Position
 from fewest.model.errors import OptionError, excerpt
-from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle
 from fewest.model.solution import Status
 from fewest.model.traits import Trait
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.solving.options import SearchOptions
 from fewest.solving.searcher import Searcher
+from fewest.system.limits import read_limits
+from fewest.system.writing import replacing
 
 Scrambler = Callable[[Position], str]
 Part = tuple[int | None, Array]
@@ -82,7 +83,7 @@ def generate(
     """Make random solvable positions, or positions at a proven distance."""
     chosen, limits = (
         PuzzleChoice(puzzle, goal, metric, moves).named(),
-        Limits.read(time_limit, memory, threads, device, scheduler),
+        read_limits(time_limit, memory, threads, device, scheduler),
     )
     form = _read_form(form, output, json)
     code = done = 0

@@ -8,9 +8,9 @@ import typer
 from fewest.cli import options
 from fewest.cli.terminal import tell
 from fewest.model.errors import OptionError, excerpt
-from fewest.model.extras import require
-from fewest.model.limits import Limits
 from fewest.model.option_names import naming_flags
+from fewest.system.extras import require
+from fewest.system.limits import read_limits
 
 
 def serve(
@@ -27,7 +27,7 @@ def serve(
 ) -> None:
     """Play, solve and compare in a browser."""
     with naming_flags():
-        limits = Limits.read(time_limit, memory, threads)
+        limits = read_limits(time_limit, memory, threads)
     require("web", "fastapi", "uvicorn")
     import uvicorn
 

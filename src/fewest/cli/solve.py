@@ -11,7 +11,6 @@ import typer
 from fewest.cli import options
 from fewest.cli.inputs import given_records
 from fewest.cli.terminal import EXIT_CODES, Terminal, tell
-from fewest.files.writing import replacing
 from fewest.jobs.batch import Row, RowInterrupted, invalid_row, parse_records, solve_rows
 from fewest.jobs.results.file import Results
 from fewest.jobs.results.labels import Labels
@@ -23,6 +22,8 @@ from fewest.puzzles.catalog import PuzzleChoice
 from fewest.solving.cache import SearcherCache
 from fewest.solving.hardware import check_hardware
 from fewest.solving.options import SearchOptions
+from fewest.system.limits import read_limits
+from fewest.system.writing import replacing
 
 
 def solve(
@@ -67,7 +68,7 @@ def solve(
     """Find a shortest solution of a position, or of each position in a file."""
     choice = PuzzleChoice(puzzle, goal, metric, moves, face_order, free)
     try:
-        limits = Limits.read(time_limit, memory, threads, device, scheduler)
+        limits = read_limits(time_limit, memory, threads, device, scheduler)
         search, query = SearchOptions.read(algorithm, heuristic), read_query(every, slack, max_solutions)
         choice.check()
         check_hardware(limits)

@@ -10,11 +10,12 @@ from fewest.cli import options, parsing
 from fewest.cli.terminal import Terminal, tell
 from fewest.jobs.tables import TableRow, build_tables, list_tables, remove_tables, verify_tables
 from fewest.model.errors import OptionError
-from fewest.model.folders import cache_folder
-from fewest.model.limits import Limits, format_size
+from fewest.model.limits import format_size
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.solving.options import SearchOptions
 from fewest.solving.searcher import Searcher
+from fewest.system.folders import cache_folder
+from fewest.system.limits import read_limits
 
 app = typer.Typer(
     cls=parsing.Group, help="Look after the stored tables. FEWEST_CACHE_DIR moves them.", no_args_is_help=True
@@ -48,7 +49,7 @@ def build(
     """Build ahead the best tables that solve would use with the same options."""
     chosen, limits = (
         PuzzleChoice(puzzle, goal, metric, moves).named(),
-        Limits.read(None, memory, threads, device),
+        read_limits(None, memory, threads, device),
     )
     with Terminal() as terminal:
         _show(build_tables(Searcher(chosen, SearchOptions(heuristic=heuristic), limits)), json, terminal)

@@ -15,12 +15,12 @@ from typing import Any, ClassVar
 
 import numba
 import xxhash
-from filelock import FileLock
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.runtime import rtsys
 
-from fewest.model.folders import cache_folder
-from fewest.model.release import source_digest
+from fewest.system.folders import cache_folder
+from fewest.system.locks import BusyError, file_lock
+from fewest.system.release import source_digest
 
 MOST_OTHER_FOLDERS, UNUSED_SECONDS = 4, 7 * 86400
 """Several installations may share a cache, so the code that others have used lately is kept."""
@@ -93,8 +93,8 @@ class CodeCache(FunctionCache):  # type: ignore[misc]
             return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with contextlib.suppress(OSError, NotImplementedError):  # The latter where the disk has no locks.
+        with contextlib.suppress(OSError, BusyError):
             self._impl.locator.ensure_cache_path()
             # Without the lock, two processes that save different signatures would pick the same file name.
-            with FileLock(Path(self.cache_path) / "lock", timeout=10):
+            with file_lock(Path(self.cache_path) / "lock", seconds=10):
                 super().save_overload(signature, compiled)

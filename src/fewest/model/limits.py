@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fewest.model.errors import OptionError, excerpt
-from fewest.model.machine import usable_cores
 from fewest.model.option_names import option
 
 MOST_THREADS = 1024
@@ -23,28 +22,6 @@ class Limits:
     threads: int = 1
     on_gpu: bool = False
     scheduler: Any = None  # An address, or a Dask client.
-
-    @classmethod
-    def read(
-        cls,
-        time_limit: float | None,
-        memory: int | str | None,
-        threads: int | None,
-        device: str | None = None,
-        scheduler: Any = None,
-    ) -> "Limits":
-        """Check the options as a user gives them, and fill in the defaults."""
-        kind = "cpu" if device is None else str(device).lower()
-        if kind not in ("cpu", "gpu"):
-            raise OptionError(f"Unknown device {excerpt(device)}. Choose cpu or gpu.")
-        if kind == "gpu" and scheduler is not None:
-            raise OptionError(
-                "A cluster's workers search on their processors. "
-                f"Give {option('device', 'gpu')} or {option('scheduler')}, not both."
-            )
-        size = None if memory is None else parse_size(memory)
-        defaults = cls(memory=size, threads=usable_cores(), on_gpu=kind == "gpu", scheduler=scheduler)
-        return defaults.changed(time_limit, threads)
 
     def changed(self, time_limit: float | None, threads: int | None) -> "Limits":
         """These limits with the user's choices. None keeps a limit as it is."""

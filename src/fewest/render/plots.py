@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 from typing import Any
 
-from fewest.files.writing import replacing
 from fewest.model.errors import FileError, OptionError, excerpt
-from fewest.model.extras import require
+from fewest.system.extras import require
+from fewest.system.writing import replacing
 
 FORMATS = (".png", ".svg", ".pdf")
 

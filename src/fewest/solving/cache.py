@@ -2,12 +2,12 @@
 
 from collections import OrderedDict
 
-from fewest.model.folders import cache_folder
 from fewest.model.limits import Limits
-from fewest.model.locks import Lock
 from fewest.model.puzzle import Puzzle
 from fewest.solving.options import SearchOptions
 from fewest.solving.searcher import Searcher
+from fewest.system.folders import cache_folder
+from fewest.system.locks import Lock
 
 MOST_SEARCHERS = 32
 

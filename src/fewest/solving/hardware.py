@@ -2,11 +2,11 @@
 
 from functools import partial
 
+from fewest.engine.backend import Backend
 from fewest.engine.backends.cluster.backend import ClusterBackend
 from fewest.engine.backends.cluster.connection import connect
 from fewest.engine.backends.gpu.device import open_device
 from fewest.engine.backends.threads import ThreadBackend
-from fewest.model.backend import Backend
 from fewest.model.limits import Limits
 from fewest.solving.setup import Setup
 

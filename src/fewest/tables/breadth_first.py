@@ -20,7 +20,7 @@ from fewest.groups.projection import FAMILY, POINTS, STEP, Projection, Ranking, 
 from fewest.groups.ranking import SLOT, rank, unrank
 from fewest.model.arrays import Array
 from fewest.model.space import Route
-from fewest.model.workers import Workers
+from fewest.system.workers import Workers
 from fewest.tables.loose_goals import mark_goals
 
 UNREACHED = 255

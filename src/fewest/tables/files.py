@@ -11,6 +11,7 @@ import numpy as np
 import xxhash
 
 from fewest.model.arrays import Array
+from fewest.system.writing import whole_file
 
 MAGIC = b"\x89fewest\n"
 VERSION = 1
@@ -25,21 +26,17 @@ class DamagedTableError(Exception):
 
 
 def write_table(path: Path, name: str, table: Array) -> None:
-    """Write under another name and rename, so that nobody ever sees part of a table."""
+    """The caller holds the table's lock, so what a killed run left half written can be cleared away."""
     header = json.dumps({"name": name, "bytes": table.nbytes}).encode()
-    checksum = xxhash.xxh3_128()
-    partial = path.with_suffix(".partial")
+    checksum, partial = xxhash.xxh3_128(), path.with_suffix(".partial")
     path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with partial.open("wb") as file:
-            for part in (memoryview(PREAMBLE.pack(MAGIC, VERSION, len(header)) + header), *_chunks(table)):
-                checksum.update(part)
-                file.write(part)
-            file.write(checksum.digest())
-        # There is no fsync: after a power cut the checksum tells, and the table is built again.
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    partial.unlink(missing_ok=True)
+    # There is no fsync: after a power cut the checksum tells, and the table is built again.
+    with whole_file(path, partial) as file:
+        for part in (memoryview(PREAMBLE.pack(MAGIC, VERSION, len(header)) + header), *_chunks(table)):
+            checksum.update(part)
+            file.write(part)
+        file.write(checksum.digest())
 
 
 def read_table(path: Path, name: str, into: Array | None = None) -> Array:

@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike
 from fewest.model.arrays import Array
 from fewest.model.errors import OptionError
 from fewest.model.limits import memory_option
-from fewest.model.machine import available_memory
+from fewest.system.machine import available_memory
 
 HUGE_PAGE = 2 << 20
 PROCESS_BYTES = 300_000_000

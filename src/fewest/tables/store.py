@@ -2,16 +2,15 @@
 
 import contextlib
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from fewest.model.arrays import Array
 from fewest.model.errors import CacheWarning
-from fewest.model.folders import cache_folder
 from fewest.model.progress import Preparing, report
 from fewest.model.table_sets import Build, BuildParts, Card
+from fewest.system.folders import cache_folder
+from fewest.system.locks import file_lock
 from fewest.tables.files import DamagedTableError, read_table, verify_table, write_table
 
 SUFFIX = ".table"
@@ -95,21 +94,12 @@ class Store:
             self.path(name).unlink(missing_ok=True)
             self.path(name).with_suffix(".partial").unlink(missing_ok=True)
 
-    @contextlib.contextmanager
-    def _lock(self, name: str) -> Iterator[None]:
-        """Keep other processes off one table. Where no lock can be made, the work goes on without one."""
-        lock = FileLock(self.folder / "locks" / name)
-        with contextlib.suppress(OSError, NotImplementedError):  # The latter where the disk has no locks.
+    def _lock(self, name: str) -> contextlib.AbstractContextManager[None]:
+        """Keep other processes off one table."""
+        with contextlib.suppress(OSError):
             (self.folder / "locks").mkdir(parents=True, exist_ok=True)
-            while not lock.is_locked:
-                try:
-                    lock.acquire(timeout=0.2)
-                except Timeout:
-                    report(Preparing(f"Waiting for another process to build {name}"))
-        try:
-            yield
-        finally:
-            lock.release()
+        waiting = Preparing(f"Waiting for another process to build {name}")
+        return file_lock(self.folder / "locks" / name, on_wait=lambda: report(waiting))
 
 
 def _warn(message: str) -> None:

@@ -8,9 +8,9 @@ from functools import cached_property
 
 from fewest.model.errors import CacheWarning, OptionError
 from fewest.model.kernel import UNIT_SECONDS, Kernel
-from fewest.model.locks import Lock
 from fewest.model.progress import Preparing, report
 from fewest.model.table_sets import TableSet
+from fewest.system.locks import Lock
 from fewest.tables.memory import check_fits
 from fewest.tables.store import Store
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from fewest.model.kernel import Kernel
 from fewest.model.limits import Limits
-from fewest.model.workers import Workers
+from fewest.system.workers import Workers
 from fewest.tables.tiers import Tiers
 
 

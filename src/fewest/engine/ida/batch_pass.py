@@ -6,11 +6,11 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import NamedTuple
 
+from fewest.engine.backend import Backend, StalledError
 from fewest.model.arrays import Array
-from fewest.model.backend import Backend, StalledError
 from fewest.model.kernel import BatchResults
 from fewest.model.limits import Limits
-from fewest.model.workers import Workers
+from fewest.system.workers import Workers
 
 UNITS_PER_LIMIT = 25
 """Nodes tell time only roughly, so under a short limit a position gets this small a share of it."""

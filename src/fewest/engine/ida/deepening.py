@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from fewest.engine.backend import Backend, StalledError
 from fewest.engine.ida.forecast import Forecast
 from fewest.model.arrays import Array, Path, join_paths
-from fewest.model.backend import Backend, StalledError
 from fewest.model.kernel import (
     NO_BOUND,
     ROOT,
@@ -27,7 +27,7 @@ from fewest.model.limits import Limits
 from fewest.model.progress import Searching, report
 from fewest.model.query import Query
 from fewest.model.search_state import Pending, SearchState
-from fewest.model.workers import Workers
+from fewest.system.workers import Workers
 
 LARGE_ITERATION = 200_000
 """From this many nodes, an iteration is worth sizing up and trying with weighted passes."""

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from fewest.files.cells import without_guard
 from fewest.files.fields import column_name, find_column, find_id, no_column, row_records
 from fewest.files.records import Recogniser, Record
 from fewest.files.source import Source
 from fewest.files.text import Line
-from fewest.files.writing import without_guard
 from fewest.model.errors import FileError
 
 DELIMITERS = "\t,;|"

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 import xxhash
 
-from fewest.files.writing import replacing
 from fewest.model.arrays import join_paths
 from fewest.model.errors import FileError, excerpt
 from fewest.model.search_state import Pending, SearchState
+from fewest.system.writing import replacing
 
 FORMAT, VERSION = "fewest-checkpoint", 2
 """Version 2 added `backward`. A release that ignored it would search the wrong subtrees."""

@@ -9,7 +9,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from fewest.files.writing import replacing
 from fewest.jobs.batch import Row
 from fewest.jobs.optimal_moves import check_first_moves, judge_actions
 from fewest.jobs.results.checkpoint import SAVING_SECONDS
@@ -23,6 +22,7 @@ from fewest.model.search_state import SearchState
 from fewest.model.solution import Solution, Status
 from fewest.solving.options import SearchOptions
 from fewest.solving.searcher import CUT_SHORT, UNSOLVABLE, Searcher
+from fewest.system.writing import replacing
 
 BY_ROW = ("ids", "statuses", "positions", "lengths", "optimal_moves")
 JUDGING_SECONDS = 0.5

@@ -10,10 +10,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from fewest.files.cells import spreadsheet_safe, without_guard
 from fewest.files.text import LONGEST_LINE, open_bytes, read_lines
-from fewest.files.writing import sole_writer, spreadsheet_safe, without_guard
 from fewest.model.errors import FileError, excerpt
 from fewest.model.puzzle import SETTINGS
+from fewest.system.writing import sole_writer
 
 FIRST_COLUMNS = (
     *("id", "position", "status", "length", "lower_bound", "moves", "metric"),

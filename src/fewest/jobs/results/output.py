@@ -8,7 +8,6 @@ from typing import Any, Self
 
 import xxhash
 
-from fewest.files.writing import cannot_write, sole_writer, with_home
 from fewest.jobs.batch import Row
 from fewest.jobs.results.checkpoint import Checkpoint
 from fewest.model.errors import FileError, excerpt
@@ -16,6 +15,7 @@ from fewest.model.limits import Limits
 from fewest.model.query import EVERY_SOLUTION, ONE_SOLUTION, Query
 from fewest.model.solution import Status
 from fewest.solving.options import SearchOptions
+from fewest.system.writing import cannot_write, sole_writer, with_home
 
 VERSION = 1
 LEFT_WHOLE = "It is left as it is. Choose another --output, or delete it."

@@ -14,7 +14,6 @@ from fewest.compiled.intrinsics import raw
 from fewest.compiled.policy import entry
 from fewest.model.arrays import Array
 from fewest.model.table_sets import TableSource
-from fewest.model.workers import Workers
 from fewest.puzzles.cube.cubies import (
     FIRST_OF_KIND,
     IDENTITY,
@@ -24,6 +23,7 @@ from fewest.puzzles.cube.cubies import (
     TURNED,
     invert,
 )
+from fewest.system.workers import Workers
 from fewest.tables.memory import allocate
 
 EDGE = 64

@@ -12,10 +12,10 @@ from fewest.groups.projection import Projection
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.table_sets import Heuristic
 from fewest.model.traits import Trait
-from fewest.puzzles.patterns.databases import LARGEST_TABLE, Database
-from fewest.puzzles.patterns.piece_target import PieceTarget
-from fewest.puzzles.patterns.problem import Problem, View
-from fewest.puzzles.patterns.table_sets import PatternTableSet, pattern_heuristic
+from fewest.patterns.databases import LARGEST_TABLE, Database
+from fewest.patterns.piece_target import PieceTarget
+from fewest.patterns.problem import Problem, View
+from fewest.patterns.table_sets import PatternTableSet, pattern_heuristic
 from fewest.puzzles.permutation.rules import PermutationRules
 from fewest.tables.tiers import only_table_set
 

@@ -13,7 +13,7 @@ from fewest.model.errors import OptionError, excerpt
 from fewest.model.option_names import plain_name
 from fewest.model.puzzle import Resources, SuboptimalSolver
 from fewest.model.table_sets import Heuristic
-from fewest.puzzles.patterns.table_sets import pattern_heuristic
+from fewest.patterns.table_sets import pattern_heuristic
 from fewest.puzzles.tiles.goals import manhattan_by_axis, reachable_goal
 from fewest.puzzles.tiles.multi_tile import MultiTileRules
 from fewest.puzzles.tiles.patterns import LARGEST_SEARCHED, board_problem

@@ -1,4 +1,4 @@
-"""A board as `puzzles.patterns` sees it. That serves partial goals and the multi-tile metric.
+"""A board as `patterns` sees it. That serves partial goals and the multi-tile metric.
 
 Neither lets tables be added up: a multi-tile move carries the tiles of several groups, and most moves toward a partial
 goal shift tiles that it ignores. So a table counts every move, and the search takes the highest look-up.
@@ -16,8 +16,8 @@ import numpy as np
 from fewest.groups.projection import Projection, working_bytes
 from fewest.model.arrays import Array
 from fewest.model.space import Kind
-from fewest.puzzles.patterns.databases import LARGEST_TABLE
-from fewest.puzzles.patterns.problem import Problem, Target, View
+from fewest.patterns.databases import LARGEST_TABLE
+from fewest.patterns.problem import Problem, Target, View
 from fewest.puzzles.tiles.rules import SINGLE_TILE, TileRules
 from fewest.puzzles.tiles.shape import slides, turns
 

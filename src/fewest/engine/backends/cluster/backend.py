@@ -15,8 +15,8 @@ from fewest.model.errors import OptionError, excerpt
 from fewest.model.kernel import Iteration, Kernel, Pace, Plan
 from fewest.model.limits import Limits
 from fewest.model.option_names import uses_flags
-from fewest.model.release import source_digest
 from fewest.model.table_sets import TableSet
+from fewest.system.release import source_digest
 from fewest.tables.tiers import Tiers
 
 UNIT_SECONDS = 0.4

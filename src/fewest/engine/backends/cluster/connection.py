@@ -4,8 +4,8 @@ import atexit
 from typing import Any
 
 from fewest.model.errors import OptionError, excerpt
-from fewest.model.extras import require
 from fewest.model.option_names import option
+from fewest.system.extras import require
 
 CONNECTING_SECONDS = 10
 

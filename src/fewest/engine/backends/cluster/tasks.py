@@ -6,7 +6,6 @@ same on every worker, since any tables search the subtree of a prefix in full.
 
 import math
 import pickle
-import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -15,10 +14,11 @@ from typing import Any, NamedTuple
 from fewest.model.arrays import Array
 from fewest.model.errors import OptionError
 from fewest.model.kernel import BatchResults, Iteration, Outcome, Pace, Plan, UnitRunner, WorkUnit
-from fewest.model.machine import available_memory, usable_cores
 from fewest.model.option_names import naming_flags
-from fewest.model.release import source_digest
 from fewest.model.table_sets import TableSet
+from fewest.system.locks import Lock
+from fewest.system.machine import available_memory, usable_cores
+from fewest.system.release import source_digest
 from fewest.tables.memory import table_budget
 from fewest.tables.store import Store
 from fewest.tables.tiers import Tiers
@@ -107,7 +107,7 @@ class _Station:
         with naming_flags(recipe.uses_flags):
             table_sets = recipe.table_sets(budget)
         self.tiers = Tiers(lambda: table_sets, Store(), usable_cores())
-        self._lock, self._plans = threading.Lock(), dict[object, Plan]()
+        self._lock, self._plans = Lock(), dict[object, Plan]()
 
     def plan(self, iteration: Iteration, seconds: float) -> Plan:
         key = (
@@ -124,7 +124,7 @@ class _Station:
 
 
 _stations: dict[bytes, _Station] = {}
-_stations_lock = threading.Lock()
+_stations_lock = Lock()
 
 
 def _station(recipe: bytes) -> _Station:

@@ -6,13 +6,13 @@ from collections.abc import Callable, Collection
 from concurrent.futures import Future
 from typing import Any
 
+from fewest.engine.backend import StalledError
 from fewest.engine.backends.cluster.tasks import ANOTHER_RELEASE
 from fewest.model.arrays import Array
-from fewest.model.backend import StalledError
 from fewest.model.errors import OptionError
 from fewest.model.progress import Preparing, report
-from fewest.model.release import source_digest
-from fewest.model.workers import Result, Workers
+from fewest.system.release import source_digest
+from fewest.system.workers import Result, Workers
 
 LONGEST_WAIT, POLLING_SECONDS = 600, 0.1
 UNITS_PER_THREAD = 2

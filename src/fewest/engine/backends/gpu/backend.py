@@ -8,7 +8,7 @@ from fewest.engine.backends.gpu.runners import SPEED_UP, WORTH_PLANNING, GpuBatc
 from fewest.model.arrays import Array
 from fewest.model.kernel import Iteration, Kernel, Plan
 from fewest.model.limits import Limits
-from fewest.model.workers import Workers
+from fewest.system.workers import Workers
 from fewest.tables.tiers import Tiers
 
 

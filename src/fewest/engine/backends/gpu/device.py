@@ -14,9 +14,9 @@ import numpy as np
 
 from fewest.model.arrays import Array
 from fewest.model.errors import OptionError
-from fewest.model.extras import require
 from fewest.model.limits import format_size
 from fewest.model.option_names import option
+from fewest.system.extras import require
 
 THREADS = 256
 BLOCKS_PER_PROCESSOR = 8

@@ -14,7 +14,7 @@ from fewest.model.arrays import END, Array, join_paths, unpad_path
 from fewest.model.errors import OptionError
 from fewest.model.kernel import ROOT, BatchResults, Outcome, Pace, WorkUnit
 from fewest.model.option_names import option
-from fewest.model.workers import Workers
+from fewest.system.workers import Workers
 
 SPEED_UP = 250
 """About how many cores a card is worth."""

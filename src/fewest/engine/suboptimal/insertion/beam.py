@@ -24,7 +24,7 @@ from fewest.engine.suboptimal.insertion.kernel import (
 from fewest.groups.words.algebra import joined
 from fewest.groups.words.factoring import Factoring
 from fewest.model.arrays import END, Array
-from fewest.model.workers import Workers, outcome
+from fewest.system.workers import Workers, outcome
 
 PARENT, NO_MACRO = FIELDS, -1
 PICKS = 300

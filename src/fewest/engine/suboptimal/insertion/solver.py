@@ -1,7 +1,6 @@
 """Answers any solvable position of any permutation puzzle: at once with a long word, and then with shorter ones."""
 
 import math
-import threading
 from collections.abc import Generator, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,7 +12,8 @@ from fewest.groups.pieces import MOST_SEARCHED, Pieces
 from fewest.model.arrays import Array, Path, Position, as_rows
 from fewest.model.progress import Preparing, report
 from fewest.model.puzzle import Resources
-from fewest.model.workers import outcome
+from fewest.system.locks import Lock
+from fewest.system.workers import outcome
 
 if TYPE_CHECKING:
     from fewest.engine.suboptimal.insertion.kernel import Insertions
@@ -34,7 +34,7 @@ class InsertionSolver:
 
     def __init__(self, pieces: Pieces, paths: Sequence[Path], resources: Resources) -> None:
         self._pieces, self._paths, self._resources = pieces, paths, resources
-        self._lock = threading.Lock()
+        self._lock = Lock()
         self._data: Insertions | None = None
         self._building: Iterator[None] | None = None
 

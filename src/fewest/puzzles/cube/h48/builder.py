@@ -14,7 +14,6 @@ from fewest.compiled.policy import entry, inline
 from fewest.compiled.vectors import load
 from fewest.model.arrays import Array
 from fewest.model.table_sets import Card
-from fewest.model.workers import Workers
 from fewest.puzzles.cube.h48.frontier import Layer, layers, may_follow, sequences
 from fewest.puzzles.cube.h48.keys import (
     Filter,
@@ -29,6 +28,7 @@ from fewest.puzzles.cube.h48.keys import (
 from fewest.puzzles.cube.h48.packing import CLASS_SHIFT, CORNER_INDEXES, CUBE_WORDS, SELF_SYMMETRIC, pack
 from fewest.puzzles.cube.h48.tiers import Tier
 from fewest.puzzles.cube.moveset import MoveSet
+from fewest.system.workers import Workers
 
 LARGE_LAYER = 100_000
 """No layer is made after one this large. Walking on from it repeats a few more keys, and needs no memory."""

@@ -1,1 +1,1 @@
-"""Goals that many cubes meet, and moves that turn the centres. Both are searched with `puzzles.patterns`."""
+"""Goals that many cubes meet, and moves that turn the centres. Both are searched with `patterns`."""

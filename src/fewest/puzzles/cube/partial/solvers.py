@@ -15,6 +15,8 @@ from fewest.model.option_names import plain_name
 from fewest.model.puzzle import Resources, SuboptimalSolver
 from fewest.model.rules import replay
 from fewest.model.table_sets import Heuristic
+from fewest.patterns.problem import FEW_SEQUENCES, Problem, View
+from fewest.patterns.table_sets import pattern_heuristic
 from fewest.puzzles.cube.facelets import CENTRES, STICKERS
 from fewest.puzzles.cube.moveset import MoveSet
 from fewest.puzzles.cube.partial.mask import as_array
@@ -24,8 +26,6 @@ from fewest.puzzles.cube.partial.targets import Abstraction
 from fewest.puzzles.cube.rules import CubeRules
 from fewest.puzzles.cube.solvers import CubeSolvers
 from fewest.puzzles.cube.suboptimal.any_moves import AnyMoves
-from fewest.puzzles.patterns.problem import FEW_SEQUENCES, Problem, View
-from fewest.puzzles.patterns.table_sets import pattern_heuristic
 
 MOST_IMPROVEMENTS = 20
 """Solving the whole cube is seldom a short way to a step, so the time soon goes to beams instead."""

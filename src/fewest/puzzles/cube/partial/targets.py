@@ -6,11 +6,11 @@ import numpy as np
 
 from fewest.groups.pieces import Pieces
 from fewest.model.arrays import Array
+from fewest.patterns.piece_target import PieceTarget
 from fewest.puzzles.cube.facelets import MOVES, symmetries
 from fewest.puzzles.cube.moveset import MoveSet
 from fewest.puzzles.cube.partial.mask import Mask, as_array
 from fewest.puzzles.cube.partial.points import on_points
-from fewest.puzzles.patterns.piece_target import PieceTarget
 
 
 class Abstraction:

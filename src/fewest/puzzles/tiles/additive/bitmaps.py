@@ -14,9 +14,9 @@ import numpy as np
 from fewest.compiled.intrinsics import lowest_bit, popcount, prefetch, raw
 from fewest.compiled.policy import entry, inline
 from fewest.model.arrays import Array
-from fewest.model.workers import Workers
 from fewest.puzzles.tiles.additive.indexing import JUMP, JUMP_BITS, Index
 from fewest.puzzles.tiles.additive.sizes import LARGEST_GROUP, block_words
+from fewest.system.workers import Workers
 from fewest.tables.memory import allocate
 
 WORDS_PER_TASK = 1 << 18

@@ -10,8 +10,8 @@ from functools import partial
 import numpy as np
 
 from fewest.model.arrays import Array
-from fewest.model.workers import Workers
 from fewest.puzzles.tiles.additive.databases import AdditiveDatabases
+from fewest.system.workers import Workers
 
 CHOSEN_PARTITIONS = 5
 SAMPLES_AT_ONCE = 150

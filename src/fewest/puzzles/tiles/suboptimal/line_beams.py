@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from fewest.model.arrays import Path, Position, as_rows
 from fewest.model.puzzle import Resources
-from fewest.puzzles.patterns.table_sets import pattern_table_sets
+from fewest.patterns.table_sets import pattern_table_sets
 from fewest.puzzles.tiles.multi_tile import MultiTileRules
 from fewest.puzzles.tiles.patterns import LARGEST_SEARCHED, board_problem
 from fewest.puzzles.tiles.suboptimal.lines import Peeler

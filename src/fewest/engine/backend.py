@@ -5,7 +5,7 @@ from typing import Protocol
 
 from fewest.model.kernel import BatchRunner, Planner
 from fewest.model.limits import Limits
-from fewest.model.workers import Workers
+from fewest.system.workers import Workers
 
 
 class StalledError(Exception):

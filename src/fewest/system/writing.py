@@ -1,10 +1,9 @@
-"""Writing a user's file so that a failure, or a second run, leaves a whole file there."""
+"""Writing a file so that a failure, or a second run, leaves a whole file there."""
 
 import contextlib
 import errno
 import os
 import re
-import secrets
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
@@ -12,21 +11,33 @@ from pathlib import Path
 from typing import BinaryIO
 
 import xxhash
-from filelock import FileLock, Timeout
 
 from fewest.model.errors import FileError, WriteError, excerpt
+from fewest.system.locks import BusyError, file_lock
 
 LOCKING_SECONDS = 1.0
 _STREAM = re.compile(r"/dev/std(out|err)|/(dev|proc/self)/fd/[0-9]+")
 _FAILED_WRITES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
+Guard = Callable[[Path], AbstractContextManager[object]]
+
+
 @contextlib.contextmanager
-def replacing(
-    path: str | os.PathLike[str],
-    guard: Callable[[Path], AbstractContextManager[object]] = contextlib.nullcontext,
-) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path`, and its permissions, once it is whole.
+def whole_file(target: Path, partial: Path, guard: Guard = contextlib.nullcontext) -> Iterator[BinaryIO]:
+    """Write under the name `partial` and then rename, so that nobody ever sees part of the file."""
+    try:
+        with partial.open("xb") as file:
+            yield file
+        with guard(target):
+            partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def replacing(path: str | os.PathLike[str], guard: Guard = contextlib.nullcontext) -> Iterator[BinaryIO]:
+    """A user's file that takes the place of `path`, and its permissions, once it is whole.
 
     `guard` may refuse. It is asked before the work, and again around the renaming.
     """
@@ -38,18 +49,13 @@ def replacing(
                 yield file
             return
         target = Path(os.path.realpath(target))
-        partial = _beside(target, f"{secrets.token_hex(4)}.partial")
-        try:
-            with partial.open("xb") as file:
-                with guard(target):
-                    _copy_permissions(target, partial)
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
+        partial = _beside(target, f"{os.urandom(4).hex()}.partial")
+        with whole_file(target, partial, guard) as file:
             with guard(target):
-                partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+                _copy_permissions(target, partial)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -58,24 +64,16 @@ def replacing(
 
 @contextlib.contextmanager
 def sole_writer(path: Path) -> Iterator[None]:
-    """Keep other runs off a file. Where the folder or the disk allows no lock, the work goes on without one."""
-    lock = FileLock(_beside(Path(os.path.realpath(path)), "lock"))
-    try:
-        if Path(lock.lock_file).parent.is_dir():  # The lock would make the folder.
-            lock.acquire(timeout=LOCKING_SECONDS)
-    except Timeout:
-        raise FileError(
-            f"Another run is writing {excerpt(path, 200)}. Wait for it, or choose another name."
-        ) from None
-    except (OSError, NotImplementedError):
-        pass
-    try:
+    """Keep other runs off a user's file."""
+    with contextlib.ExitStack() as stack:
+        try:
+            lock = _beside(Path(os.path.realpath(path)), "lock")
+            stack.enter_context(file_lock(lock, LOCKING_SECONDS, tidies=True))
+        except BusyError:
+            raise FileError(
+                f"Another run is writing {excerpt(path, 200)}. Wait for it, or choose another name."
+            ) from None
         yield
-    finally:
-        if lock.is_locked:
-            with contextlib.suppress(OSError):  # Windows refuses, and there the release removes it.
-                Path(lock.lock_file).unlink()
-            lock.release()
 
 
 def with_home(path: str | os.PathLike[str]) -> Path:
@@ -102,12 +100,3 @@ def _copy_permissions(source: Path, target: Path) -> None:
         with contextlib.suppress(OSError):
             os.chown(target, -1, source.stat().st_gid)
             os.chown(target, source.stat().st_uid, -1)
-
-
-def spreadsheet_safe(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula. An apostrophe keeps it text."""
-    return "'" + text if text.lstrip("'").startswith(("=", "+", "-", "@", "\t", "\r")) else text
-
-
-def without_guard(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and spreadsheet_safe(cell[1:]) == cell else cell

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import xxhash
 
 from fewest.groups.projection import Projection, working_bytes
-from fewest.puzzles.patterns.problem import FEW_SEQUENCES, Problem, Target
+from fewest.patterns.problem import FEW_SEQUENCES, Problem, Target
 
 LARGEST_TABLE = 4_000_000_000
 

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from fewest.groups.projection import Projection, working_bytes
 from fewest.model.table_sets import Heuristic, TableSource
 from fewest.model.traits import Trait
-from fewest.puzzles.patterns.databases import LARGEST_TABLE, Database, PatternDatabases
-from fewest.puzzles.patterns.problem import Problem, Target
+from fewest.patterns.databases import LARGEST_TABLE, Database, PatternDatabases
+from fewest.patterns.problem import Problem, Target
 
 if TYPE_CHECKING:
-    from fewest.puzzles.patterns.search import PatternKernel
+    from fewest.patterns.search import PatternKernel
 
 SMALL_TABLE = 100_000
 ALWAYS_EXACT = 25_000_000
@@ -20,7 +20,7 @@ class PatternTableSet(PatternDatabases):
     loading_cost = 0
 
     def load(self, source: TableSource, threads: int) -> "PatternKernel":
-        from fewest.puzzles.patterns.search import load_kernel
+        from fewest.patterns.search import load_kernel
 
         return load_kernel(self, source, threads)
 

@@ -14,10 +14,10 @@ from fewest.groups.projection import POINTS, join_rankings
 from fewest.model.arrays import END, Array, pad_paths, unpad_path
 from fewest.model.kernel import UNIT_SECONDS
 from fewest.model.table_sets import TableSource
-from fewest.puzzles.patterns.databases import Database, PatternDatabases
-from fewest.puzzles.patterns.kernel import PLACEMENT, PatternData, scratch_words
-from fewest.puzzles.patterns.lookups import Lookup, best_lookups, sampler_of
-from fewest.puzzles.patterns.problem import FEW_SEQUENCES, Problem, Target, automaton_of
+from fewest.patterns.databases import Database, PatternDatabases
+from fewest.patterns.kernel import PLACEMENT, PatternData, scratch_words
+from fewest.patterns.lookups import Lookup, best_lookups, sampler_of
+from fewest.patterns.problem import FEW_SEQUENCES, Problem, Target, automaton_of
 from fewest.tables.breadth_first import UNREACHED, BreadthFirst
 from fewest.tables.memory import allocate
 

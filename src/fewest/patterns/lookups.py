@@ -15,7 +15,7 @@ from fewest.compiled.policy import entry
 from fewest.groups.projection import POINTS, Projection, Ranking
 from fewest.groups.ranking import rank
 from fewest.model.arrays import Array
-from fewest.puzzles.patterns.problem import Target
+from fewest.patterns.problem import Target
 
 SAMPLES = 1000
 MOST_IMAGES = 48

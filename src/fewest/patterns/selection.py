@@ -19,9 +19,9 @@ from fewest.groups.pieces import Pieces
 from fewest.groups.projection import Projection, working_bytes
 from fewest.model.arrays import Array
 from fewest.model.space import Kind
-from fewest.puzzles.patterns.databases import LARGEST_TABLE
-from fewest.puzzles.patterns.lookups import sampler_of, tree_share
-from fewest.puzzles.patterns.problem import Target
+from fewest.patterns.databases import LARGEST_TABLE
+from fewest.patterns.lookups import sampler_of, tree_share
+from fewest.patterns.problem import Target
 from fewest.tables.breadth_first import BreadthFirst
 
 TRIAL_ENTRIES = 60_000

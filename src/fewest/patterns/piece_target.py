@@ -9,7 +9,7 @@ from fewest.groups.pieces import Pieces
 from fewest.groups.projection import Projection
 from fewest.groups.symmetries import find_symmetries
 from fewest.model.arrays import Array
-from fewest.puzzles.patterns.problem import Target
+from fewest.patterns.problem import Target
 
 
 class PieceTarget(Target):
@@ -50,6 +50,6 @@ class PieceTarget(Target):
         return self.pieces.slots_of(points)
 
     def patterns(self, growth: float, budget: int) -> Iterator[tuple[Projection, ...]]:
-        from fewest.puzzles.patterns.selection import choose_patterns  # It imports Numba.
+        from fewest.patterns.selection import choose_patterns  # It imports Numba.
 
         return choose_patterns(self.pieces, self, growth, budget)
