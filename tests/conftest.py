@@ -11,12 +11,12 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    """Keep away from the user's tables. This must precede the first import of compiled code."""
+    """Keep away from the user's tables. Set FEWEST_CODE_DIR to keep the compiled code from run to run."""
     if not hasattr(config, "workerinput"):  # The processes of pytest-xdist share their parent's.
         folder = tempfile.mkdtemp(prefix="fewest-tests-")
         os.environ["FEWEST_CACHE_DIR"] = folder
+        os.environ.setdefault("FEWEST_CODE_DIR", str(Path(folder, "compiled")))
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
-    import fewest.engine.ida.walk  # noqa: F401 - fixes the folder of compiled code for all tests
 
 
 @pytest.fixture
@@ -24,7 +24,6 @@ def empty_cache(tmp_path, monkeypatch):
     """A cache without tables. It shares the compiled code, so that subprocesses start quickly."""
     folder = tmp_path / "cache"
     folder.mkdir()
-    (folder / "compiled").symlink_to(Path(os.environ["FEWEST_CACHE_DIR"]) / "compiled")
     monkeypatch.setenv("FEWEST_CACHE_DIR", str(folder))
     return folder
 

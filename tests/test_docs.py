@@ -14,7 +14,7 @@ import pytest
 import fewest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 SOURCES = [path for path in sorted(Path(fewest.__file__).parent.rglob("*.py")) if ">>>" in path.read_text()]
 
 

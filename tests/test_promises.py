@@ -86,7 +86,7 @@ def test_results_are_kept_and_added_to(name, tmp_path):
         ("board-1", ["1 13 8 11/15 5 6 9/2 10 3 14/12 7 4 0"]),
         ("board-2", ["1 13 8 11/15 5 6 9/2 10 3 14/12 7 4 0"]),
         ("textbook-1", ["8 6 7/2 5 4/3 0 1", "--heuristic", "manhattan"]),
-        ("cube-1", ["R U F D L B R2 U2 F' D' L2 B R'", "--heuristic", "cosets:small"]),
+        ("cube-1", ["R U F D L B R2 U2 F' D' L2 B R'", "--heuristic", "h48:0"]),
         ("pancake-1", ["3 9 1 11 5 2 12 4 7 10 6 8", "--puzzle", "pancake:12"]),
     ],
 )
@@ -138,7 +138,7 @@ def test_a_checkpoint_in_another_order_of_faces(tmp_path):
         "ULFRBD",
         "--all",
         "--heuristic",
-        "cosets:small",
+        "h48:0",
     ]
     saved = json.loads((STORED / "face-order-1.checkpoint").read_text().splitlines()[1])
     shutil.copy(STORED / "face-order-1.checkpoint", tmp_path / "results.checkpoint")
@@ -203,3 +203,50 @@ def test_the_names_of_formats_fields_and_routes():
         route.path.removeprefix("/api/") for route in make_app(Limits(), "localhost").routes if route.path
     ]
     assert routes == ["position", "paint", "solve", "hint", "race", "deal", "cancel"]
+
+
+@pytest.mark.parametrize("ending", ["jsonl", "csv", "npz"])
+def test_results_with_their_time_limit_in_the_hash_resume_and_go_further(ending, tmp_path):
+    output = Path(shutil.copy(STORED / f"timed-1.{ending}", tmp_path))
+    (tmp_path / "in").write_text(
+        "1 2 3 4/5 6 7 8/9 10 11 12/13 14 0 15\n1 13 8 11/15 5 6 9/2 10 3 14/12 7 4 0\n"
+    )
+    command = [
+        "solve",
+        "--file",
+        tmp_path / "in",
+        "--heuristic",
+        "manhattan",
+        "--output",
+        output,
+        "--time-limit",
+    ]
+    with pytest.raises(fewest.FileError, match="once with that limit"):
+        run_json(*command, 600)
+    assert [run_json(*command, limit)[0] for limit in (0.002, 0.002, 600, 1)] == [3, 3, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("name", "positions", "options", "reason"),
+    [
+        ("rotations-1.jsonl", "U\nRw Lw'\n", ["--puzzle", "4x4x4", "--moves", "Rw,Lw,U"], "whole puzzle"),
+        ("rotations-1.npz", "U\nRw Lw'\n", ["--puzzle", "4x4x4", "--moves", "Rw,Lw,U"], "whole puzzle"),
+        ("tips-1.jsonl", "R U\nR u\n", ["--puzzle", "pyraminx"], "tips"),
+        (
+            "cosets-1.jsonl",
+            "scramble,metric\nR U F,\nL D,qtm\n",
+            ["--heuristic", "h48:0"],
+            "metric half-turn",
+        ),
+    ],
+)
+def test_rows_of_the_second_release_are_kept_where_they_are_right(name, positions, options, reason, tmp_path):
+    output, stored = Path(shutil.copy(STORED / name, tmp_path)), (STORED / name).read_bytes()
+    (tmp_path / "in").write_text(positions)
+    command = ["solve", "--file", tmp_path / "in", *options, "--memory", "360MB", "--output", output]
+    with pytest.raises(fewest.FileError, match=f"(Row 2 .* is wrong|has wrong rows).* {reason}"):
+        run_json(*command)
+    assert output.read_bytes() == stored
+    if name.endswith("jsonl"):
+        output.write_bytes(right := stored.splitlines(keepends=True)[0])
+        assert (run_json(*command)[0], output.read_bytes().startswith(right)) == (0, True)

@@ -35,16 +35,17 @@ def test_board_cases(reference_data, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:.*Slack is passed over")
-def test_file_cases(reference_data, tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["files.jsonl", "misread.jsonl"])
+def test_file_cases(name, reference_data, tmp_path, monkeypatch):
     monkeypatch.chdir(reference_data.parent / "cases")
-    for case in cases(reference_data, "files.jsonl"):
+    for case in cases(reference_data, name):
         (tmp_path / "given").write_text(case["text"])
         _, rows = run_json("solve", "--file", tmp_path / "given", *case["args"])
         if [(row["status"], row["length"]) for row in rows] != [
             ("optimal", each) for each in case["lengths"]
         ]:
             assert case.get("or_mentions", case["name"]) in rows[0]["message"], case
-            assert [row["status"] for row in rows] == ["invalid"], case
+            assert {row["status"] for row in rows} == {"invalid"}, case
 
 
 def test_cube_cases(reference_data, tmp_path):

@@ -95,7 +95,7 @@ def test_random_definitions(seed):
 def test_cubes_in_any_order_of_faces(seed):
     choose = random.Random(seed)
     order, goal = "".join(choose.sample("URFDLB", 6)), choose.choice([None, "R U2"])
-    solver = fewest.Solver("3x3x3", face_order=order, goal=goal, heuristic="cosets:small")
+    solver = fewest.Solver("3x3x3", face_order=order, goal=goal, heuristic="h48:0")
     rows = solver.generate(3, distance=3, seed=seed)
     assert_round_trip(solver, rows, 3)
     assert fewest.Solver("3x3x3", face_order=order, goal=rows[0]).solve(rows[0]).length == 0

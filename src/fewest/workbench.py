@@ -11,12 +11,13 @@ from fewest.jobs.iterations import IterationCount, IterationCounter
 from fewest.jobs.layouts import Layout
 from fewest.jobs.optimal_moves import label
 from fewest.jobs.score import Score, score
-from fewest.jobs.walks import random_walks, step
 from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.errors import OptionError, PositionError, excerpt
 from fewest.model.limits import Limits, whole_number
 from fewest.model.progress import Finished, report
 from fewest.model.puzzle import Puzzle
+from fewest.model.walks import random_walks, step
+from fewest.puzzles.links import read_link
 from fewest.puzzles.rows import one_by_one, or_as_text, parse_rows
 from fewest.render.progress import Progress, showing
 from fewest.solving.options import HeuristicChoice, SearchOptions
@@ -61,7 +62,7 @@ class Workbench:
         """
         children, legal = self._puzzle.rules.children(self._rows(positions))
         return self._puzzle.notation.export(children.reshape(-1, children.shape[2])).reshape(
-            children.shape
+            *legal.shape, len(self.goal)
         ), legal
 
     def step(self, positions: Any, actions: Any) -> Array:
@@ -363,7 +364,10 @@ class Workbench:
         return IterationCounter(self._searcher)
 
     def _parse(self, position: object) -> Position:
-        return or_as_text(self._puzzle.notation.parse, position)
+        link = read_link(position)
+        if link and link.puzzle != self._puzzle.rules.name:
+            raise PositionError(f"The link is for the puzzle {excerpt(link.puzzle)}. Make a Solver for that.")
+        return or_as_text(self._puzzle.notation.parse, link.scramble if link else position)
 
     def _rows(self, positions: Any) -> Array:
         many = one_by_one(positions)

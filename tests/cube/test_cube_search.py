@@ -7,7 +7,6 @@ import pytest
 from command import run_json
 
 import fewest
-from fewest.puzzles.catalog import PuzzleChoice
 from fewest.puzzles.cube.facelets import symmetries
 from fewest.puzzles.cube.state_text import by_centres, read_cube, write_cube
 from fewest.tables.files import write_table
@@ -168,23 +167,6 @@ def test_a_time_limit_gives_a_short_solution_and_a_bound(metric):
 def test_a_short_scramble_waits_for_no_large_table(empty_cache):
     assert fewest.solve(" ".join(plain.scramble(10, 0))).heuristic == "h48:0"
     assert sum(path.stat().st_size for path in empty_cache.glob("tables/*.table")) < 50_000_000
-
-
-@pytest.mark.parametrize(
-    ("name", "old_bytes", "tier"),
-    [
-        ("small", 49_719_310, 0),
-        ("medium", 515_000_000, 4),
-        ("large", 1_450_000_000, 5),
-        ("huge", 7_760_000_000, 8),
-    ],
-)
-def test_an_older_name_means_the_largest_tier_that_fits_where_its_table_did(name, old_bytes, tier):
-    solvers = PuzzleChoice("3x3x3").named().solvers
-    (named,), fitting = (
-        solvers.heuristic(each, True).table_sets(old_bytes) for each in (f"cosets:{name}", "cosets")
-    )
-    assert (named, named.tier.size) == (fitting[-1], tier)
 
 
 def test_an_older_table_is_still_looked_after(empty_cache):

@@ -316,7 +316,7 @@ def test_a_fault_elsewhere_does_not_bar_a_step():
     ("options", "words"),
     [
         ({"goal": "cross:Q"}, "Choose from D, U, F, B, R, L, any"),
-        ({"goal": "crosss"}, "The steps are cross, xcross"),
+        ({"goal": "crosss"}, "Nearest to it: cross, xcross"),
         ({"goal": "U" * 10 + "?" * 44}, "No way of putting the pieces together"),
         ({"goal": "Q" + "?" * 53}, "The colour Q is on no centre"),
         ({"goal": "?" * 53}, "has 53"),

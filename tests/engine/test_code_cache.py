@@ -3,10 +3,18 @@ import time
 from importlib import import_module
 from pathlib import Path
 
+import numba
 import pytest
 from command import run
+from numba.core.caching import FunctionCache
 
 from fewest.compiled import code_cache, policy
+from fewest.compiled.constants import constants_digest
+from fewest.engine.ida import walk
+from fewest.patterns import kernel as pattern_kernel
+from fewest.patterns.kernel import PatternData
+from fewest.puzzles.tiles.additive import kernel as additive_kernel
+from fewest.system import release
 
 
 @pytest.fixture
@@ -18,8 +26,8 @@ def compile_under(tmp_path, monkeypatch):
     monkeypatch.setattr(code_cache, "code_folder", code_cache.code_folder.__wrapped__)
 
     def compile_under(digest, cache):
-        monkeypatch.setenv("FEWEST_CACHE_DIR", str(cache))
-        monkeypatch.setattr(code_cache, "source_digest", lambda: digest)
+        monkeypatch.setenv("FEWEST_CODE_DIR", str(cache / "compiled"))
+        monkeypatch.setattr(code_cache, "compiled_digest", lambda: digest)
         double = policy.entry(import_module("doubling").double)
         assert double(21) == 42
         assert Path(double.stats.cache_path).is_relative_to(cache)
@@ -55,3 +63,47 @@ def test_switching_the_compiler_off_is_explained():
         True,
         False,
     )
+
+
+def test_a_constant_from_another_file_is_part_of_the_key(monkeypatch):
+    def key():
+        return constants_digest(walk.estimate.py_func, signature)
+
+    signature = (numba.typeof(PatternData(*[0] * len(PatternData._fields))),)
+    before = key()
+    monkeypatch.setattr(additive_kernel, "PLACEMENTS", 99)
+    assert key() == before
+    monkeypatch.setattr(pattern_kernel, "NO_SOLUTION", 99)
+    assert key() != before
+
+
+def test_only_files_with_compiled_code_name_the_folder(tmp_path, monkeypatch):
+    def digests(parser, kernel):
+        (tmp_path / "parser.py").write_bytes(parser)
+        (tmp_path / "kernel.py").write_bytes(b"from fewest.compiled.policy import entry" + kernel)
+        return release.source_digest.__wrapped__(b"from fewest.compiled"), release.source_digest.__wrapped__()
+
+    monkeypatch.setattr(release, "__file__", tmp_path / "system" / "release.py")
+    first, parser, kernel, windows = (
+        digests(*each) for each in ((b"a\n", b"\n"), (b"b\n", b"\n"), (b"a\n", b"\n\n"), (b"a\r\n", b"\r\n"))
+    )
+    assert (parser[0] == first[0], parser[1] == first[1], kernel[0] == first[0], windows == first) == (
+        True,
+        False,
+        False,
+        True,
+    )
+
+
+def test_a_damaged_file_of_code_costs_only_a_compilation(compile_under, tmp_path):
+    compile_under("any", tmp_path)
+    for path in tmp_path.rglob("*.nb?"):
+        path.write_bytes(b"damaged")
+    assert [compile_under("any", tmp_path) for _ in range(2)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "name", ["_impl_class", "_index_key", "_load_overload", "load_overload", "save_overload"]
+)
+def test_numba_still_has_what_is_extended(name):
+    assert hasattr(FunctionCache, name)

@@ -53,7 +53,7 @@ FILES = [
     (
         "cstimer",
         cstimer(("pyrso", "U L' r"), ("mgmp", "R++ D--\n U'"), ("r3ni", "1) R U' F2\n2) B2 L")),
-        [("pyraminx", "U L'"), ("megaminx", "R++ D-- U'"), *CUBES],
+        [("pyraminx", "U L' r"), ("megaminx", "R++ D-- U'"), *CUBES],
     ),
     (
         "cstimer-list",
@@ -111,7 +111,7 @@ FILES = [
     ("grids", f"Start\n{A}Goal\n{B}Start\n{B}Goal\n{GOAL}", [("3x3", A, B), ("3x3", B, GOAL)]),
     ("grids", "start: 413705826\ngoal = [0,1,2,3,4,5,6,7,8]", [("3x3", A, GOAL)]),
     ("json", json.dumps({"start": A, "goal": list(range(9))}, indent=1), [("3x3", A, GOAL)]),
-    ("csv", "id,board,goal\n1,413705826,012345678\n2,123456078,12\n", [("3x3", A, GOAL), ("3x3", B)]),
+    ("csv", "id,board,goal\n1,413705826,012345678\n2,123456078,\n", [("3x3", A, GOAL), ("3x3", B)]),
     ("csv", 'initial_state_id,initial_state\n0,"4,1,3,7,0,5,8,2,6"\n', BOARDS[:1]),
     (
         "columns",
@@ -179,9 +179,9 @@ def test_stickers_are_never_taken_for_a_scramble(tmp_path):
     assert read(tmp_path, "R U F L D B " * 4) == meant((CUBE, "(R U F L D B)4"))
 
 
-def test_an_untitled_goal_gets_a_warning(tmp_path):
-    with pytest.warns(UserWarning, match="write Goal"):
-        assert len(read(tmp_path, f"{A}\n{GOAL}")) == 2
+def test_an_untitled_goal_is_not_guessed(tmp_path):
+    assert "Write Goal" in read(tmp_path, f"{A}\n{GOAL}")[0]
+    assert len(read(tmp_path, f"{A}\n{GOAL}", form="grids")) == 2
 
 
 @pytest.mark.parametrize("ending", ["jsonl", "csv", "npz"])

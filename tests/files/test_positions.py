@@ -141,11 +141,6 @@ def test_the_index_of_a_data_frame_is_the_id(content, tmp_path):
     assert read(tmp_path, content) == [("0", ONE), ("5", TWO)]
 
 
-def test_a_first_line_that_may_be_a_header_is_kept_with_a_warning(tmp_path):
-    with pytest.warns(UserWarning, match="header=False"):
-        assert read(tmp_path, "0,1,2,3,4,5,6,7,8\n4,1,3,7,0,5,8,2,6") == [("1", tuple(range(9))), ("2", ONE)]
-
-
 @pytest.mark.parametrize(
     "content",
     [

@@ -10,6 +10,7 @@ from command import run, run_json
 import fewest
 from fewest.files.positions import read_positions
 from fewest.jobs import generate
+from fewest.jobs.batch import parse_records
 from fewest.puzzles.catalog import PuzzleChoice
 
 
@@ -101,7 +102,7 @@ def test_the_json_rows():
 def test_an_archive_keeps_the_shape_of_its_boards(tmp_path):
     run_json("generate", "--puzzle", "2x8", "--seed", 1, "--count", 3, "--output", tmp_path / "boards.npz")
     records = read_positions(str(tmp_path / "boards.npz"), None, PuzzleChoice())
-    assert [np.shape(record.position) for record in records] == [(2, 8)] * 3
+    assert [row.puzzle.rules.name for row in parse_records(records, PuzzleChoice())] == ["2x8"] * 3
 
 
 @pytest.mark.parametrize("name", ["results.csv", "results.jsonl"])
@@ -114,20 +115,20 @@ def test_results_are_not_overwritten(name, tmp_path):
 
 
 def test_a_run_that_finds_nothing_leaves_an_older_file(tmp_path):
-    (path := tmp_path / "boards.txt").write_text("older")
+    (path := tmp_path / "boards.txt").write_text("1 2/0 3")
     limited = ["--distance", 78, "--time-limit", 0.01, "--memory", "100MB"]
     assert run_json("generate", "--puzzle", "4x4", *limited, "--output", path) == (3, [])
-    assert path.read_text() == "older"
+    assert path.read_text() == "1 2/0 3"
 
 
 def test_a_walker_that_overshoots_for_good_starts_again():
-    solver = fewest.Solver("3x3x3", heuristic="cosets:small")
+    solver = fewest.Solver("3x3x3", heuristic="h48:0")
     assert solver.distances(solver.generate(6, distance=8, seed=2)).tolist() == [8] * 6
 
 
 def test_a_time_limit_is_not_blamed_on_a_lack_of_positions():
     with pytest.raises(TimeoutError, match=r"before the time limit\. Raise"):
-        fewest.Solver("3x3x3", heuristic="cosets:small").generate(distance=19, time_limit=0.01)
+        fewest.Solver("3x3x3", heuristic="h48:0").generate(distance=19, time_limit=0.01)
 
 
 def test_many_walkers_do_not_each_get_the_whole_limit():

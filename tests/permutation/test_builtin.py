@@ -96,7 +96,7 @@ def test_options():
     assert fewest.solve("U", puzzle="2x2x2", goal="? ? ? ? 5 6 7 8").length == 0
     assert fewest.solve("D", puzzle="2x2x2", goal="1 2 3 4 ? ? ? ?").length == 0
     assert fewest.solve("R U L", puzzle="2x2x2", goal="R U").moves == ["L'"]
-    assert fewest.solve("U L' u b'", puzzle="pyraminx").moves == ["L", "U'"]
+    assert fewest.solve("U L' u b'", puzzle="pyraminx").moves == ["L", "U'", "u'", "b"]
     assert fewest.solve("2 0 1", puzzle="pancake:3").position == "3 1 2"
     assert fewest.solve("X L L", puzzle="topspin:8,4", algorithm="astar").moves == ["R", "R", "X"]
 

@@ -1,6 +1,5 @@
 import itertools
 import json
-import warnings
 
 import plain_cube
 import pytest
@@ -90,28 +89,6 @@ def as_gap(moves):
 def test_a_rotation_may_scramble_and_never_solves(write, name, length, tmp_path):
     (tmp_path / "puzzle").write_text(write(SWAPS | {name: REVERSAL}))
     assert fewest.Solver(tmp_path / "puzzle").distances(["4 3 2 1", name]).tolist() == [length] * 2
-
-
-@pytest.mark.parametrize(
-    ("position", "goal", "warns"),
-    [
-        ("0 1 2 3", "? 1 2 3", True),
-        ([0, 1, 2, 3], [None, 1, 2, 3], True),
-        ("1 2 3 4", "3 2 1 0", True),
-        ("1 2 3 4", "? 1 2 3", False),
-        ("0 1 2 3", "3 2 1 0", False),
-        ("0 1 2 3", None, False),
-        ([0, 1, 2, 3], "2 1 3 4", False),
-        ("a b", "3 2 1 0", False),
-        ("0 1 2 3", "a b", False),
-    ],
-)
-def test_a_position_and_a_goal_that_are_counted_differently(position, goal, warns):
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        solution = fewest.solve(position, puzzle=fewest.define([1, 2, 3, 4], SWAPS), goal=goal)
-    assert any("counted differently" in str(each.message) for each in caught) == warns
-    assert goal != "? 1 2 3" or solution.length == 3
 
 
 def test_an_orbit_may_be_named_by_a_number():

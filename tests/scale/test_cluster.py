@@ -128,7 +128,7 @@ def test_a_worker_of_another_release_is_named(client):
     address = min(client.nthreads())
 
     def pass_for_another_release():
-        from fewest.model import release
+        from fewest.system import release
 
         release.kept, release.source_digest = release.source_digest, lambda: "another"
 
@@ -139,7 +139,7 @@ def test_a_worker_of_another_release_is_named(client):
     finally:
         client.run(
             exec,
-            "from fewest.model import release; release.source_digest = release.kept",
+            "from fewest.system import release; release.source_digest = release.kept",
             {},
             workers=[address],
         )

@@ -4,6 +4,7 @@ import resource
 import subprocess
 import time
 
+import numpy as np
 import plain
 import pytest
 from command import FEWEST, rows_of, run, run_json
@@ -48,7 +49,6 @@ def test_a_file_cut_anywhere_is_finished(name, boards, tmp_path):
     [
         ["--goal", "snail"],
         ["--all"],
-        ["--time-limit", 5],
         ["--heuristic", "manhattan"],
         "input",
         "shorter",
@@ -157,3 +157,70 @@ def test_a_checkpoint_is_saved_as_time_passes_and_is_never_trusted_blindly(tmp_p
 def test_an_ending_that_promises_another_format_is_refused(tmp_path):
     result = run("solve", "1 2 3/4 0 6/7 5 8", "--output", tmp_path / "results.npy")
     assert (result.returncode, ".jsonl" in result.stderr, list(tmp_path.iterdir())) == (2, True, [])
+
+
+EASY, HARD = "1 2 3 4/5 6 7 8/9 10 11 12/13 14 0 15", "1 13 8 11/15 5 6 9/2 10 3 14/12 7 4 0"
+
+
+def statuses(path):
+    return (
+        np.load(path)["statuses"].tolist() if path.suffix == ".npz" else [row[2] for row in essentials(path)]
+    )
+
+
+@pytest.mark.parametrize("name", ["results.jsonl", "results.csv", "labels.npz"])
+def test_a_higher_limit_takes_up_just_the_unproven_rows(name, tmp_path, monkeypatch):
+    output, written = tmp_path / name, []
+    (tmp_path / "in").write_text(f"{HARD}\n{EASY}\n{HARD}\n")
+    command = [
+        "solve",
+        "--file",
+        tmp_path / "in",
+        "--output",
+        output,
+        "--heuristic",
+        "linear-conflict",
+        "--time-limit",
+    ]
+    assert (run_json(*command, 0.002)[0], statuses(output)) == (3, ["unknown", "optimal", "unknown"])
+    before = output.read_bytes()
+    assert [(run_json(*command, limit)[0], output.read_bytes()) for limit in (0.002, 0.001)] == [
+        (3, before)
+    ] * 2
+
+    def stop_after_one(_, done):
+        written.append(done)
+        if len(written) == 1:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr("fewest.jobs.results.labels.JUDGING_SECONDS", -1)
+    monkeypatch.setattr(Terminal, "count", stop_after_one)
+    (tmp_path / "in").write_text(f"{HARD}\n{EASY}\n{HARD}\n{EASY}\n")
+    assert run_json(*command, 600)[0] == 130
+    assert statuses(output) == ["optimal", "optimal", "unknown"]
+    assert (run_json(*command, 600)[0], statuses(output), written) == (0, ["optimal"] * 4, [2, 3, 4])
+    assert name.endswith("npz") or before.splitlines()[-2] in output.read_bytes().splitlines()
+
+
+def test_more_memory_takes_up_a_row_that_ran_out_of_it(tmp_path):
+    command = [
+        "solve",
+        "8 6 7/2 5 4/3 0 1",
+        "--algorithm",
+        "breadth-first",
+        "--output",
+        tmp_path / "out",
+        "--memory",
+    ]
+    assert [run_json(*command, size)[0] for size in ("2MB", "2MB", "1GB")] == [3, 3, 0]
+    assert essentials(tmp_path / "out")[0][2:] == ("optimal", 31)
+
+
+def test_a_failure_while_a_row_is_replaced_leaves_the_file_whole(tmp_path, monkeypatch):
+    command = ["solve", HARD, "--heuristic", "linear-conflict", "--output", tmp_path / "out", "--time-limit"]
+    run_json(*command, 0.002)
+    before = (tmp_path / "out").read_bytes()
+    monkeypatch.setattr("os.fsync", lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        run_json(*command, 600)
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [before]

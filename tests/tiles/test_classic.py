@@ -172,8 +172,11 @@ def test_upper_bounds_spare_nodes():
 @pytest.mark.parametrize(
     ("algorithm", "heuristic", "status"),
     [
-        *((name, None, "optimal") for name in ("bfs", "iterative-deepening", "dijkstra", "A*", "idastar")),
-        *((name, None, "bounded") for name in ("depth-first:14", "greedy", "weighted-astar:1", "subgoals")),
+        *(
+            (name, None, "optimal")
+            for name in ("bfs", "iterative-deepening", "dijkstra", "A*", "weighted-astar:1", "idastar")
+        ),
+        *((name, None, "bounded") for name in ("depth-first:14", "greedy", "weighted-astar:3", "subgoals")),
         *(("astar", name, "optimal") for name in ("additive", "fringe", "one-tile")),
         *((name, "weighted:0,1,0", "bounded") for name in ("astar", "idastar")),
         ("idastar", "reversed-pairs", "bounded"),

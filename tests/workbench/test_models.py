@@ -135,7 +135,7 @@ def test_scores():
         for board, distance in DISTANCES.items()
     ]
     assert blind.greedy_optimal == pytest.approx(np.mean(chances))
-    assert len(str(blind).splitlines()) == len(blind.by_distance) + 2
+    assert len(str(blind).splitlines()) == len(blind.by_distance) + 3
 
 
 def test_the_example_learns():

@@ -6,6 +6,7 @@ import io
 import json as json_module
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -15,19 +16,19 @@ import typer
 from fewest.cli import options
 from fewest.cli.terminal import EXIT_CODES, INTERRUPTED, Terminal, tell
 from fewest.files.cells import spreadsheet_safe
+from fewest.files.preamble import write_preamble
 from fewest.jobs.climbers import TimeRanOutError
 from fewest.jobs.generate import as_one_array, generate_rows, scrambler_of
-from fewest.jobs.results.lines import sparing_results
+from fewest.jobs.results.replacing import only_over_positions
 from fewest.model.arrays import Array, Position
 from fewest.model.errors import OptionError, excerpt
-from fewest.model.puzzle import Puzzle
 from fewest.model.solution import Status
 from fewest.model.traits import Trait
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.solving.options import SearchOptions
 from fewest.solving.searcher import Searcher
 from fewest.system.limits import read_limits
-from fewest.system.writing import replacing
+from fewest.system.writing import replacing, sole_writer
 
 Scrambler = Callable[[Position], str]
 Part = tuple[int | None, Array]
@@ -70,6 +71,7 @@ def generate(
     output: Annotated[
         str | None, typer.Option(metavar="FILE", help="Write here, and not to standard output.")
     ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a file that holds something else.")] = False,
     time_limit: Annotated[
         float | None,
         typer.Option(metavar="SECONDS", help="Give up if one more position takes longer. The default is 60."),
@@ -81,10 +83,9 @@ def generate(
     json: options.Json = False,
 ) -> None:
     """Make random solvable positions, or positions at a proven distance."""
-    chosen, limits = (
-        PuzzleChoice(puzzle, goal, metric, moves).named(),
-        read_limits(time_limit, memory, threads, device, scheduler),
-    )
+    choice = PuzzleChoice(puzzle, goal, metric, moves)
+    chosen, limits = choice.named(), read_limits(time_limit, memory, threads, device, scheduler)
+    guard = sole_writer if force else partial(only_over_positions, choice)
     form = _read_form(form, output, json)
     code = done = 0
 
@@ -105,7 +106,7 @@ def generate(
     with Terminal() as terminal:
         searcher = Searcher(chosen, SearchOptions(), limits)
         scrambler = _scrambler(searcher, form)
-        with replacing(output, sparing_results) if output is not None else contextlib.nullcontext() as file:
+        with replacing(output, guard) if output is not None else contextlib.nullcontext() as file:
             parts = until_stopped(generate_rows(searcher, count, _read_distance(distance), seed, limits))
             if file and form == "npz":
                 listed = list(parts)
@@ -115,7 +116,7 @@ def generate(
                 if scrambler:
                     more["scrambles"] = np.array([scrambler(tuple(row)) for row in rows.tolist()], str)
                 np.savez_compressed(file, positions=rows, **chosen.settings, **more)  # type: ignore[arg-type]
-            for lines in _lines(chosen, parts, distance is not None, form, scrambler):
+            for lines in _lines(choice, parts, distance is not None, form, scrambler):
                 if file:
                     file.write("".join(line + "\n" for line in lines).encode())
                 elif lines:
@@ -157,10 +158,12 @@ def _scrambler(searcher: Searcher, form: str) -> Scrambler | None:
 
 
 def _lines(
-    puzzle: Puzzle, parts: Iterable[Part], has_lengths: bool, form: str, scrambler: Scrambler | None
+    choice: PuzzleChoice, parts: Iterable[Part], has_lengths: bool, form: str, scrambler: Scrambler | None
 ) -> Iterator[list[str]]:
+    puzzle, unusual = choice.named(), choice.unusual_settings()
+    preamble = [write_preamble(unusual)] * bool(unusual)
     writers = {"position": puzzle.notation.format} | ({"scramble": scrambler} if scrambler else {})
-    settings = [spreadsheet_safe(each.replace("\n", "\\n")) for each in puzzle.settings.values()]
+    settings = list(map(spreadsheet_safe, puzzle.settings.values()))
     if form == "csv":
         yield [",".join([*writers, *["length"] * has_lengths, *puzzle.settings])]
     for distance, rows in parts:
@@ -175,4 +178,5 @@ def _lines(
             )
             yield text.getvalue().splitlines()
         else:
-            yield [each.get("scramble", each["position"]) for each in written]
+            yield preamble + [each.get("scramble", each["position"]) for each in written]
+            preamble = []

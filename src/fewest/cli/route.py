@@ -15,7 +15,12 @@ from fewest.routes.route import Route, read_algorithm
 
 
 def route(
-    file: Annotated[str, typer.Argument(metavar="MAP", help="A Moving AI .map or a DIMACS .gr file.")],
+    file: Annotated[
+        str,
+        typer.Argument(
+            metavar="MAP", help="A Moving AI .map, a DIMACS .gr, a grid of 0 and 1, or a CSV of edges."
+        ),
+    ],
     scenario: Annotated[
         str | None, typer.Option(metavar="FILE", help="Many routes: a .scen or .p2p file.")
     ] = None,
@@ -26,6 +31,10 @@ def route(
     algorithm: Annotated[str, typer.Option(metavar="A", help="astar or dijkstra.")] = "astar",
     coordinates: Annotated[
         str | None, typer.Option(metavar="FILE", help="A graph's .co file, if not beside it.")
+    ] = None,
+    directed: Annotated[
+        bool | None,
+        typer.Option("--directed/--no-directed", help="Whether the edges of a CSV go one way only."),
     ] = None,
     picture: Annotated[
         str | None, typer.Option(metavar="FILE", help="Draw the route and what was explored.")
@@ -40,7 +49,7 @@ def route(
             raise OptionError("A picture shows one route. Give --from and --to in place of --scenario.")
         check_picture(picture)
     read_algorithm(algorithm)
-    chart = load_map(file, coordinates)
+    chart = load_map(file, coordinates, directed=directed)
     codes, warned = [], set[str]()
     with Terminal() as terminal:
 

@@ -91,11 +91,8 @@ def solve(
         )
     rows, statuses = itertools.chain(first, rows), set[Status]()
     searcher_for = partial(SearcherCache().get, options=search, limits=limits)
-    results: Labels | Results | None = None
-    if output is not None and output.lower().endswith(".npz"):
-        results = Labels(output, searcher_for, search, limits, query)
-    elif output is not None:
-        results = Results(output, choice, search, limits, query)
+    kind = Labels if output and output.lower().endswith(".npz") else Results
+    results = None if output is None else kind(output, choice, searcher_for, search, limits, query)
     with Terminal() as terminal, results or contextlib.nullcontext():
         if results:
             rows, statuses = results.unfinished(rows), results.statuses

@@ -57,7 +57,7 @@ def build(
 
 @app.command(cls=parsing.Command)
 def verify(names: Names = None, json: options.Json = False) -> None:
-    """Check the stored tables against their checksums. Exits with 1 if one is damaged."""
+    """Check the stored tables against their checksums and the rules. Exits with 1 if one is damaged."""
     with Terminal() as terminal:
         _show(verify_tables(names or []), json, terminal)
 

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import Self
 
 from fewest.model.drawing import INK, Drawing
+from fewest.model.errors import printable
 from fewest.model.progress import Event, Finished, reporting_to
 from fewest.model.solution import Status
 from fewest.render.progress import ProgressBar
@@ -21,13 +22,6 @@ EXIT_CODES = {
     Status.INVALID: 2,
     Status.UNKNOWN: 3,
 }
-
-
-def printable(text: str) -> str:
-    """Spell out control characters, so that a user's text cannot steer the terminal."""
-    if text.isprintable():
-        return text
-    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
 
 
 def tell(message: str) -> None:

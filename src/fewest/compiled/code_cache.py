@@ -1,6 +1,10 @@
 """Keeps machine code on disk, in the cache folder and nowhere else.
 
-Numba's own cache misses a change to a callee in another file, so each state of the source has its own folder.
+Numba's own cache misses a change to a callee in another file, so each state of the files that hold compiled code has
+its own folder, and the constants that a function reads are part of its key. No other file costs a compilation.
+
+Numba's public hook, NUMBA_CACHE_LOCATOR_CLASSES, would redirect every other library's code too, and cannot add to a
+key. So this extends its private classes. pyproject.toml bounds its version, and test_code_cache.py checks each.
 """
 
 import contextlib
@@ -18,7 +22,8 @@ import xxhash
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.runtime import rtsys
 
-from fewest.system.folders import cache_folder
+from fewest.compiled.constants import constants_digest
+from fewest.system.folders import compiled_folder
 from fewest.system.locks import BusyError, file_lock
 from fewest.system.release import source_digest
 
@@ -26,10 +31,14 @@ MOST_OTHER_FOLDERS, UNUSED_SECONDS = 4, 7 * 86400
 """Several installations may share a cache, so the code that others have used lately is kept."""
 
 
+def compiled_digest() -> str:
+    return source_digest(mentioning=b"from fewest.compiled")
+
+
 @functools.cache
 def code_folder() -> Path:
-    settings = f"{source_digest()} {numba.__version__} {bool(numba.config.BOUNDSCHECK)}"
-    folder = cache_folder() / "compiled" / xxhash.xxh3_64_hexdigest(settings.encode())
+    settings = f"{compiled_digest()} {numba.__version__} {bool(numba.config.BOUNDSCHECK)}"
+    folder = compiled_folder() / xxhash.xxh3_64_hexdigest(settings.encode())
     with contextlib.suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
         os.utime(folder)  # Marks it as in use.
@@ -63,7 +72,7 @@ class _Locator:
         return str(self._folder)
 
     def get_source_stamp(self) -> str:
-        return source_digest()
+        return compiled_digest()
 
     def get_disambiguator(self) -> str:
         return str(self._line)
@@ -80,7 +89,11 @@ class CodeCache(FunctionCache):  # type: ignore[misc]
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         # NUMBA_CACHE_LOCATOR_CLASSES can force a folder on us that all states of the source share.
-        return super()._index_key(signature, codegen), code_folder().name
+        return (
+            super()._index_key(signature, codegen),
+            code_folder().name,
+            constants_digest(self._py_func, signature),
+        )
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

@@ -12,6 +12,7 @@ import numba
 from numba.extending import overload
 
 from fewest.compiled.code_cache import CodeCache
+from fewest.compiled.constants import BODIES
 from fewest.model.errors import OptionError
 
 if numba.config.DISABLE_JIT:
@@ -53,6 +54,7 @@ def implements(hook: Callable[..., Any], kind: type) -> Callable[[Function], Fun
         def choose(first: Any, *_others: Any) -> Function | None:
             return function if getattr(first, "instance_class", None) is kind else None
 
+        BODIES[hook][kind] = function
         overload(hook, jit_options={**_INTERNAL, "forceinline": True}, strict=False)(choose)
         return function
 

@@ -1,6 +1,8 @@
 """The puzzles that competitions and timers mean by their codes."""
 
+import html
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from fewest.files.records import Record
@@ -15,6 +17,8 @@ _PUZZLES = {
     "megaminx": "minx|mega(minx)?|mgm(p|so|pll|ll|s2l)|minx2g|mlsll",
     "pyraminx": "pyra(m|minx)?|pyr(so|o|m|l4e|4c|nb)",
     "skewb": "skewb|skb(so|o|nb)?",
+    "4x4": "15p(rm?p|m)?",
+    "3x3": "8prm?p",
 }
 _PRACTICE = {
     "3x3x3": "edges corners pll oll lsll2 ll zbll coll cll ell 2gll zzll zbls eols wvls vls f2l eoline eocross easyc "
@@ -47,8 +51,24 @@ def event_records(place: str, event: str, scramble: object, name: str | None = N
     settings = {"puzzle": puzzle} if (puzzle := puzzle_of(event)) else {"event": excerpt(event)}
     cubes = [scramble]
     if isinstance(scramble, str):
-        lines = [line.strip() for line in re.split(r"[|\n]|\\n", scramble) if line.strip()]
+        usual = _in_usual_notation(event.strip().lower(), scramble)
+        lines = [line.strip() for line in re.split(r"[|\n]|\\n", usual) if line.strip()]
         is_many = event.strip().lower() in _MANY_CUBES and lines
         cubes = [re.sub(r"^[0-9]+\) ", "", line) for line in lines] if is_many else [" ".join(lines)]
     for number, cube in enumerate(cubes, 1):
         yield Record(place, cube, f"{name}.{number}" if name and len(cubes) > 1 else name, settings=settings)
+
+
+def _in_usual_notation(code: str, scramble: str) -> str:
+    """csTimer may count the layers of a wide move before its face or after it, and may name the blank's moves."""
+    if code in ("666p", "777p"):
+        return re.sub(r"(?<![A-Z'])([23][URFDLB])(?!w)", r"\1w", scramble)
+    if code in ("666s", "777s"):
+        return re.sub(
+            r"([URFDLB])([\u00b2\u00b3])",
+            lambda move: f"{unicodedata.digit(move[2])}{move[1]}w",
+            html.unescape(scramble),
+        )
+    return (
+        scramble.translate(str.maketrans("ULRD", "DRLU")) if code in ("15pm", "15prmp", "8prmp") else scramble
+    )

@@ -2,18 +2,19 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from fewest.files.events import event_records, is_event
-from fewest.files.records import Recogniser, Record
+from fewest.files.records import Record
 from fewest.model.errors import FileError, excerpt
 from fewest.model.puzzle import SETTINGS
 
 POSITION_COLUMNS = ("position", "board", "facelets", "scramble")
-_STARTS = {"initial_state": "initial_state", "start": "goal"}
+_FALLBACKS = {"initial_state": "initial_state", "start": "goal", "algorithm": "algorithm", "alg": "alg"}
 """Where none of those is there, each of these holds the positions, if the other stands beside it."""
-
 _IDS = ("id", "initial_state_id")
+_MOVES = ("scramble", "algorithm", "alg")
 _OURS = {"puzzle", "goal", "metric"}
 
 
@@ -28,7 +29,7 @@ def find_column(names: list[str], column: str | None) -> int | None:
     if column is None and {*_OURS, "position"} <= {*plain}:
         wanted = {"position"}
     elif column is None and wanted.isdisjoint(plain):
-        wanted = {start for start, other in _STARTS.items() if other in plain}
+        wanted = {start for start, other in _FALLBACKS.items() if other in plain}
     places = [place for place, name in enumerate(plain) if name in wanted]
     if len(places) > 1:
         one, other = places[:2]
@@ -52,29 +53,28 @@ def no_column(column: str | None) -> str:
 
 
 def own_settings(fields: Mapping[str, Any]) -> dict[str, str]:
-    """Those of our own output. The first release's had a metric alone, which was never read."""
-    if not all(isinstance(fields.get(name), str) for name in _OURS):
-        return {}
-    return {name: str(fields[name]).replace("\\n", "\n") for name in SETTINGS if fields.get(name)}
+    """The options that are named as in our own output. An empty cell says nothing."""
+    texts = {name: _as_text(fields[name]).strip() for name in SETTINGS if fields.get(name) is not None}
+    return {name: text.replace("\\n", "\n") for name, text in texts.items() if text}
 
 
-def row_records(
-    place: str, position: object, name: str | None, fields: Mapping[str, Any], knows: Recogniser
-) -> Iterator[Record]:
-    """A row's position, under what its other `fields` say. Their names are as `column_name` gives them."""
-    settings = own_settings(fields)
-    if "scramble" in fields and not settings:
-        # Columns with the vaguer names may hold anything.
-        coded = [fields.get(each) for each in ("eventid", "event_id")]
-        named = [fields[each] for each in ("event", "puzzle") if is_event(str(fields.get(each)))]
-        if event := next(filter(None, coded + named), None):
-            yield from event_records(place, str(event), position, name)
-            return
+def row_records(place: str, column: str, name: str | None, fields: Mapping[str, Any]) -> Iterator[Record]:
+    """The position in a row's `column`, under what its other fields say. Names are as `column_name` gives them."""
+    position, settings = fields[column], own_settings({**fields, column: None})
     if "solution_state" in fields and "puzzle_type" in fields:
-        settings = {"kind": str(fields["puzzle_type"]), "goal": str(fields["solution_state"])}
-    elif not settings and (goal := fields.get("goal")) and knows.stands_alone(text := _as_text(goal)):
-        settings = {"goal": text} if knows.is_state(text) else {}
-    yield Record(place, position, name, settings=settings)
+        wildcards = _as_text(fields.get("num_wildcards") or "").strip()
+        settings |= {"kind": str(fields["puzzle_type"]), "goal": str(fields["solution_state"])}
+        settings |= {"wildcards": wildcards} if wildcards else {}
+    # Columns with the vaguer names may hold anything. Our own output names a puzzle as some events do.
+    coded = [fields.get(each) for each in ("eventid", "event_id", "cube_type")]
+    vague = ("event",) if settings.keys() >= _OURS else ("event", "puzzle")
+    named = [fields[each] for each in vague if is_event(str(fields.get(each)))]
+    if not fields.keys().isdisjoint(_MOVES) and (event := next(filter(None, coded + named), None)):
+        settings.pop("puzzle", None)
+        for record in event_records(place, str(event), position, name):
+            yield replace(record, settings={**settings, **record.settings})
+    else:
+        yield Record(place, position, name, settings=settings)
 
 
 def _as_text(value: Any) -> str:

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import warnings
 from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from fewest.files.fields import no_column
@@ -21,8 +22,9 @@ from fewest.files.formats import (
     twsearch,
     wcif,
 )
+from fewest.files.preamble import sections
 from fewest.files.records import Recogniser, Record
-from fewest.files.source import Source
+from fewest.files.source import LINES_TESTED, Source
 from fewest.files.text import open_bytes, read_lines
 from fewest.model.errors import FileError, OptionError, excerpt
 from fewest.model.option_names import plain_name
@@ -69,8 +71,18 @@ def read_positions(
         if name == NUMPY or (name is None and arrays.fits(file.peek(512)[:512])):
             yield from arrays.read(file, column, knows)
         else:
-            source = Source(read_lines(file), column, knows)
-            yield from (MARKED | BARE)[name or _format_of(source)].read(source)
+            for stated, section in sections(read_lines(file)):
+                source = Source(section, column, knows.stating(stated), is_named=name is not None)
+                records = (
+                    (MARKED | BARE)[name or _format_of(source)].read(source)
+                    if source.written or len(source.start) == LINES_TESTED
+                    else ()
+                )
+                yield from (
+                    (replace(each, settings={**stated, **each.settings}) for each in records)
+                    if stated
+                    else records
+                )
 
 
 def _format_of(source: Source) -> str:

@@ -19,6 +19,9 @@ class Record:
 
 
 class Recogniser(Protocol):
+    def stating(self, settings: Mapping[str, str]) -> "Recogniser":
+        """Itself, with these settings for the options that the user left open."""
+
     def is_position(self, position: object) -> bool: ...
 
     def is_state(self, position: object) -> bool:

@@ -19,9 +19,12 @@ _LIST_LINE = re.compile(r"\s*\[.*\]\s*")
 
 
 class Source:
-    def __init__(self, lines: Iterator[Line], column: str | None, knows: Recogniser) -> None:
+    def __init__(
+        self, lines: Iterator[Line], column: str | None, knows: Recogniser, is_named: bool = False
+    ) -> None:
+        """If the format `is_named` by the user, a reader takes its own reading where there are two."""
         self.start, self._rest = list(itertools.islice(lines, LINES_TESTED)), lines
-        self.column, self.knows = column, knows
+        self.column, self.knows, self.is_named = column, knows, is_named
         self.written = [line for line in self.start if is_written(line)]
         self.first = [line.text for line in self.written[:2]]
 

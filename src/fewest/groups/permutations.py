@@ -52,3 +52,16 @@ def carry_over(
             elif found[move[known]] != other[found[known]]:
                 return None
     return found if len(set(found.values())) == len(found) else None
+
+
+def generators_among(moves: Array) -> list[int]:
+    """The moves, less those that follow from doing an earlier one several times or backward."""
+    chosen, implied = [], set()
+    for number, move in enumerate(moves):
+        if move.tobytes() not in implied:
+            chosen.append(number)
+            repeated = np.argsort(move)
+            for _ in range(len(moves) + 2):
+                implied.add(repeated.tobytes())
+                repeated = repeated[move]
+    return chosen

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from fewest.groups.membership import Group, UndecidedError
-from fewest.groups.permutations import carry_over, cycle_lengths, orbits_of
+from fewest.groups.permutations import carry_over, cycle_lengths, generators_among, orbits_of
 from fewest.model.arrays import Array
 from fewest.model.space import Kind, Space
 
@@ -111,6 +111,17 @@ class Pieces:
             return False
         return bool((np.sort(self._keys(row)) == np.sort(self._keys(self._goal))).all())
 
+    def are_whole(self, rows: Array) -> Array:
+        """For many rows: whether each has the colours, and the goal's pieces. No move changes that."""
+        still = ~np.isin(self._twin, self._kept)
+        whole = (rows == rows[:, self._twin]).all(axis=1) & (rows == self._goal)[:, still].all(axis=1)
+        weights = np.random.default_rng(0).integers(1 << 62, size=len(self._goal))
+        for points, mates in self._families:
+            pieces = self._kept[mates[:, points].T]
+            ours, wanted = (np.sort(each[..., pieces] @ weights[: len(mates)]) for each in (rows, self._goal))
+            whole &= (ours == wanted).all(axis=1)
+        return whole
+
     def reachable(self, row: Array) -> bool | None:
         """None if identical pieces leave it open, or if the group is too large to refuse a row quickly."""
         if not self.has_the_colours(row):
@@ -157,7 +168,7 @@ class Pieces:
     @cached_property
     def _families(self) -> list[tuple[Array, Array]]:
         """The points of each orbit, and `mates[k, point]`: the k-th point that is joined rigidly to that one."""
-        moves, families = self.permutations.tolist(), []
+        moves, families = self.permutations[generators_among(self.permutations)].tolist(), []
         for first in np.unique(self._orbits).tolist():
             points = np.flatnonzero(self._orbits == first)
             maps = [found for point in points.tolist() if (found := carry_over(moves, moves, first, point))]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fewest.groups.permutations import carry_over
+from fewest.groups.permutations import carry_over, generators_among
 from fewest.model.arrays import Array
 
 MOST_SYMMETRIES = 120
@@ -28,7 +28,7 @@ class _Search:
     """Gives one generator after another an image, for as long as some renaming does the same."""
 
     def __init__(self, moves: Array) -> None:
-        self._generators, self._moves, self._tries = _generators(moves), moves.tolist(), 0
+        self._generators, self._moves, self._tries = generators_among(moves), moves.tolist(), 0
         still = np.arange(moves.shape[1])
         # By two moves: how many points their product fixes, which a renaming keeps.
         self._fixed = functools.cache(lambda one: (moves[one][moves] == still).sum(axis=1))
@@ -63,16 +63,3 @@ class _Search:
                 for image in found.values():
                     del free[image]
         return np.array([renaming[point] for point in points], np.int64)
-
-
-def _generators(moves: Array) -> list[int]:
-    """The moves, less those that follow from doing an earlier one several times or backward."""
-    chosen, implied = [], set()
-    for number, move in enumerate(moves):
-        if move.tobytes() not in implied:
-            chosen.append(number)
-            repeated = np.argsort(move)
-            for _ in range(len(moves) + 2):
-                implied.add(repeated.tobytes())
-                repeated = repeated[move]
-    return chosen

@@ -42,11 +42,8 @@ class Row:
         return self.invalid.position if self.invalid else ""
 
 
-class Recorder(Protocol):
+class Recorder(Journal, Protocol):
     """Keeps the finished rows, and the search of the row in hand."""
-
-    @property
-    def journal(self) -> Journal: ...
 
     def begin(self, row: Row) -> None: ...
 
@@ -100,11 +97,11 @@ def solve_rows(
     """
 
     def solutions_of(valid: list[Row]) -> Iterator[Solution]:
-        puzzle, done, journal = valid[0].puzzle, 0, recorder.journal if recorder else None
+        puzzle, done = valid[0].puzzle, 0
         assert puzzle
         try:
             for solution in searcher_for(puzzle).solve(
-                [row.position for row in valid], limits, query, journal
+                [row.position for row in valid], limits, query, recorder
             ):
                 done += 1
                 yield solution

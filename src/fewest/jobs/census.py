@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from fewest.engine.frontier.breadth_first import layers_from
 from fewest.groups.projection import Projection, working_bytes
 from fewest.model.arrays import Array
-from fewest.model.errors import OptionError
+from fewest.model.errors import OptionError, printable
 from fewest.model.limits import Limits, memory_option, whole_number
 from fewest.model.option_names import option
 from fewest.model.progress import Preparing, report
@@ -15,6 +16,7 @@ from fewest.model.rules import Rules
 from fewest.model.space import Route, Space
 from fewest.model.traits import Trait, check_traits
 from fewest.render.plots import new_figure, save_figure
+from fewest.states.store import ROWS_PER_CALL, OutOfRoomError, bytes_per_row
 from fewest.tables.memory import PROCESS_BYTES, allocate, table_budget
 
 EXAMPLES = 5
@@ -25,7 +27,6 @@ class Census:
     """Iterate over it for the counts. If it ends `complete`, `hardest` holds some of the farthest positions."""
 
     def __init__(self, puzzle: Puzzle, max_depth: int | None, limits: Limits) -> None:
-        from fewest.tables.layers import bytes_per_row
 
         check_countable(puzzle.rules)
         max_depth = None if max_depth is None else whole_number("max_depth", max_depth)
@@ -37,7 +38,7 @@ class Census:
         self._projection = Projection(self._space.kinds)
         self._positions, self._found = min(self._space.positions, self._projection.size), 0
         as_numbers = self._projection.size + working_bytes(self._projection.size)
-        as_rows = 2 * self._positions * bytes_per_row(self._space)
+        as_rows = 2 * self._positions * bytes_per_row(self._space.goals[0])
         self._is_numbered = as_numbers <= min(self._budget, as_rows) and self._positions > FEW_POSITIONS
         if max_depth is None and not self._is_numbered and as_rows > self._budget:
             needed = min(as_numbers, as_rows) + PROCESS_BYTES
@@ -76,7 +77,6 @@ class Census:
         )
 
     def _by_row(self) -> Iterator[int]:
-        from fewest.tables.layers import OutOfRoomError, spread
 
         try:
             for layer in spread(self._space._replace(positions=self._positions), self._budget):
@@ -96,7 +96,7 @@ class Census:
         figure = new_figure(8, 4)
         axes = figure.subplots()
         axes.bar(range(len(self.counts)), self.counts, log=True, color="#2a6fb0")
-        axes.set_title(f"{self._puzzle.rules.name}, {self._puzzle.rules.metric}", parse_math=False)
+        axes.set_title(printable(f"{self._puzzle.rules.name}, {self._puzzle.rules.metric}"), parse_math=False)
         axes.set(xlabel="Moves from the goal", ylabel="Positions", ylim=(0.5, None))
         axes.xaxis.get_major_locator().set_params(integer=True)
         axes.spines[["top", "right"]].set_visible(False)
@@ -120,3 +120,9 @@ def rows_at(space: Space, routes: Iterable[Route]) -> Array:
         for context, move in reversed(steps):
             rows[-1] = rows[-1][undo[context, move]]
     return np.array(rows, np.uint8).reshape(-1, space.goals.shape[1])
+
+
+def spread(space: Space, budget: int) -> Iterator[Array]:
+    """Yield the positions at each distance from the goal. Raises `OutOfRoomError` if the next might not fit."""
+    most = space.positions + space.permutations.shape[1] * ROWS_PER_CALL
+    return layers_from(space.goals, space.children, min(budget // bytes_per_row(space.goals[0]), most))

@@ -94,9 +94,14 @@ def check_moves(
     judge, premoves = _Judge(searcher, position, written), len(on_inverse)
     is_solved = written.illegal is None and solves(puzzle.rules, position, judge.path)
     number = len(written.words) + 1
+    # Free turns that were written must be the right ones.
+    owed = puzzle.rules.with_free_turns(position_after(puzzle.rules, position, written.played), ())
+    left = puzzle.notation.spell(position, owed) if is_solved and not puzzle.rules.has_free_turns else []
+    is_solved &= not left
     notes: list[Any] = [
         written.reading,
         niss and not written.illegal and _niss_note(puzzle, written, on_inverse),
+        left and f"The tips are left turned. Add {' '.join(left)}.",
         is_solved and _as_played(puzzle, position, judge.path),
         written.illegal and f"Move {number} ({written.illegal[:20]}) is illegal. {written.reason}",
     ]

@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from fewest.jobs.walks import walk_from
 from fewest.model.arrays import Array
 from fewest.model.limits import Limits
 from fewest.model.option_names import option
+from fewest.model.walks import walk_from
 from fewest.solving.searcher import CUT_SHORT, Searcher
 
 MOST_WALKERS, LONGEST_STRETCH = 512, 200

@@ -10,6 +10,7 @@ import numpy as np
 from fewest.jobs.batch import Row
 from fewest.jobs.iterations import IterationCounter
 from fewest.model.arrays import as_rows
+from fewest.model.errors import printable
 from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle
 from fewest.model.query import ONE_SOLUTION
@@ -184,7 +185,7 @@ def plot_comparisons(rows: Sequence[Comparison], path: str) -> None:
         axes.margins(x=0.3)
         axes.set_title(title)
         axes.spines[["top", "right"]].set_visible(False)
-    axes_row[0].set_yticks(range(len(rows)), [row.label for row in rows], parse_math=False)
+    axes_row[0].set_yticks(range(len(rows)), [printable(row.label) for row in rows], parse_math=False)
     axes_row[0].invert_yaxis()
     keys = [Patch(color=colour, label=label) for colour, label in looks.values()]
     figure.legend(handles=keys, loc="outside lower center", ncols=len(keys), frameon=False)

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from fewest.groups.projection import Projection
-from fewest.jobs.census import check_countable, rows_at
+from fewest.jobs.census import check_countable, rows_at, spread
 from fewest.jobs.climbers import Climbers
 from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.errors import OptionError
@@ -25,6 +25,7 @@ from fewest.model.puzzle import Puzzle
 from fewest.model.rules import Rules
 from fewest.model.space import Space, UncountableError
 from fewest.solving.searcher import Searcher
+from fewest.states.store import OutOfRoomError, bytes_per_row
 from fewest.tables.memory import allocate
 
 DEFAULT_SECONDS = 60.0
@@ -110,8 +111,6 @@ class _Listing:
 
 def _list_layers(searcher: Searcher, space: Space, farthest: int, limits: Limits) -> _Listing:
     """As far toward a distance as positions can be listed in a moment."""
-    from fewest.tables.breadth_first import BreadthFirst
-    from fewest.tables.layers import OutOfRoomError, bytes_per_row, spread
 
     def whole(listing: _Listing) -> _Listing:
         if len(listing.counts) <= farthest:
@@ -125,11 +124,15 @@ def _list_layers(searcher: Searcher, space: Space, farthest: int, limits: Limits
 
     layers: list[Array] = []
     with contextlib.suppress(OutOfRoomError):
-        layers.extend(itertools.islice(spread(space, MOST_LISTED * bytes_per_row(space)), farthest + 1))
+        layers.extend(
+            itertools.islice(spread(space, MOST_LISTED * bytes_per_row(space.goals[0])), farthest + 1)
+        )
         return whole(of_layers())
     projection = Projection(space.kinds)
     if projection.size > min(MOST_NUMBERED, searcher.setup.budget):
         return of_layers()
+    from fewest.tables.breadth_first import BreadthFirst  # It imports Numba.
+
     search = BreadthFirst(projection, space.inverses, allocate(projection.size, np.uint8), space.placements)
     counts = list(itertools.islice(search.layers(limits.threads), farthest + 1))
     return whole(

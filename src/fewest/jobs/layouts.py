@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fewest.model.arrays import Array
+from fewest.model.arrays import Array, as_rows
 from fewest.model.errors import OptionError, PositionError, excerpt
 from fewest.model.option_names import plain_name
 from fewest.model.puzzle import Puzzle
@@ -64,7 +64,7 @@ class Layout:
         >>> solver.distances(solver.layout("deepcubea").read([range(54)])).tolist()
         [0]
         """
-        places = len(self._puzzle.rules.goal)
+        places = self._puzzle.notation.export(as_rows([self._puzzle.rules.goal])).shape[1]
         try:
             numbers = np.asarray(rows)
         except (ValueError, TypeError, RuntimeError):

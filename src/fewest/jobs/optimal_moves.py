@@ -4,13 +4,13 @@ import itertools
 
 import numpy as np
 
-from fewest.jobs.walks import parts_of
 from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.errors import OptionError, PositionError
 from fewest.model.limits import Limits
 from fewest.model.option_names import option
 from fewest.model.progress import Finished, report
 from fewest.model.rules import Rules, is_solvable
+from fewest.model.walks import parts_of
 from fewest.solving.searcher import CUT_SHORT, Searcher
 
 

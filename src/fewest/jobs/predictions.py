@@ -8,10 +8,10 @@ import numpy as np
 from fewest.engine.ida.nodes import FIELD, OWN_SHIFT
 from fewest.engine.ida.pruning import REFUSED, contexts_of
 from fewest.engine.ida.sampling import sample_tree
-from fewest.jobs.walks import step
 from fewest.model.arrays import Array
 from fewest.model.kernel import ROOT, Iteration, Kernel
 from fewest.model.rules import Rules
+from fewest.model.walks import step
 
 SAMPLED_CELLS, FEWEST_SAMPLED = 300_000, 500
 KEPT_SHARE, MIXING_STEPS, NEGLIGIBLE = 0.2, 12, 0.02

@@ -1,16 +1,18 @@
 """Scores a heuristic against exact distances."""
 
+import warnings
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from fewest.jobs.optimal_moves import label
-from fewest.jobs.walks import parts_of
 from fewest.model.arrays import Array
 from fewest.model.errors import PositionError
 from fewest.model.limits import Limits
-from fewest.solving.searcher import Searcher
-from fewest.solving.strategies.batched import ROUNDING
+from fewest.model.option_names import option
+from fewest.model.search_state import ROUNDING
+from fewest.model.walks import parts_of
+from fewest.solving.searcher import CUT_SHORT, UNSOLVABLE, Searcher
 
 
 @dataclass(frozen=True)
@@ -18,13 +20,15 @@ class Score:
     """How well a heuristic knows some positions. Printed, it is a table with a line for each distance.
 
     Attributes:
-        positions: How many were scored. Those without a proven distance are left out.
+        positions: How many were scored.
         mean_error: The mean of the estimate less the distance.
         mean_absolute_error: The mean of that error's size.
         overestimates: The share of positions whose estimate is too high.
         greedy_optimal: The share of positions in which the move to the child with the lowest estimate is optimal.
             Ties are broken at random, and the goal counts as right.
         by_distance: The same figures for the positions at each distance.
+        unsolvable: How many more were left out, since they have no solution.
+        cut_short: How many more were left out, since a limit came before their distance was proven.
     """
 
     positions: int
@@ -33,6 +37,8 @@ class Score:
     overestimates: float
     greedy_optimal: float
     by_distance: dict[int, "Score"] = field(default_factory=dict, repr=False)
+    unsolvable: int = 0
+    cut_short: int = 0
 
     def __str__(self) -> str:
         lines = [
@@ -40,13 +46,23 @@ class Score:
             f"{each.overestimates:8.1%} {each.greedy_optimal:14.1%}"
             for name, each in [*self.by_distance.items(), ("all", self)]
         ]
-        return "\n".join(["Distance Positions Mean error Mean size Too high Greedy optimal", *lines])
+        return "\n".join(
+            ["Distance Positions Mean error Mean size Too high Greedy optimal", *lines, *self._left_out()]
+        )
+
+    def _left_out(self) -> list[str]:
+        reasons = {
+            "no solution": self.unsolvable,
+            f"no proven distance within the limits (raise {option('time_limit')})": self.cut_short,
+        }
+        return [f"Left out: {count:,} with {reason}." for reason, count in reasons.items() if count]
 
 
 def score(exact: Searcher, judged: Searcher, rows: Array, limits: Limits) -> Score:
     """`judged` has the heuristic, which is asked first, so that a fault in it shows before the long labelling."""
     rules, estimates = exact.puzzle.rules, judged.estimates(rows)
     distances, optimal = label(exact, rows, limits)
+    unsolvable, cut_short = (int((distances == each).sum()) for each in (UNSOLVABLE, CUT_SHORT))
     rows, errors, distances, optimal = (
         each[distances >= 0] for each in (rows, estimates - distances, distances, optimal)
     )
@@ -69,4 +85,9 @@ def score(exact: Searcher, judged: Searcher, rows: Array, limits: Limits) -> Sco
         return Score(len(chosen), *chosen.mean(axis=0).tolist())
 
     by_distance = {each: summed_up(measures[distances == each]) for each in np.unique(distances).tolist()}
-    return replace(summed_up(measures), by_distance=by_distance)
+    result = replace(summed_up(measures), by_distance=by_distance, unsolvable=unsolvable, cut_short=cut_short)
+    if notes := result._left_out():
+        warnings.warn(
+            " ".join([f"{len(rows):,} of the {len(estimates):,} positions are scored.", *notes]), stacklevel=3
+        )
+    return result

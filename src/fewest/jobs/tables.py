@@ -4,6 +4,7 @@ import fnmatch
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from fewest.jobs.verify import Auditor
 from fewest.model.errors import FileError, OptionError, excerpt
 from fewest.solving.searcher import Searcher
 from fewest.tables.store import Store
@@ -31,12 +32,13 @@ def build_tables(searcher: Searcher) -> list[TableRow]:
 
 
 def verify_tables(patterns: Sequence[str]) -> Iterator[TableRow]:
-    store = Store()
+    auditor = Auditor(store := Store())
     for name in _matching(store, patterns):
-        if fault := store.fault(name):
+        audited = auditor.fault(name)
+        if fault := f"the table {audited}" if audited else store.fault(name):
             yield _describe(store, name, "damaged", f"{fault}; it is built again when next needed")
         else:
-            yield _describe(store, name, "ok")
+            yield _describe(store, name, "ok", None if auditor.has_audited(name) else "by its checksum alone")
 
 
 def remove_tables(patterns: Sequence[str]) -> Iterator[TableRow]:

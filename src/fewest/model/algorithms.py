@@ -8,6 +8,7 @@ from fewest.model.errors import OptionError, excerpt
 BLIND = ("breadth-first", "depth-first", "iterative-deepening", "dijkstra", "subgoals")
 INFORMED = ("greedy", "astar", "weighted-astar", "idastar", "beam")
 PROVING = ("breadth-first", "iterative-deepening", "dijkstra", "astar", "idastar")
+DEFAULT_WEIGHT = 2.0
 ALIASES = {
     "bfs": "breadth-first",
     "dfs": "depth-first",
@@ -60,6 +61,11 @@ class Algorithm:
         if self.parameter is None:
             return self.kind
         return f"{self.kind}:{self.parameter:{'.0f' if self.kind == 'beam' else 'g'}}"
+
+    @property
+    def weight(self) -> float:
+        """By how much a best-first search multiplies its estimates."""
+        return self.parameter or DEFAULT_WEIGHT if self.kind == "weighted-astar" else 1.0
 
     @property
     def informed(self) -> bool:

@@ -61,6 +61,15 @@ def permute_by_each(rows: Array, moves: Array) -> tuple[Array, Array]:
     return rows.take(moves, axis=1), np.ones((len(rows), len(moves)), bool)
 
 
+def permute_by_blank(rows: Array, moves: Array) -> Array:
+    """Likewise where `moves[cell]` are the permutations for a row whose 0 is in that cell."""
+    blanks, children = rows.argmin(axis=1), np.empty((len(rows), *moves.shape[1:]), rows.dtype)
+    for cell in np.flatnonzero(np.bincount(blanks)).tolist():
+        chosen = np.flatnonzero(blanks == cell)
+        children[chosen] = rows.take(chosen, axis=0).take(moves[cell], axis=1)
+    return children
+
+
 def permute_along(rows: Array, moves: Array, paths: Array) -> Array:
     """Each row after its path, where a move is a permutation of the places. Other numbers do nothing."""
     permutations = np.tile(np.arange(rows.shape[1]), (END + 1, 1))

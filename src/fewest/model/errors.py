@@ -57,3 +57,10 @@ class PaintingError(PositionError):
     def __init__(self, message: str, pieces: Sequence[Sequence[int]] = (), fault: str = "") -> None:
         super().__init__(message)
         self.pieces, self.fault = pieces, fault
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that a user's text cannot steer a terminal or spoil a file."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)

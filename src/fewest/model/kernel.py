@@ -5,9 +5,9 @@ replaces only the parts that run there. Any number of threads may call any of th
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -183,11 +183,20 @@ class Planner(Protocol):
     def plan(self, iteration: Iteration) -> Plan: ...
 
 
+class Reading(NamedTuple):
+    values: Array
+    is_exact: bool = True  # They are distances, and not merely bounds on them as a filter gives.
+    least: Array | int = 0  # What is known without the table.
+
+
 class Kernel(Planner, BatchRunner, Protocol):
     """A puzzle's compiled search, with its tables loaded."""
 
     def estimates(self, positions: Array) -> Array:
         """The heuristic's value for each row."""
+
+    def readings(self, positions: Array) -> Mapping[str, Reading]:
+        """By the name of each table that a proof rests on: what it says of each row."""
 
     def automaton(self) -> Array | None:
         """By state and move: the next state, or -1 for a move that is never tried. Context `c` starts in state `c`.

@@ -1,5 +1,6 @@
 """Moves as a user wrote them."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -14,10 +15,17 @@ class WrittenMoves(NamedTuple):
     illegal: str | None = None  # The word after those, if there is one.
     reason: str = ""
     reading: str | None = None  # How words that could be meant in two ways were taken.
+    free: Sequence[Path] = ()  # If set, for each word the free turns that it makes, which must be made too.
 
     @property
     def path(self) -> Path:
         return tuple(move for part in self.paths for move in part)
+
+    @property
+    def played(self) -> Path:
+        """With the free turns that must be made."""
+        parts = itertools.zip_longest(self.paths, self.free, fillvalue=())
+        return tuple(move for path, free in parts for move in (*path, *free))
 
 
 class Niss(NamedTuple):

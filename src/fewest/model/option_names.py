@@ -12,6 +12,8 @@ def option(keyword: str, value: object = None) -> str:
     if not _uses_flags:
         return keyword if value is None else f"{keyword}={value!r}"
     flag = _FLAGS.get(keyword, "--" + keyword.replace("_", "-"))
+    if isinstance(value, bool):
+        return flag if value else "--no-" + flag.removeprefix("--")
     return flag if value is None else f"{flag} {value}"
 
 

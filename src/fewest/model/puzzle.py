@@ -121,6 +121,7 @@ SETTINGS = {
     "allowed_moves": "moves",
     "free": "free",
     "face_order": "face_order",
+    "wildcards": "wildcards",
 }
 """The options that say which puzzle is meant: by their names in our own files, those in a `PuzzleChoice`."""
 
@@ -135,6 +136,6 @@ class Puzzle:
 
     def count_moves(self, position: Position, moves: Sequence[str]) -> int:
         """The length of a solution as it was spelled, which may have free turns."""
-        if not self.rules.has_free_turns:
+        if not self.rules.with_free_turns(position, ()) and not self.rules.has_free_turns:
             return len(moves)
         return len(self.notation.read_moves(position, " ".join(moves), None).path)

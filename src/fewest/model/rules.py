@@ -3,13 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from fewest.model.arrays import END, Array, Path, Position, as_rows, pad_paths
 from fewest.model.space import Space
 from fewest.model.traits import Trait
+
+
+class Ends(NamedTuple):
+    """Rows for a search from both ends. A path solves the position if it takes any of the starts to any goal."""
+
+    starts: Array
+    goals: Array | None  # None if they are too many to list.
 
 
 class Rules(Protocol):
@@ -94,6 +101,8 @@ class Rules(Protocol):
     def as_read(self, rows: Array) -> Array:
         """What the rows become if they are written out and read again."""
 
+    def ends(self, row: Array) -> Ends: ...
+
     def space(self) -> Space:
         """Raises `UncountableError` where there is none."""
 
@@ -128,6 +137,9 @@ class BasicRules:
 
     def as_read(self, rows: Array) -> Array:
         return rows
+
+    def ends(self, row: Array) -> Ends:
+        return Ends(self.starts(row[None])[:, 0], as_rows([self.goal]))
 
     def is_goal(self, state: bytes) -> bool:
         return state == self._goal_bytes

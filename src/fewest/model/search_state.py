@@ -1,5 +1,6 @@
 """What a search has shown so far."""
 
+import math
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -7,6 +8,8 @@ from fewest.model.arrays import Array, Path, unpad_path
 from fewest.model.kernel import BatchResults
 
 TIME_LIMIT, MEMORY_LIMIT, CTRL_C = "The time limit", "The memory limit", "Ctrl-C"
+ROUNDING = 1e-4
+"""An estimate that is meant to be a whole number may be this much above it."""
 
 
 class Pending(NamedTuple):
@@ -55,6 +58,23 @@ class SearchState:
     def offer(self, path: Path | None) -> None:
         if path is not None and (self.unproven is None or len(path) < len(self.unproven)):
             self.unproven = path
+
+    def prove(self, bound: float) -> None:
+        """No solution is shorter than this, unless it is the best that is known."""
+        if (least := min(bound, math.inf if self.best is None else self.best)) < math.inf:
+            self.lower_bound = max(self.lower_bound, math.ceil(least - ROUNDING))
+
+    def settle(self) -> bool:
+        """If the bounds meet, the best solution is proven, and the search is finished."""
+        if self.unproven is not None and self.best == self.lower_bound:
+            self.solutions, self.finished = [self.unproven], True
+        return bool(self.solutions)
+
+    def prove_with(self, path: Path) -> None:
+        """No solution is shorter than this one."""
+        self.offer(path)
+        self.prove(len(path))
+        self.settle()
 
 
 class Journal(Protocol):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from fewest.model.errors import OptionError
+from fewest.model.errors import OptionError, printable
 
 
 class Status(StrEnum):
@@ -102,7 +102,7 @@ class Solution:
         """For notebooks."""
         words = f"{self.status}: {' '.join(self.moves or [])} {self.message or ''}"
         with contextlib.suppress(OptionError):
-            return f"<figure>{self.to_svg()}<figcaption>{html.escape(words)}</figcaption></figure>"
+            return f"<figure>{self.to_svg()}<figcaption>{html.escape(printable(words))}</figcaption></figure>"
         return None
 
     def to_dict(self) -> dict[str, Any]:

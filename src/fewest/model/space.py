@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewest.model.arrays import Array
+from fewest.model.arrays import Array, permute_by_blank, permute_by_each
 from fewest.model.errors import OptionError
 
 
@@ -38,6 +38,13 @@ class Space(NamedTuple):
     repeats: int = 1  # How many rows are one position, held in different ways.
     complete: "Callable[[Array, np.random.Generator], Array] | None" = None
     """Makes a random position of each row, unless rows are positions already."""
+
+    def children(self, rows: Array) -> tuple[Array, Array]:
+        if len(self.permutations) == 1:
+            return permute_by_each(rows, self.permutations[0])
+        return permute_by_blank(rows, self.permutations), np.ones(
+            (len(rows), self.permutations.shape[1]), bool
+        )
 
 
 class Route(NamedTuple):

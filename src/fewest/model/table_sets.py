@@ -1,12 +1,13 @@
 """What a puzzle says about its pattern databases, and where it gets them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from fewest.model.arrays import Array
 from fewest.model.kernel import Kernel
+from fewest.model.rules import Rules
 from fewest.model.traits import Trait
 
 Build = Callable[[Callable[[float], None]], Array]
@@ -49,6 +50,11 @@ class TableSource(Protocol):
     ) -> Sequence[Array]:
         """Likewise for tables that one search builds together."""
 
+    def reject(self, faults: Mapping[str, str]) -> None:
+        """These tables are wrong, and must be built anew. Raises `OptionError` if that has been tried."""
+
+    def note_recipe(self, names: Iterable[str], recipe: Mapping[str, object]) -> None: ...
+
 
 class TableSet(Protocol):
     """The tables that one kernel searches with: its pattern databases, and any for pruning moves."""
@@ -85,6 +91,8 @@ class Heuristic:
     batch_function: Callable[[Array], Array] | None = None
     """A user's function of many rows. It is given at most `batch_size` at once."""
     batch_size: int = 16_384
+    audited_under: Rules | None = None
+    """The rules whose distances its tables hold, if those are not the puzzle's own."""
 
     @property
     def needs_tables(self) -> bool:

@@ -55,6 +55,10 @@ class PatternDatabases:
         )
 
     @property
+    def stores_automaton(self) -> bool:
+        return self.sequences > 10 * FEW_SEQUENCES
+
+    @property
     def automaton_name(self) -> str:
         moves = self.problem.permutations.reshape(-1, self.problem.points).tolist()
         return (
@@ -68,7 +72,7 @@ class PatternDatabases:
         return {
             name: each.entries * entry_time // self.node_time
             for name, each in zip(self.names, self.databases, strict=True)
-        }
+        } | ({self.automaton_name: 0} if self.stores_automaton else {})
 
     @property
     def peak_bytes(self) -> int:

@@ -36,13 +36,13 @@ class Sampler:
         self._sides = [placements, np.argsort(placements, axis=1).astype(np.uint8)][: 1 + target.has_inverse]
 
     def lookups(self, number: int, pattern: Projection, table: Array) -> list[Lookup]:
-        lookups, unmoved = [], np.arange(POINTS, dtype=np.uint8)
+        lookups = []
         for symmetry in self._telling_symmetries(pattern):
             ranking = pattern.ranking(symmetry)
             for is_inverse, placements in enumerate(self._sides):
-                values = np.empty(SAMPLES, np.uint8)
-                _look_up(ranking, table, placements, unmoved, values)
-                lookups.append(Lookup(number, symmetry, bool(is_inverse), values))
+                lookups.append(
+                    Lookup(number, symmetry, bool(is_inverse), look_up(ranking, table, placements))
+                )
         return lookups
 
     def _telling_symmetries(self, pattern: Projection) -> list[Array]:
@@ -74,6 +74,14 @@ def best_lookups(lookups: Sequence[Lookup], growth: float, most: int) -> list[Lo
         chosen.append(lookups[int(shares.argmin())])
         highest = np.maximum(highest, chosen[-1].values)
     return chosen
+
+
+def look_up(ranking: Ranking, table: Array, placements: Array) -> Array:
+    values = np.empty(len(placements), np.uint8)
+    _look_up(
+        ranking, table, np.ascontiguousarray(placements, np.uint8), np.arange(POINTS, dtype=np.uint8), values
+    )
+    return values
 
 
 @entry

@@ -12,11 +12,11 @@ from fewest.groups.commuting import Commuting
 from fewest.groups.painting import painting_of, subset_ranks
 from fewest.groups.projection import POINTS, join_rankings
 from fewest.model.arrays import END, Array, pad_paths, unpad_path
-from fewest.model.kernel import UNIT_SECONDS
+from fewest.model.kernel import UNIT_SECONDS, Reading
 from fewest.model.table_sets import TableSource
 from fewest.patterns.databases import Database, PatternDatabases
 from fewest.patterns.kernel import PLACEMENT, PatternData, scratch_words
-from fewest.patterns.lookups import Lookup, best_lookups, sampler_of
+from fewest.patterns.lookups import Lookup, best_lookups, look_up, sampler_of
 from fewest.patterns.problem import FEW_SEQUENCES, Problem, Target, automaton_of
 from fewest.tables.breadth_first import UNREACHED, BreadthFirst
 from fewest.tables.memory import allocate
@@ -37,6 +37,18 @@ class PatternKernel(BlockKernel):
 
     def encode(self, positions: Array) -> Array:
         return self._databases.problem.encode(positions)
+
+    def readings(self, positions: Array) -> dict[str, Reading]:
+        """Each table is read under the first view of its target that is within reach."""
+        problem, readings, start = self._databases.problem, dict[str, Reading](), 0
+        encoded = self.encode(positions)
+        for name, (target, pattern) in zip(self._databases.names, self._databases.databases, strict=True):
+            table, start = self._data.tables[start : start + pattern.size], start + pattern.size
+            for number, view in enumerate(problem.views):
+                if problem.targets[view.target] is target and not encoded[0, problem.points + number]:
+                    readings[name] = Reading(look_up(pattern.ranking(view.points), table, encoded))
+                    break
+        return readings
 
     def automaton(self) -> Array | None:
         """In rounds, one child's estimate may rule out its siblings."""
@@ -67,7 +79,7 @@ class PatternKernel(BlockKernel):
 
 def load_kernel(chosen: PatternDatabases, source: TableSource, threads: int) -> PatternKernel:
     problem, databases = chosen.problem, chosen.databases
-    if chosen.sequences > 10 * FEW_SEQUENCES:
+    if chosen.stores_automaton:
         stored = source.obtain(chosen.automaton_name, lambda _: automaton_of(problem, chosen.sequences))
         automaton = stored.view(np.int32).reshape(-1, problem.moves)
     else:
@@ -175,14 +187,22 @@ def _faces(problem: Problem) -> Array:
     permutations, leads_to, faces = problem.permutations, problem.leads_to, list[int]()
     known = [{each.tobytes() for each in moves} for moves in permutations]
 
-    def are_adjacent(one: int, other: int) -> bool:
-        between = np.take_along_axis(np.argsort(permutations[:, one]), permutations[:, other], axis=1)
-        return REFUSED not in leads_to[:, [one, other]] and all(
-            each.tobytes() in known[context] for context, each in zip(leads_to[:, one], between, strict=True)
+    inverses = np.argsort(permutations)
+
+    def are_adjacent(run: slice, move: int) -> bool:
+        betweens = np.take_along_axis(inverses[:, run], permutations[:, move, None], axis=2)
+        return (
+            REFUSED not in leads_to[:, run]
+            and REFUSED not in leads_to[:, move]
+            and all(
+                each.tobytes() in known[context]
+                for context, each in zip(
+                    leads_to[:, run].ravel().tolist(), betweens.reshape(-1, problem.points), strict=True
+                )
+            )
         )
 
     for move in range(problem.moves):
-        run = range(faces.index(faces[-1]), move) if faces else ()
-        joins = run and all(are_adjacent(each, move) for each in run)
+        joins = faces and are_adjacent(slice(faces.index(faces[-1]), move), move)
         faces.append(faces[-1] if joins else max(faces, default=0) + 1)
     return np.array([1 << face if face < 63 else 0 for face in faces])

@@ -20,11 +20,14 @@ from fewest.puzzles.cube.partial.steps import split_step
 from fewest.puzzles.cube.puzzle import cube_puzzle
 from fewest.puzzles.cube.rules import CubeRules
 from fewest.puzzles.cube.state_text import read_cube, written_state
+from fewest.puzzles.links import read_link
+from fewest.puzzles.lookalikes import refuse_a_lookalike
 from fewest.puzzles.permutation.builtin import NAMES, builtin
 from fewest.puzzles.permutation.definition import Definition
 from fewest.puzzles.permutation.formats.loading import load_definition
 from fewest.puzzles.permutation.notation import PermutationNotation
 from fewest.puzzles.permutation.puzzle import permutation_puzzle
+from fewest.puzzles.permutation.state_text import goal_left_open
 from fewest.puzzles.permutation.sticker_text import CUBE_STICKERS, cube_of_stickers
 from fewest.puzzles.sequences import MOVE_COUNT, without_comments
 from fewest.puzzles.tiles.board_text import ShapeUnknownError, read_board, read_partial_board
@@ -53,6 +56,8 @@ class PuzzleChoice:
     face_order: str | None = None
     free: str | Iterable[str] | None = None
     opens_files: bool = True
+    wildcards: str | None = None
+    is_stated: bool = False  # A file has named the puzzle, so the name is no slip.
 
     def named(self) -> Puzzle:
         if self.name is None and not self._asks_for_a_cube:
@@ -60,20 +65,32 @@ class PuzzleChoice:
         return self._defined or (self._tiles(self._shape) if self._shape else self._cube)
 
     def read(self, position: object) -> tuple[Puzzle, Position]:
+        if link := read_link(position):
+            return self._of_link(link.puzzle).read(link.scramble)
         if self._defined:
-            return self._defined, self._defined.notation.parse(position)
+            puzzle = self._with_goal_left_open_by(position) or self._defined
+            return puzzle, puzzle.notation.parse(position)
         if self.is_cube(position):
             if other := self._other_cube(position):
                 return other.read(position)
+            if self.name is None and not self._asks_for_a_cube and isinstance(position, str):
+                refuse_a_lookalike(position)
             return self._cube, self._cube.notation.parse(position)
         try:
             shape, tiles = self._read_board(position)
         except PositionError:
-            if self._is_board_scramble(position):
-                return self.named(), self.named().notation.parse(position)
+            if scrambled := self._after_board_scramble(position):
+                return self.named(), scrambled if self.is_stated else self.named().notation.parse(position)
             self._refuse_a_cube(position)
             raise
         return self._tiles(shape), tiles
+
+    def unusual_settings(self) -> dict[str, str]:
+        """Those that a position does not tell by itself."""
+        settings = self.named().settings
+        usual = PuzzleChoice(self.name or CubeRules.name).named().settings
+        unusual = {name: value for name, value in settings.items() if usual.get(name) != value}
+        return ({"puzzle": settings["puzzle"]} if self.definition else {}) | unusual
 
     def check(self) -> None:
         """Raise now for an option that is wrong whatever the positions are."""
@@ -85,6 +102,12 @@ class PuzzleChoice:
         """Whether the name is that of a file of several definitions, among which each position picks its own."""
         return isinstance(self.name, str) and self.name.lower().endswith(".csv")
 
+    def stating(self, settings: Mapping[str, str]) -> "PuzzleChoice":
+        stated = {
+            SETTINGS[name]: value for name, value in settings.items() if getattr(self, SETTINGS[name]) is None
+        }
+        return replace(self, **stated, is_stated="name" in stated) if stated else self  # type: ignore[arg-type]
+
     def meaning(self, position: object) -> Hashable:
         with contextlib.suppress(InputError):
             return self._trial.parse(position) if self._trial else self.read(position)[1]
@@ -92,9 +115,11 @@ class PuzzleChoice:
 
     def is_position(self, position: object) -> bool:
         """Whether this is one whole position, though perhaps with a fault that only its puzzle can explain."""
-        if self.is_state(position) or self._is_board_scramble(position):
+        if self.is_state(position) or self._after_board_scramble(position):
             return True
         with contextlib.suppress(PositionError):
+            if read_link(position):
+                return True
             return bool(
                 self._trial.parse(position) if self._trial else self.is_cube(position) and read_cube(position)
             )
@@ -152,13 +177,35 @@ class PuzzleChoice:
         if not (definition := self.definition):
             return None
         try:
-            return self._described(permutation_puzzle(definition, self.goal, self.metric, self.moves))
+            return self._described(
+                permutation_puzzle(definition, self.goal, self.metric, self.moves, self._wildcards)
+            )
         except OptionError as error:
             if split_step(self.goal):
                 raise OptionError(
                     f"{error} Named steps are for the 3x3x3. Here, write ? for pieces to ignore."
                 ) from None
             raise
+
+    @property
+    def _wildcards(self) -> int:
+        if not (count := re.fullmatch(r"([0-9]{1,6})(?:\.0*)?", self.wildcards or "0")):
+            raise OptionError(
+                f"The number of wildcards must be a whole number from 0, not {excerpt(self.wildcards)}."
+            )
+        return int(count[1])
+
+    def _with_goal_left_open_by(self, position: object) -> Puzzle | None:
+        """A `?` in a scramble block marks what need not be solved."""
+        goal = self.goal is None and self.definition and goal_left_open(self.definition, position)
+        return replace(self, goal=goal).named() if goal else None
+
+    def _of_link(self, name: str) -> "PuzzleChoice":
+        if self.name is None:
+            return self._cubes.setdefault(name, replace(self, name=name, opens_files=False))
+        if self.named().rules.name != name and (not self.definition or builtin(self._plain_name)):
+            raise PositionError(f"The link is for the puzzle {excerpt(name)}. Leave out {option('puzzle')}.")
+        return self
 
     @cached_property
     def _trial(self) -> PermutationNotation | None:
@@ -194,6 +241,9 @@ class PuzzleChoice:
 
     def _described(self, puzzle: Puzzle, usual_goal: str = "solved") -> Puzzle:
         given = {name: _as_text(getattr(self, own)) for name, own in SETTINGS.items() if name != "puzzle"}
+        if self._wildcards and not (self.definition and self.definition.is_kaggle):
+            raise OptionError("Wildcards are for the puzzles of Santa 2023 and CayleyPy. Leave them out.")
+        given["wildcards"] = str(self._wildcards or "")
         is_file = (
             isinstance(self.name, str | os.PathLike) and self.definition and not builtin(self._plain_name)
         )
@@ -249,9 +299,9 @@ class PuzzleChoice:
                 return read_board(position, read_partial_board(self.goal)[0])
             raise
 
-    def _is_board_scramble(self, position: object) -> bool:
+    def _after_board_scramble(self, position: object) -> Position | None:
         notation = self.named().notation if self._shape and isinstance(position, str) else None
-        return isinstance(notation, TileNotation) and notation.after_scramble(position) is not None
+        return notation.after_scramble(position) if isinstance(notation, TileNotation) else None
 
     def _refuse_a_cube(self, position: object) -> None:
         shape, unnamed = self._shape, PuzzleChoice()

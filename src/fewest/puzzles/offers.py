@@ -18,6 +18,7 @@ from fewest.puzzles.permutation.net import Face
 from fewest.puzzles.permutation.rules import PermutationRules
 from fewest.puzzles.permutation.solids.puzzles import big_cube
 from fewest.puzzles.permutation.sticker_text import read_stickers
+from fewest.puzzles.permutation.tips import split_tips
 from fewest.puzzles.tiles.goals import named_goals, named_parts
 from fewest.puzzles.tiles.multi_tile import MULTI_TILE
 from fewest.puzzles.tiles.rules import SINGLE_TILE, TileRules
@@ -78,6 +79,8 @@ def painted_position(puzzle: Puzzle, colours: Sequence[int]) -> str:
     names = [net.faces[each].name for each in colours]
     try:
         read_stickers(names, definition)
+        if net.tips:
+            split_tips(definition, "".join(names))
     except PaintingError as error:
         counts, wanted = Counter(colours), len(colours) // len(net.faces)
         wrong = [f"{counts[at]} {face.colour}" for at, face in enumerate(net.faces) if counts[at] != wanted]

@@ -24,7 +24,7 @@ def parse_rows(puzzle: Puzzle, positions: Any, parse: Callable[[object], Positio
         np.zeros((len(positions), places), row_type(places)),
         np.zeros(len(positions), bool),
     )
-    if numbers.shape == (places,) and numbers.dtype.kind in "iuf":
+    if numbers.shape == puzzle.notation.export(rows[:0]).shape[1:] and numbers.dtype.kind in "iuf":
         raise PositionError("That is one position. Give a list or an array with one position in each row.")
     for number in np.flatnonzero(~sound):
         try:

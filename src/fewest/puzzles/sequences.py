@@ -19,12 +19,17 @@ MOST_LISTED = 1_000_000
 PRIMES = str.maketrans(dict.fromkeys("\u2019\u2018\u02bc\u00b4\u2032`", "'"))
 
 MOVE_COUNT = (
-    r"(?i:\(\s*([0-9]{1,4} ?(?:[fqhs]\*?|[hqsfe]tm|moves?)?)(?:, ?[0-9]{1,4} ?[a-z*]{0,5}){0,3}\s*\)\s*$)"
+    r"(?i:[(\[]\s*([0-9]{1,4} ?(?:[fqhs]\*?|[hqsfe]tm|moves?)?)"
+    r"(?:, ?[0-9]{1,4} ?[a-z*]{0,5}){0,3}\s*[)\]]\s*$)"
 )
-"""Solvers end a sequence with its length, as in (21f)."""
+"""Solvers end a sequence with its length, as in (21f) or [21]."""
 
 _REPEAT = re.compile(r"(?:\s*[*\u00d7](?=\s*[0-9])\s*)?([0-9]{0,18})('?)")
 _REPEAT_OR_ROTATION = re.compile(r"x[0-9]+| +x(?:[3-9]|[0-9]{2})[0-9]*")
+_MINUS_FOR_PRIME = re.compile(r"(?<=[A-Za-z0-9])-(?=[\s,)\]]|$)")
+_BRACKETED_FACE = re.compile(r"\[([rufldbRUFLDB])([0-9]?'?)\]")
+_ROTATIONS = {"r": "(x{})", "u": "(y{})", "f": "(z{})", "l": "((x{})')", "d": "((y{})')", "b": "((z{})')"}
+_BARE_CONJUGATE = re.compile(r"([^\[\]:,]++):\s*+(\[.*\][0-9]*'?)\s*", re.DOTALL)
 _GAP = re.compile(r"[\s.\ufeff]*+")
 _LIST_GAP = re.compile(r"[\s.,;\ufeff]*+")
 
@@ -47,6 +52,25 @@ class MoveSyntax:
         """A move with what may part it from the last: outside square brackets, and inside."""
         return [re.compile(gap.pattern + self.move.pattern) for gap in (_LIST_GAP, _GAP)]
 
+    def in_plain_spelling(self, text: str) -> str:
+        """Without comments or a count of the moves, and with other ways to write a move or a conjugate replaced."""
+        text = re.sub(r"'([0-9])", r"\1'", without_comments(text).translate(PRIMES))
+        count = re.compile(MOVE_COUNT).search(text, max(len(text.rstrip()) - 60, 1))
+        if count and not self.move.match(count[1]):
+            text = text[: count.start()]
+        if "-" in text and "-" not in self.move.pattern.replace("0-9", ""):
+            text = _MINUS_FOR_PRIME.sub("'", text)
+        if "[" in text and all(map(self.move.fullmatch, "RUFxyz")):
+            text = _BRACKETED_FACE.sub(_as_rotation, text)
+        # One word of several moves before a colon is more likely the name of a case, such as Ub.
+        if (
+            ":" in text
+            and (parts := _BARE_CONJUGATE.fullmatch(text))
+            and all(map(self.move.fullmatch, parts[1].split()))
+        ):
+            text = f"[{parts[1]}: {parts[2]}]"
+        return text
+
     def product(self, text: str, turn: Callable[[str, int], Array], points: int) -> Array:
         """The permutation that the moves make. It is worked out as they are read, so a repeat costs nothing."""
 
@@ -64,6 +88,16 @@ class MoveSyntax:
 
     def turns(self, text: str) -> list[Turn]:
         return _Reader[list[Turn]](self, text, lambda *turn: [turn], list, _extend, _repeat).whole()
+
+
+def _as_rotation(match: re.Match[str]) -> str:
+    face, amount = match.groups()
+    if face.isupper():
+        raise PositionError(
+            f"{match[0]} could be a rotation of the whole puzzle or a turn of one face. "
+            f"Write [{face.lower()}{amount}] for the rotation, or {face}{amount} for the turn."
+        )
+    return _ROTATIONS[face].format(amount)
 
 
 def _extend(turns: list[Turn], more: list[Turn]) -> list[Turn]:
@@ -97,10 +131,7 @@ class _Reader(Generic[Meaning]):
             raise PositionError(
                 f"The moves have over {LONGEST_TEXT:,} characters. Write repeats like (R U)50."
             )
-        self.text = re.sub(r"'([0-9])", r"\1'", without_comments(self.text).translate(PRIMES))
-        count = re.compile(MOVE_COUNT).search(self.text, max(len(self.text.rstrip()) - 60, 1))
-        if count and not self.syntax.move.match(count[1]):
-            self.text = self.text[: count.start()]
+        self.text = self.syntax.in_plain_spelling(self.text)
         result = self._sequence(0, in_square_brackets=False)
         if self.at < len(self.text):
             raise self._error()

@@ -38,9 +38,7 @@ class StatedChoices:
             )
         given = replace(given, name=f"{given.name}:{kind}") if kind and given.names_several else given
         stated: dict[str, Any] = {SETTINGS[name]: value for name, value in settings.items()}
-        joined = replace(
-            given, **{name: each for name, each in stated.items() if getattr(given, name) is None}
-        )
+        joined = given.stating(settings)
         if event:
             self._warn("puzzle", f"the event {event}")
         for name, value in stated.items():

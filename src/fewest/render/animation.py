@@ -1,11 +1,11 @@
 """A solution as an SVG that plays itself, in any browser and without a script."""
 
+import html
 from collections.abc import Callable, Sequence
-from html import escape
 
 from fewest.model.arrays import Path, Position
 from fewest.model.drawing import BACKGROUND, INK, SQUARE, Patch
-from fewest.model.errors import OptionError
+from fewest.model.errors import OptionError, printable
 from fewest.model.puzzle import Puzzle
 from fewest.model.rules import position_after
 
@@ -51,6 +51,11 @@ def animate(puzzle: Puzzle, position: Position, path: Path) -> str:
         ),
     ]
     return "\n".join([*parts, "</svg>"])
+
+
+def escape(text: str) -> str:
+    """XML has no way to hold most control characters."""
+    return html.escape(printable(text))
 
 
 class _Timeline:

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path, PureWindowsPath
 
-from fewest.files.text import STANDARD_INPUT, Line
+from fewest.files.text import STANDARD_INPUT, Line, lines_in
 from fewest.model.errors import FileError, InputError, OptionError, excerpt
 from fewest.routes.dimacs import PROBLEM_LINE, read_graph
 from fewest.routes.graph import Graph
 from fewest.routes.grid import Grid
 from fewest.routes.lines import after_letter, blocks_of, words_of, written_lines
+from fewest.routes.tables import is_bits, read_bits, read_edges
 
 HEADER_LINES = 200
 ROUGH_DIAGONALS = 1e-4
@@ -40,19 +41,25 @@ class Trip:
     fault: str | None = None
 
 
-def load_map(path: str | os.PathLike[str], coordinates: str | os.PathLike[str] | None = None) -> Grid | Graph:
+def load_map(
+    path: str | os.PathLike[str],
+    coordinates: str | os.PathLike[str] | None = None,
+    *,
+    directed: bool | None = None,
+) -> Grid | Graph:
     """Read a map from a file.
 
     Args:
-        path: A Moving AI `.map`, or a DIMACS `.gr`.
+        path: A Moving AI `.map`, a DIMACS `.gr`, a grid of 0 and 1, or a table with a row for each edge.
         coordinates: The graph's `.co` file. The default is the one beside it, if there is one.
+        directed: Whether the edges of a table go one way only. By default they go both ways.
 
     Returns:
         A `Grid` or a `Graph`, whichever the file holds.
 
     Raises:
         FileError: A file cannot be opened, or holds no map.
-        OptionError: Coordinates are given for a grid.
+        OptionError: Coordinates are given for any but a DIMACS graph.
 
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -69,14 +76,23 @@ def load_map(path: str | os.PathLike[str], coordinates: str | os.PathLike[str] |
     if any(PROBLEM_LINE.match(text) for _, text in start):
         beside = Path(path).with_suffix(".co")
         return read_graph(blocks, beside if coordinates is None and beside.is_file() else coordinates)
-    if not any(_MAP_LINE.fullmatch(text) for _, text in start):
-        raise FileError(
-            f"{excerpt(path, 200)} is not a map. A Moving AI map has the lines 'type octile', 'height H', "
-            "'width W' and 'map' above its rows, and a DIMACS graph has 'p sp NODES ARCS'."
-        )
     if coordinates is not None:
-        raise OptionError("A grid has its own coordinates. Leave out the file of coordinates.")
-    return _read_grid(_lines(blocks))
+        raise OptionError("Only a DIMACS graph takes a file of coordinates. Leave it out.")
+    if any(_MAP_LINE.fullmatch(text) for _, text in start):
+        return _read_grid(_lines(blocks))
+    # Here a line that starts with c is no comment, since a node may have that name.
+    lines: Iterator[Line] = (
+        line for block in blocks for line in lines_in(block) if line.text.strip(" \t,;")[:1] not in ("", "#")
+    )
+    start = list(itertools.islice(lines, HEADER_LINES))
+    lines = itertools.chain(start, lines)
+    if chart := read_bits(lines) if is_bits(start) else read_edges(start, lines, directed):
+        return chart
+    raise FileError(
+        f"{excerpt(path, 200)} is not a map. A Moving AI map has the lines 'type octile', 'height H', 'width W' and "
+        "'map' above its rows, and a DIMACS graph has 'p sp NODES ARCS'. Or give rows of 0 and 1, or a table with "
+        "the columns from, to and weight."
+    )
 
 
 def read_scenario(path: str, chart: Grid | Graph) -> Iterator[Trip]:

@@ -22,7 +22,7 @@ class Grid(Map):
     """A grid to find routes on, in eight directions. Threads may share it.
 
     A place is `(x, y)`, from `(0, 0)` at the top left. A diagonal step costs the square root of 2, and needs
-    both cells beside it free. Water is entered only from water.
+    both cells beside it free. No step joins water and ground, or cuts a corner of the other.
 
     Args:
         rows: Rows of Moving AI's characters, or a 2-D array that is true where a cell is free.
@@ -42,7 +42,7 @@ class Grid(Map):
 
         def is_open(across: int, down: int) -> Array:
             there = around[1 + down :, 1 + across :][: self.height, : self.width]
-            return (there != BLOCKED) & (there <= self._terrain)
+            return (there != BLOCKED) & (there == self._terrain)
 
         exits = [is_open(x, y) & is_open(x, 0) & is_open(0, y) for x, y in DIRECTIONS]
         self._exits = np.packbits(exits, axis=0, bitorder="little").ravel()
@@ -81,7 +81,7 @@ class Grid(Map):
         y, x = np.divmod(numbers, self.width)
         lengths, here = np.hypot(np.diff(x), np.diff(y)), self._terrain[y[:-1], x[:-1]]
         touched = self._terrain[[y[1:], y[1:], y[:-1]], [x[1:], x[:-1], x[1:]]]
-        allowed = ((touched == GROUND) | (touched == WATER) & (here == WATER)).all(axis=0)
+        allowed = ((touched == here) & (here != BLOCKED)).all(axis=0)
         return np.where(allowed & (lengths < 2), lengths, math.inf)
 
     def _points(self, places: list[Any]) -> Array:

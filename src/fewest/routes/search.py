@@ -1,4 +1,7 @@
-"""A* with a binary heap, compiled. With an estimate of 0 it is Dijkstra's algorithm."""
+"""A* on a map, compiled. Its places are numbered already, so it needs no store of them.
+
+With an estimate of 0 it is Dijkstra's algorithm.
+"""
 
 import math
 from typing import Any, NamedTuple
@@ -8,12 +11,10 @@ import numpy as np
 from fewest.compiled.intrinsics import lowest_bit, raw
 from fewest.compiled.policy import entry, implements, inline
 from fewest.model.arrays import Array
+from fewest.states.queue import UNSEEN, Heap, pop, push
 
 NODES_PER_CALL = 500_000
 """Python gets control back this often, so that Ctrl-C works."""
-
-UNSEEN, CLOSED = 0, -1
-"""Other values of `Search.slot` are places in the heap, whose top is at 1."""
 
 DIAGONAL = round(math.sqrt(2) * 2**36) / 2**36
 """Within 1e-11 of the true cost. Its sums are exact, so equal routes tie and rounding reopens nothing."""
@@ -37,18 +38,16 @@ class GraphData(NamedTuple):
 class Search(NamedTuple):
     cost: Array
     parent: Array
-    slot: Array
-    heap: Array
-    keys: Array  # By place in the heap: cost plus estimate, then the estimate, which breaks ties.
+    heap: Heap  # By cost plus estimate. The estimate breaks ties.
     explored: Array
 
 
 def find_path(data: Any, size: int, start: int, goal: int) -> tuple[Array | None, float, Array]:
     """The path's nodes or None, its cost, and the nodes that were expanded."""
-    # Only `slot` must start clean, and the system zeroes just the pages that are touched.
-    parent, heap, explored = np.empty((3, size + 2), np.int32)
-    search = Search(np.empty(size), parent, np.zeros(size, np.int32), heap, np.empty(2 * size + 4), explored)
-    search.cost[start], search.slot[start], heap[1] = 0, 1, start
+    parent, explored = np.empty((2, size), np.int32)
+    search = Search(np.empty(size), parent, Heap.for_states(size), explored)
+    heap = search.heap.states
+    search.cost[start], search.heap.places[start], heap[1] = 0, 1, start
     waiting, expanded = 1, 0
     while True:
         waiting, expanded = _advance(data, search, goal, waiting, expanded)
@@ -73,14 +72,11 @@ def estimate(data: Any, node: int, goal: int) -> float:
 
 @entry
 def _advance(data: Any, search: Search, goal: int, waiting: int, expanded: int) -> tuple[int, int]:
-    heap, slot, keys = raw(search.heap), raw(search.slot), raw(search.keys)
     for _ in range(NODES_PER_CALL):
-        if not waiting or heap[1] == goal:
+        if not waiting or raw(search.heap.states)[1] == goal:
             break
-        node = heap[1]
+        node = pop(search.heap, waiting)
         waiting -= 1
-        _sink(search, waiting, heap[waiting + 1], keys[2 * waiting + 2], keys[2 * waiting + 3])
-        slot[node] = CLOSED
         # Rounding can reopen a node of a graph, so the list could otherwise outgrow its array.
         expanded = min(expanded + 1, len(search.cost))
         search.explored[expanded - 1] = node
@@ -98,49 +94,11 @@ def _retrace(parent: Array, start: int, node: int, path: Array) -> int:
 
 
 @inline
-def _precedes(total: float, rest: float, keys: Array, place: int) -> bool:
-    return (total < keys[2 * place]) | (total == keys[2 * place]) & (rest < keys[2 * place + 1])
-
-
-@inline
-def _put(search: Search, place: int, node: int, total: float, rest: float) -> None:
-    keys = raw(search.keys)
-    raw(search.heap)[place], raw(search.slot)[node] = node, place
-    keys[2 * place], keys[2 * place + 1] = total, rest
-
-
-@inline
-def _rise(search: Search, place: int, node: int, total: float, rest: float) -> None:
-    heap, keys = raw(search.heap), raw(search.keys)
-    while place > 1 and _precedes(total, rest, keys, place >> 1):
-        above = place >> 1
-        _put(search, place, heap[above], keys[2 * above], keys[2 * above + 1])
-        place = above
-    _put(search, place, node, total, rest)
-
-
-@inline
-def _sink(search: Search, waiting: int, node: int, total: float, rest: float) -> None:
-    """Fill the empty top: move the hole down to a leaf, then let the node rise from there."""
-    heap, keys = raw(search.heap), raw(search.keys)
-    place = 1
-    while 2 * place <= waiting:
-        below = 2 * place
-        below += (below < waiting) & _precedes(keys[2 * below + 2], keys[2 * below + 3], keys, below)
-        _put(search, place, heap[below], keys[2 * below], keys[2 * below + 1])
-        place = below
-    _rise(search, place, node, total, rest)
-
-
-@inline
 def _offer(data: Any, search: Search, parent: int, node: int, cost: float, goal: int, waiting: int) -> int:
-    place = raw(search.slot)[node] + 0
-    if place == UNSEEN or cost < raw(search.cost)[node]:
+    if raw(search.heap.places)[node] == UNSEEN or cost < raw(search.cost)[node]:
         raw(search.cost)[node], raw(search.parent)[node] = cost, parent
-        if place in (UNSEEN, CLOSED):
-            waiting = place = waiting + 1
         rest = estimate(data, node, goal)
-        _rise(search, place, node, cost + rest, rest)
+        waiting = push(search.heap, waiting, node, cost + rest, rest)
     return waiting
 
 

@@ -8,8 +8,11 @@ from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.batch_heuristic import BatchHeuristic
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.puzzle import Puzzle
-from fewest.model.table_sets import Heuristic, TableSet
+from fewest.model.table_sets import Heuristic
 from fewest.model.traits import check_traits
+from fewest.search.run import checked
+from fewest.system.folders import working_folder
+from fewest.tables.audit import Audited
 
 HeuristicChoice = str | Callable[[Position], float] | BatchHeuristic | None
 
@@ -36,15 +39,40 @@ class SearchOptions:
             heuristic = _in_batches(given, puzzle)
         else:
             name, admissible = getattr(given, "__name__", "custom"), getattr(given, "admissible", False)
-            heuristic = Heuristic(name, admissible is True, function=lambda state: given(tuple(state)))
+            heuristic = Heuristic(name, admissible is True, function=_of_tuples(given))
         if not self.algorithm.informed:
             return None
         check_traits(f"The heuristic {heuristic.name}", heuristic.assumes, puzzle.rules.traits)
         return heuristic
 
-    def table_sets(self, puzzle: Puzzle, budget: int) -> Sequence[TableSet]:
+    def table_sets(self, puzzle: Puzzle, budget: int) -> Sequence[Audited]:
         heuristic = self.heuristic_for(puzzle)
-        return heuristic.table_sets(budget) if heuristic and heuristic.table_sets else []
+        if not (heuristic and heuristic.table_sets):
+            return []
+        rules = heuristic.audited_under or puzzle.rules
+        recipe = {
+            "settings": dict(puzzle.settings),
+            "folder": working_folder(),
+            "heuristic": heuristic.name,
+            "budget": budget,
+        }
+        return [Audited(each, rules, recipe) for each in heuristic.table_sets(budget)]
+
+
+def _of_tuples(given: Callable[[Position], float]) -> Callable[[Sequence[int]], float]:
+    """Its faults are told in terms of the tuple that it was given, and not of a search's own bytes."""
+
+    def guarded(position: Position) -> float:
+        try:
+            return given(position)
+        except Exception as error:
+            raise OptionError(
+                f"Given {excerpt(position, 200)}, the heuristic raised {type(error).__name__}: {error}. "
+                "Mend the function."
+            ) from error
+
+    estimate = checked(guarded)
+    return lambda state: estimate(tuple(state))
 
 
 def _in_batches(given: BatchHeuristic, puzzle: Puzzle) -> Heuristic:

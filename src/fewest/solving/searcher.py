@@ -57,7 +57,10 @@ class Searcher:
         journal: Journal | None = None,
     ) -> Iterator[SearchState]:
         """What can be shown of each position, all of it replayed. Ctrl-C only marks the state in hand."""
-        rows, limits = as_rows(positions), limits.or_else(self.puzzle.solvers.default_seconds)
+        rows, limits = (
+            self._as_searched(as_rows(positions)),
+            limits.or_else(self.puzzle.solvers.default_seconds),
+        )
         solvable, journal = (
             are_solvable(self.puzzle.rules, rows),
             journal if self._strategy.can_resume else None,
@@ -107,6 +110,7 @@ class Searcher:
             raise OptionError(
                 "Distances are proven, and this algorithm or heuristic proves nothing. Use solve."
             )
+        rows = self._as_searched(rows)
         distances, first_moves = np.full(len(rows), UNSOLVABLE), np.full(len(rows), END)
         limits, spans = limits.or_else(self.puzzle.solvers.default_seconds), _spans(rows, least, longest)
         waiting = np.flatnonzero(are_solvable(self.puzzle.rules, rows))
@@ -145,6 +149,11 @@ class Searcher:
         """Load, and so build, every table that a hard position would call for. Return their names."""
         self._strategy.load_tables()
         return list(self.setup.store.obtained)
+
+    def _as_searched(self, rows: Array) -> Array:
+        """Several starts are the strategy's own affair."""
+        starts = self.puzzle.rules.starts(rows)
+        return starts[0] if len(starts) == 1 else rows
 
     def _first_states(self, rows: Array, limits: Limits, query: Query) -> Iterator[SearchState]:
         # The batch pass stops at a position's first solution.

@@ -29,6 +29,11 @@ class Setup:
         self.resources = Resources(self.store, self.budget, limits.threads)
         self.tiers = Tiers(partial(options.table_sets, puzzle, self.budget), self.store, limits.threads)
 
+    @property
+    def spare_bytes(self) -> int:
+        """What the tables leave for a search that remembers its states."""
+        return max(self.budget - self.tiers.held_bytes, 0)
+
     def estimator(self) -> Callable[[Sequence[int]], float]:
         """The heuristic as a function of a solvable position. It is 0 for a blind algorithm."""
         if self.heuristic is None:

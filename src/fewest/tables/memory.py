@@ -32,9 +32,13 @@ def allocate(count: int, dtype: DTypeLike) -> Array:
     return whole[start : start + size].view(dtype)
 
 
+def default_memory() -> int:
+    return available_memory() // 2
+
+
 def table_budget(memory: int | None) -> int:
     """The part of `memory` that is left for tables. By default `memory` is half of what is available."""
-    whole = available_memory() // 2 if memory is None else memory
+    whole = default_memory() if memory is None else memory
     return max(whole - PROCESS_BYTES, whole // 4)
 
 

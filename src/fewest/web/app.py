@@ -17,7 +17,7 @@ from fewest.model.errors import InputError, PaintingError
 from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle
 from fewest.model.query import read_query
-from fewest.model.rules import is_solvable, position_after, solves
+from fewest.model.rules import is_solvable, position_after
 from fewest.model.solution import Interrupted, Solution
 from fewest.puzzles.offers import example_of, offer_of, painted_position
 from fewest.solving.cache import SearcherCache
@@ -124,9 +124,8 @@ def _going_on(puzzle: Puzzle, start: Position, made: Path, solution: Solution) -
     notation, position = puzzle.notation, position_after(puzzle.rules, start, made)
 
     def spelled(moves: list[str]) -> list[str]:
-        return notation.spell(start, made + notation.read_moves(position, " ".join(moves), None).path)[
-            len(made) :
-        ]
+        path = notation.read_moves(position, " ".join(moves), None).path
+        return notation.spell(start, made + puzzle.rules.with_free_turns(position, path))[len(made) :]
 
     solution = replace(
         solution, settings=puzzle.settings
@@ -148,7 +147,7 @@ def _describe(puzzle: Puzzle, start: Position, made: Path = ()) -> dict[str, Any
         "faces": [face._asdict() for face in offer.faces],
         "example": example_of(puzzle),
         "position": notation.format(position),
-        "solved": solves(rules, position, ()),
+        "solved": bool(rules.at_goal(as_rows([position]))[0]),
         "solvable": solvable,
         "message": None if solvable else rules.why_unsolvable(position),
         "moves": [notation.spell(position, (move,))[0] for move in legal],

@@ -44,7 +44,7 @@ class Played(Asked):
         written = puzzle.notation.read_moves(start, self.moves, None)
         if written.illegal or sum(map(len, written.paths)) > MOST_PLAYED:
             raise PositionError(written.reason or f"That makes over {MOST_PLAYED:,} moves. Give fewer.")
-        return puzzle, start, written.path
+        return puzzle, start, written.played
 
 
 class Solved(Played):

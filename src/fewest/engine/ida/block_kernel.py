@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 import numpy as np
@@ -21,6 +21,7 @@ from fewest.model.kernel import (
     Outcome,
     Pace,
     Plan,
+    Reading,
     WorkUnit,
 )
 
@@ -76,6 +77,9 @@ class BlockKernel:
         estimates = np.empty(len(positions), np.int64)
         walk.estimate_each(self.data, self.workspace(0), self.encode(positions), estimates)
         return estimates
+
+    def readings(self, positions: Array) -> Mapping[str, Reading]:
+        return {}
 
     def automaton(self) -> Array | None:
         return None

@@ -272,9 +272,9 @@ class Deepening:
             state.finished |= self._bound > state.lower_bound + (query.slack if state.lower_bound else 0)
         elif self._admissible:
             state.lower_bound = self._bound
-            # The bounds meet, which spares the last and longest iteration.
-            if state.unproven is not None and len(state.unproven) == self._bound and not query.wants_many:
-                state.solutions, state.finished = [state.unproven], True
+            # If the bounds meet, that spares the last and longest iteration.
+            if not query.wants_many:
+                state.settle()
         state.finished |= self._bound > query.longest
 
     def _report(self, forecast: Forecast | None) -> None:

@@ -4,6 +4,7 @@ A puzzle supplies the hooks below for its named tuple `data`, and keeps the posi
 """
 
 import math
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from fewest.compiled.intrinsics import lowest_bit, raw
 from fewest.compiled.policy import entry
 from fewest.model.arrays import END, Array, Path, join_paths
-from fewest.model.kernel import NO_BOUND, BatchResults, Iteration, Outcome, Pace, Plan, WorkUnit
+from fewest.model.kernel import NO_BOUND, BatchResults, Iteration, Outcome, Pace, Plan, Reading, WorkUnit
 
 DEEPEST = 2000
 """No path is longer. Only a heuristic that overestimates, and so proves nothing, can come near."""
@@ -92,6 +93,10 @@ class TextbookKernel:
     growth = 6.0
     deepest = math.inf
 
+    tables: Collection[str] = ()
+    """The names of those whose highest value is the estimate. If it `is_exact`, each is read in every position."""
+    is_exact = True
+
     def __init__(
         self, data: Any, heuristic: str, unit_nodes: int, words_per_depth: int, words: int = 0
     ) -> None:
@@ -138,6 +143,13 @@ class TextbookKernel:
         estimates = np.empty(len(positions), np.int64)
         _estimate_each(self.data, self._trail(0).state, self.encode_each(positions), estimates)
         return estimates
+
+    def readings(self, positions: Array) -> Mapping[str, Reading]:
+        return (
+            dict.fromkeys(self.tables, Reading(self.estimates(positions), self.is_exact))
+            if self.tables
+            else {}
+        )
 
     def automaton(self) -> Array | None:
         return None

@@ -29,7 +29,8 @@ def read(file: io.BufferedReader, column: str | None, knows: Recogniser) -> Iter
         )
         settings: dict[str, str] = {}
         if not isinstance(loaded, np.ndarray):
-            loaded, settings = _from_archive(loaded, column), _settings_in(loaded)
+            name = column or (loaded.files[0] if len(loaded.files) == 1 else "positions")
+            loaded, settings = loaded[name], _settings_in(loaded, name)
         array = np.atleast_1d(loaded)
     except Exception as error:  # NumPy's parser raises many kinds.
         raise FileError(
@@ -44,17 +45,8 @@ def read(file: io.BufferedReader, column: str | None, knows: Recogniser) -> Iter
         yield Record("The array", np.asarray(array))
 
 
-def _from_archive(archive: Any, column: str | None) -> Any:
-    """The first release named only the puzzle. Without that, a flat 2x8 board would pass for a 4x4."""
-    rows = archive[column or (archive.files[0] if len(archive.files) == 1 else "positions")]
-    if rows.ndim == 2:
-        with contextlib.suppress(KeyError, ValueError):  # It names no board of this size.
-            height, width = map(int, str(archive["puzzle"]).split("x"))
-            return rows.reshape(len(rows), height, width)
-    return rows
-
-
-def _settings_in(archive: Any) -> dict[str, str]:
+def _settings_in(archive: Any, positions: str) -> dict[str, str]:
     with contextlib.suppress(ValueError):  # Another program's archive may have objects under these names.
-        return own_settings({name: archive[name].tolist() for name in SETTINGS if name in archive})
+        given = {name: archive[name].tolist() for name in SETTINGS if name in archive and name != positions}
+        return own_settings(given)
     return {}

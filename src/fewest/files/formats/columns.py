@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from fewest.files.formats.delimited import rows_of
+from fewest.files.cells import DELIMITERS, rows_of
 from fewest.files.formats.grids import ROLE
 from fewest.files.formats.lines import holds_position
 from fewest.files.records import Record
@@ -15,7 +15,8 @@ from fewest.model.errors import FileError
 
 ROWS_TESTED, LONGEST_ROW, MOST_CELLS = 12, 5000, 80
 _SPACES = (r"\s{2,}", r"\s+")
-_DELIMITERS = ("\t", ";", ",", "|", *_SPACES)
+_DELIMITERS = (*DELIMITERS, *_SPACES)
+_MOVES = re.compile(r"[URFDLB]w?[0-9]?[^\w\s]?(?:\s|$)")
 _WIDTHS = (1, 9, 16, 25, 36, 49)
 """A position fills one cell, or one for each place of a square board."""
 
@@ -83,11 +84,16 @@ def _places(source: Source) -> list[Place]:
                     if place.width > 1 or delimiter == _SPACES[1]
                     else source.knows.is_position
                 )
+                # Padded moves have two spaces between some of them, so such a gap beside more moves parts nothing.
+                beside = cells[max(place.first - 1, 0) : place.first] + cells[place.first + place.width :][:1]
+                is_whole &= bool(column) or delimiter != _SPACES[0] or not any(map(_MOVES.match, beside))
                 found[place] += bool(is_whole and text and tests(text) and source.knows.stands_alone(text))
     most = max(found.values(), default=0)
     is_enough = most and (column or 3 * most >= len(_tested(source)))
     best = [place for place, count in found.items() if count == most and is_enough]
-    return sorted(best, key=lambda place: _DELIMITERS.index(place.delimiter))
+    text = "".join(line.text for line in _tested(source))
+    # With --column 1, a delimiter that the file lacks would give each whole line.
+    return sorted(best, key=lambda place: (place.delimiter not in text, _DELIMITERS.index(place.delimiter)))
 
 
 def _headed(source: Source) -> bool:

@@ -6,14 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from fewest.files.cells import without_guard
+from fewest.files.cells import DELIMITERS, delimiter_of, rows_of, without_guard
 from fewest.files.fields import column_name, find_column, find_id, no_column, row_records
 from fewest.files.records import Recogniser, Record
 from fewest.files.source import Source
 from fewest.files.text import Line
 from fewest.model.errors import FileError
 
-DELIMITERS = "\t,;|"
 LONGEST_HEADER = 100_000
 FEWEST_PLACES = 4
 ROWS_TRIED = 3
@@ -37,13 +36,13 @@ def fits(source: Source) -> bool:
 def read(source: Source) -> Iterator[Record]:
     header = _header(source)
     for number, text in source.written[:1] if not header and source.column is None else ():
-        delimiter = max(DELIMITERS, key=text.count)
+        delimiter = delimiter_of(text)
         names = _cells(Line(number, text), delimiter)
         if len(places := _numbered_columns(names)) >= FEWEST_PLACES:
             header = Header(number, delimiter, names, places)
     if not header:
         raise FileError(no_column(source.column))
-    return read_below(header, source.lines(), source.knows)
+    return read_below(header, source.lines())
 
 
 def _header(source: Source) -> Header | None:
@@ -56,20 +55,18 @@ def _header(source: Source) -> Header | None:
 
 def _has_unknown_header(first: list[str]) -> bool:
     """Two or more names over as many cells."""
-    for delimiter in "\t,;" if len(first) == 2 else "":
-        names, cells = first[0].split(delimiter), re.sub(r'"[^"]*"', "", first[1]).split(delimiter)
-        if 1 < len(names) == len(cells) and all(re.match(r'[\s"]*[^\W\d_]{2}', name) for name in names):
-            return True
-    return False
+    if len(first) < 2:
+        return False
+    names, cells = (_cells(Line(0, text), delimiter_of(first[0])) for text in first)
+    return 1 < len(names) == len(cells) and all(re.match(r"\s*[^\W\d_]{2}", name) for name in names)
 
 
 def find_header(lines: Iterable[Line], column: str | None) -> Header | None:
     """The first line that names the column. Titles and comments may stand above it."""
     for line in filter(_may_be_header, lines):
-        for delimiter in sorted(DELIMITERS, key=lambda each: (each not in line.text, each != ",")):
-            names = _cells(line, delimiter)
-            if (position := find_column(names, column)) is not None:
-                return Header(line.number, delimiter, names, [position])
+        names = _cells(line, delimiter := delimiter_of(line.text))
+        if (position := find_column(names, column)) is not None:
+            return Header(line.number, delimiter, names, [position])
     return None
 
 
@@ -77,7 +74,7 @@ def find_numbered_header(lines: Iterable[Line], knows: Recogniser) -> Header | N
     """A line such as `id,t0,t1,...` above positions that have a cell for each place, as data frames are saved."""
     written = [line for line in filter(_may_be_header, lines) if line.text.strip(DELIMITERS + " ")]
     for at, line in enumerate(written):
-        delimiter = max(DELIMITERS, key=line.text.count)
+        delimiter = delimiter_of(line.text)
         names = _cells(line, delimiter)
         header = Header(line.number, delimiter, names, _numbered_columns(names))
         if len(header.places) >= FEWEST_PLACES:
@@ -128,26 +125,7 @@ def _cells(line: Line, delimiter: str) -> list[str]:
     return next(csv.reader([line.text], delimiter=delimiter, skipinitialspace=True), [])
 
 
-def rows_of(lines: Iterable[Line], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """The cells of each row, with the number of its first line."""
-    numbers: list[int] = []
-
-    def texts() -> Iterator[str]:
-        for number, text in lines:
-            numbers.append(number)
-            yield text + "\n" if text.strip() else "\n"
-
-    try:
-        for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=delimiter != "\t"):
-            yield numbers[0], cells
-            numbers.clear()
-    except csv.Error as error:
-        raise FileError(
-            f"Line {numbers[0]}: {error}. Look there for a quotation mark that is not closed."
-        ) from None
-
-
-def read_below(header: Header, lines: Iterator[Line], knows: Recogniser) -> Iterator[Record]:
+def read_below(header: Header, lines: Iterator[Line]) -> Iterator[Record]:
     id_place, names = find_id(header.names), list(map(column_name, header.names))
     if id_place is None and not header.names[0].strip():  # The index of a data frame has no name.
         id_place = 0
@@ -169,8 +147,9 @@ def read_below(header: Header, lines: Iterator[Line], knows: Recogniser) -> Iter
         name = None if id_place is None else without_guard(cells[id_place].strip())
         position = without_guard(_position_in(cells, header))
         if position.strip(" ,"):
-            yield from row_records(
-                place, position, name, dict(zip(names, map(without_guard, cells), strict=False)), knows
-            )
+            fields = dict(zip(names, map(without_guard, cells), strict=False)) | {
+                names[header.places[0]]: position
+            }
+            yield from row_records(place, names[header.places[0]], name, fields)
         else:
             yield Record(place, "", name, "There is no position in this row. Fill it in, or remove the row.")

@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -68,10 +67,14 @@ def read(source: Source) -> Iterator[Record]:
             has_passed = not is_goal
             yield from (replace(each, settings=goal) for each in waiting)
             waiting = []
-    if len(waiting) == 2 and not goal and _is_in_order(waiting[1]):
-        warnings.warn(
-            "The second grid is solved as a position too. If it is the goal, write Goal above it.",
-            stacklevel=2,
+    if (
+        len(waiting) == 2
+        and not (goal or source.is_named or has_passed)
+        and _is_in_order(source.knows.meaning(waiting[1].position))
+    ):
+        raise FileError(
+            f"{waiting[1].place}: the second grid could be the goal of the first, or a position of its own. Write "
+            "Goal above it, or give --input-format grids to solve both."
         )
     yield from (replace(each, settings=goal) for each in waiting)
 
@@ -178,10 +181,12 @@ def _is_one_state(lines: list[Line], knows: Recogniser) -> bool:
     )
 
 
-def _is_in_order(record: Record) -> bool:
-    numbers = [int(each) for each in re.findall(r"[0-9]{1,6}", str(record.position))]
-    return numbers in (sorted(numbers), [*range(1, len(numbers)), 0], [1, 2, 3, 8, 0, 4, 7, 6, 5]) and bool(
-        numbers
+def _is_in_order(board: object) -> bool:
+    numbers = list(board) if isinstance(board, tuple) else []
+    return bool(numbers) and numbers in (
+        sorted(set(numbers)),
+        [*range(1, len(numbers)), 0],
+        [1, 2, 3, 8, 0, 4, 7, 6, 5],
     )
 
 

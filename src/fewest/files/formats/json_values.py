@@ -23,12 +23,18 @@ def read(source: Source) -> Iterator[Record]:
 def records_in(value: Any, source: Source, place: str = "") -> Iterator[Record]:
     if isinstance(value, dict) and find_column(list(value), source.column) is None:
         lists = [each for each in value.values() if isinstance(each, list)]
+        # Beside its solves, a timer's export lists other things, such as its sessions.
+        lists = [each for each in lists if len(lists) == 1 or _has_positions(each, source.column)]
         value = lists[0] if len(lists) == 1 and find_id(list(value)) is None else value
     if isinstance(value, list) and is_many(value, source.knows):
         for number, item in enumerate(value, 1):
             yield from _records(item, source, f"{place}, item {number}" if place else f"Item {number}")
     else:
         yield from _records(value, source, place or "Item 1")
+
+
+def _has_positions(items: list[Any], column: str | None) -> bool:
+    return any(isinstance(item, dict) and find_column(list(item), column) is not None for item in items[:1])
 
 
 def is_many(items: Sequence[Any], knows: Recogniser) -> bool:
@@ -56,7 +62,7 @@ def _records(item: Any, source: Source, place: str) -> Iterator[Record]:
         yield Record(place, "", name, no_column(source.column))
     else:
         fields = dict(zip(map(column_name, names), values, strict=True))
-        yield from row_records(place, values[position], name, fields, source.knows)
+        yield from row_records(place, column_name(names[position]), name, fields)
 
 
 def _is_pattern(item: dict[str, Any]) -> bool:

@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -11,8 +10,11 @@ from typing import NamedTuple
 from fewest.files.records import Recogniser, Record
 from fewest.files.source import Source
 from fewest.files.text import Line
+from fewest.model.errors import FileError, excerpt
 
 _INDEX = re.compile(r"\s*([0-9]+)(?:[.:)]\s+|[\s,;:]+)")
+_WORD, _SPACED = r" *+([A-Za-z][^\s,;()\[\]]*+) *+", r" *+[A-Za-z(\[][^\s,;]*+ ++[^\s,;][^\t;]*+"
+_NAMED_CASE = re.compile(rf"{_WORD}[\t,;]{_SPACED}[\s;]*|[^\s,;]++ [^\t,;]++[\t,;]{_WORD}[\s,;]*")
 _LENGTH = re.compile(r"[\s,;:][0-9]+[\s,;]{0,100}$")
 
 
@@ -49,17 +51,18 @@ def fits(source: Source) -> bool:
 def read(source: Source) -> Iterator[Record]:
     knows, votes = source.knows, vote(source)
     written = itertools.filterfalse(is_empty, without_comments(source.lines()))
-    if (
+    is_headed = (
         len(source.first) == 2
         and _may_be_pandas_header(source.first[0])
         and knows.stands_alone(source.first[1])
-    ):
-        warnings.warn(
-            "The first line is read as a position, though pandas writes such a header. "
-            "If it is one, give --input-format csv, or save the file with header=False.",
-            stacklevel=2,
+    )
+    if is_headed and not source.is_named:
+        raise FileError(
+            f"Line {source.written[0].number} could be a position, or a header as pandas writes it. Give "
+            "--input-format lines if it is a position, or --input-format csv if it is a header."
         )
     records = (read_line(line, knows, votes) for line in written)
+    records = records if source.is_named else (_unless_named_case(each, knows) for each in records)
     for first in itertools.islice(records, 1):
         word = str(first.position).strip(' "')
         if is_count(word, knows) and int(word) >= len(source.written) - 1 > 0:
@@ -68,6 +71,18 @@ def read(source: Source) -> Iterator[Record]:
         fault = f"'{word}' is not a position. If it names the column, give --column {word}."
         yield replace(first, fault=fault) if is_name else first
     yield from records
+
+
+def _unless_named_case(record: Record, knows: Recogniser) -> Record:
+    """The name of a case, such as Ub, may look like moves. It stands in a column of its own."""
+    text = str(record.position)
+    if (match := _NAMED_CASE.fullmatch(text)) and knows.is_position(text) and not knows.is_state(text):
+        return replace(
+            record,
+            fault=f"{excerpt(match[1] or match[2])} could be a name in a column of its own, or moves. Give --column "
+            f"{1 + bool(match[1])} if it is a name, or --input-format lines if the whole line is one scramble.",
+        )
+    return record
 
 
 def vote(source: Source) -> Counter[Labels]:

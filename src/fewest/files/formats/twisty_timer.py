@@ -25,4 +25,4 @@ def read(source: Source) -> Iterator[Record]:
         return columns.read(source)
     number, text = source.written[0]
     rows = (line for line in source.lines() if not _NO_SOLVE.match(line.text))
-    return read_below(Header(number, ";", text.split(","), [_HEADER.count(",")]), rows, source.knows)
+    return read_below(Header(number, ";", text.split(","), [_HEADER.count(",")]), rows)

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from fewest.files.records import Record
 from fewest.files.source import Source
-from fewest.model.errors import excerpt
+from fewest.model.errors import FileError, excerpt
 
 _BLOCKS = ("Scramble", "ScrambleState", "ScrambleAlg", "RandomScramble", "MoveLimits")
 _METRICS = {"QTM": "quarter-turn", "HTM": "half-turn"}
-_OPTIONS = {"Slack": "--slack", "MaxDepth": "--time-limit", "MoveLimits": "--moves"}
+_OPTIONS = {"Slack": "--slack", "MaxDepth": "--time-limit"}
 _OPENING = re.compile(rf"\s*(?:(?:{'|'.join(_BLOCKS[:-1])}|Slack|MaxDepth)\s+\S|(?:MoveLimits|QTM|HTM)\b)")
 
 
@@ -30,6 +30,11 @@ def read(source: Source) -> Iterator[Record]:
         text, name = "\n".join(block), rest[0] if rest else None
         if keyword in _METRICS:
             settings = {"metric": _METRICS[keyword]}
+        elif keyword == "MoveLimits":
+            raise FileError(
+                f"{place}: MoveLimits is not supported, and solutions would break it. To forbid a move, name the "
+                "others in --moves, and take this block out."
+            )
         elif keyword in _OPTIONS:
             warnings.warn(
                 f"{place}: {keyword} is passed over. Use {_OPTIONS[keyword]} instead.", stacklevel=2

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import xxhash
 
+from fewest.jobs.results.migrations import upgrade_checkpoint
 from fewest.model.arrays import join_paths
 from fewest.model.errors import FileError, excerpt
 from fewest.model.search_state import Pending, SearchState
@@ -67,11 +68,10 @@ class Checkpoint:
             saved["seconds"],
         )
         state.offer(None if saved["unproven"] is None else tuple(saved["unproven"]))
-        # The first release's prefixes for the cube grew at both ends, so their iteration starts again.
-        if (pending := saved["pending"]) and not str(saved["heuristic"]).startswith("cosets:"):
+        if pending := saved["pending"]:
             prefixes = np.frombuffer(zlib.decompress(base64.b64decode(pending["prefixes"])), np.uint8)
             state.pending = Pending(
-                [prefixes.reshape(pending["shape"])], pending["next_bound"], pending.get("backward", False)
+                [prefixes.reshape(pending["shape"])], pending["next_bound"], pending["backward"]
             )
         return state
 
@@ -124,4 +124,4 @@ def _load(path: Path) -> dict[str, Any] | None:
     if fields.get("checksum") != xxhash.xxh3_128_hexdigest(body):
         warnings.warn(f"{path} is damaged, so its search starts again.", stacklevel=2)
         return None
-    return json.loads(body)
+    return upgrade_checkpoint(json.loads(body))

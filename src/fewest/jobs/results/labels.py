@@ -3,28 +3,27 @@
 import contextlib
 import itertools
 import time
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any, Self
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from fewest.jobs.batch import Row
 from fewest.jobs.optimal_moves import check_first_moves, judge_actions
 from fewest.jobs.results.checkpoint import SAVING_SECONDS
+from fewest.jobs.results.marks import SECONDS, VERSION, Limit, Mark, read_mark, unit_that_stopped
+from fewest.jobs.results.migrations import ADVICE, WrongRowError
 from fewest.jobs.results.output import LEFT_WHOLE, Output
 from fewest.model.arrays import END, Array, as_rows
 from fewest.model.errors import FileError, OptionError, excerpt
-from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle
-from fewest.model.query import Query
-from fewest.model.search_state import SearchState
 from fewest.model.solution import Solution, Status
-from fewest.solving.options import SearchOptions
-from fewest.solving.searcher import CUT_SHORT, UNSOLVABLE, Searcher
+from fewest.solving.searcher import CUT_SHORT, UNSOLVABLE
 from fewest.system.writing import replacing
 
 BY_ROW = ("ids", "statuses", "positions", "lengths", "optimal_moves")
+LIMITS = ("limits", "units")
+STATUS = f"U{max(map(len, Status))}"
 JUDGING_SECONDS = 0.5
 """The rows that were solved in about this time have their moves judged together."""
 
@@ -32,36 +31,19 @@ JUDGING_SECONDS = 0.5
 class Labels(Output):
     """An archive cannot grow, so it is written anew now and then. A kill loses only the rows since."""
 
-    def __init__(
-        self,
-        path: str,
-        searcher_for: Callable[[Puzzle], Searcher],
-        options: SearchOptions,
-        limits: Limits,
-        query: Query,
-    ) -> None:
-        super().__init__(path, options, limits, query)
-        if query.wants_many:
+    def _open(self, stack: contextlib.ExitStack) -> None:
+        if self._method.query.wants_many:
             raise OptionError("An archive holds no lists of solutions. End the name in .jsonl or .csv.")
-        self._searcher_for, self._limits = searcher_for, limits
+        super()._open(stack)
         self._puzzle: Puzzle | None = None
         self._parts: list[dict[str, Array]] = []
-        self._waiting: list[tuple[Row, Solution]] = []
+        self._waiting: list[
+            tuple[Row, Solution, int | None]
+        ] = []  # With its number, if it is taken up again.
         self._judged = self._saved = time.monotonic()
-        self._is_due = False  # Whether the checkpoint is the row's in hand, and not a later one's.
+        self._has_changed = False
 
-    @property
-    def journal(self) -> Self:
-        return self
-
-    def recall(self) -> SearchState | None:
-        return self._checkpoint.recall() if self._is_due else None
-
-    def keep(self, state: SearchState, at_once: bool) -> None:
-        if self._is_due:
-            self._checkpoint.keep(state, at_once)
-
-    def __exit__(self, kind: type[BaseException] | None, *_exception: object) -> None:
+    def __exit__(self, kind: object = None, *_exception: object) -> None:
         with self._stack:
             try:
                 if kind is None:
@@ -83,15 +65,36 @@ class Labels(Output):
                 f"There is no position to label. {first[0].invalid and first[0].invalid.message}"
             )
         rows = itertools.chain(first, rows)
-        if self._path.exists():
-            stored = self._load()
-            done = list(itertools.islice(rows, len(stored["ids"])))
-            if not all(np.array_equal(stored[name], wanted) for name, wanted in self._known(done).items()):
-                raise self._foreign()
-            self._parts = [stored]
-            self.statuses.update(map(Status, stored["statuses"].tolist()))
-            self.count = self.kept = len(done)
-        return rows
+        if not self._path.exists():
+            return rows
+        stored = self._load()
+        done = list(itertools.islice(rows, len(stored["ids"])))
+        if not all(np.array_equal(stored[name], wanted) for name, wanted in self._known(done).items()):
+            raise self._foreign()
+        self._parts, self.count, limits = [stored], len(done), self._limits_in(stored, done)
+        self._retaken.extend(
+            number for number, row in enumerate(done) if self._is_higher(row, limits[number])
+        )
+        self.statuses.update(map(Status, np.delete(stored["statuses"], list(self._retaken)).tolist()))
+        self.kept = len(done) - len(self._retaken)
+        return itertools.chain([done[number] for number in self._retaken], rows)
+
+    def _limits_in(self, stored: dict[str, Array], done: list[Row]) -> list[Limit | None]:
+        mark = read_mark(str(stored["options"]))
+        if mark == Mark(self._digest(Row("", self._puzzle))) and "limits" in stored:
+            pairs = zip(stored["limits"].tolist(), stored["units"].tolist(), strict=True)
+            return [Limit(*pair) if pair[1] else None for pair in pairs]
+        try:
+            limits = mark and mark.version < VERSION and self._migrations.limits_of_labels(done, stored, mark)
+        except WrongRowError as fault:
+            raise FileError(
+                f"{excerpt(self._path, 200)} has wrong rows, since the release that wrote it {fault}. {LEFT_WHOLE}"
+            ) from None
+        if not isinstance(limits, list):
+            raise self._foreign(ADVICE * bool(mark and mark.version < VERSION))
+        stored |= _as_arrays(limits)
+        self._has_changed = self._limits.is_timed
+        return limits
 
     def begin(self, row: Row) -> None:
         if row.puzzle and row.puzzle != self._puzzle:
@@ -99,13 +102,11 @@ class Labels(Output):
             raise OptionError(
                 f"Position {row.id} is {row.puzzle.rules.name}, unlike the first. Label each apart."
             )
-        self._is_due = self.count >= self._checkpoint.first_row
-        if self._is_due:
-            self._checkpoint.move_to(self.count, partial(self._key, row), lambda _: False)
+        super().begin(row)
 
     def write(self, row: Row, solution: Solution) -> None:
-        self._waiting.append((row, solution))
-        self.count += 1
+        self.count += not self._retaken
+        self._waiting.append((row, solution, self._retaken.popleft() if self._retaken else None))
         if time.monotonic() > self._judged + JUDGING_SECONDS:
             self._judge()
         if time.monotonic() > self._saved + SAVING_SECONDS:
@@ -120,13 +121,12 @@ class Labels(Output):
         self._puzzle = puzzle
 
     def _known(self, rows: list[Row]) -> dict[str, Any]:
-        """What the input and the options alone tell. An invalid row has zeros for its position."""
+        """What the input alone tells. An invalid row has zeros for its position."""
         assert self._puzzle
         exported = self._puzzle.notation.export(self._positions(rows))
         return {
             "ids": np.array([row.id for row in rows], str),
             "positions": exported * np.array([row.puzzle == self._puzzle for row in rows], bool)[:, None],
-            "options": self._digest(Row("", self._puzzle)),
         }
 
     def _positions(self, rows: list[Row]) -> Array:
@@ -138,53 +138,72 @@ class Labels(Output):
         if not self._waiting:
             return
         assert self._puzzle
-        rows, solutions = [row for row, _ in self._waiting], [solution for _, solution in self._waiting]
+        rows, solutions, numbers = map(list, zip(*self._waiting, strict=True))
         lengths, optimal = judge_actions(
             self._searcher_for(self._puzzle),
             self._positions(rows),
             np.array(list(map(_distance, solutions))),
-            np.array([_first_move(*pair) for pair in self._waiting]),
+            np.array(list(map(_first_move, rows, solutions))),
             self._limits,
         )
         statuses = [
             Status.UNKNOWN if length == CUT_SHORT and each.status != Status.INVALID else each.status
             for each, length in zip(solutions, lengths, strict=True)
         ]
-        self._parts.append(
-            self._known(rows)
-            | {"statuses": np.array(statuses, str), "lengths": lengths, "optimal_moves": optimal}
-        )
+        limits = [
+            self._limit(row, unit_that_stopped(each.message) or SECONDS) if status == Status.UNKNOWN else None
+            for row, each, status in zip(rows, solutions, statuses, strict=True)
+        ]
+        judged = {"statuses": np.array(statuses, STATUS), "lengths": lengths, "optimal_moves": optimal}
+        judged |= self._known(rows) | _as_arrays(limits)
+        retaken = [number for number in numbers if number is not None]
+        for name, array in judged.items() if retaken else ():
+            self._parts[0][name][retaken] = array[: len(retaken)]
+        self._parts.append({name: array[len(retaken) :] for name, array in judged.items()})
+        self._has_changed = True
         self.statuses.update(statuses)
         self._waiting, self._judged = [], time.monotonic()
 
     def _save(self) -> None:
-        if sum(len(part["ids"]) for part in self._parts) == self.kept:
+        if not self._has_changed:
             return
         assert self._puzzle
         started = time.monotonic()
-        joined = {name: np.concatenate([part[name] for part in self._parts]) for name in BY_ROW}
+        joined = {name: np.concatenate([part[name] for part in self._parts]) for name in (*BY_ROW, *LIMITS)}
         about = {**self._puzzle.settings, "actions": list(self._puzzle.notation.action_names)}
-        arrays: dict[str, Any] = {**about, **self._known([]), **joined}
+        arrays: dict[str, Any] = {
+            **about,
+            "options": str(Mark(self._digest(Row("", self._puzzle)))),
+            **joined,
+        }
         with replacing(self._path) as file:
             np.savez(file, **arrays)
         # A large archive is saved more seldom, so that saving stays a small share of the time.
+        self._has_changed = False
         self._parts, self._saved = [joined], started + 20 * (time.monotonic() - started)
 
     def _load(self) -> dict[str, Array]:
         # NumPy's parser raises many kinds of error.
         with contextlib.suppress(Exception), np.load(self._path, allow_pickle=False) as archive:
-            stored = {name: archive[name] for name in (*BY_ROW, "options")}
-            if len({len(stored[name]) for name in BY_ROW}) == 1 and set(stored["statuses"].tolist()) <= set(
-                Status
-            ):
+            stored = {name: archive[name] for name in (*BY_ROW, *LIMITS, "options") if name in archive}
+            stored["statuses"] = stored["statuses"].astype(STATUS)
+            if len({len(stored[name]) for name in {*BY_ROW, *stored} - {"options"}}) == 1 and set(
+                stored["statuses"].tolist()
+            ) <= set(Status):
                 return stored
         raise self._foreign()
 
-    def _foreign(self) -> FileError:
+    def _foreign(self, advice: str = "") -> FileError:
         return FileError(
             f"{excerpt(self._path, 200)} holds something other than this input's labels under these options. "
             + LEFT_WHOLE
+            + advice
         )
+
+
+def _as_arrays(limits: list[Limit | None]) -> dict[str, Array]:
+    amounts, units = ([(each or Limit(0, ""))[part] for each in limits] for part in range(2))
+    return {"limits": np.array(amounts, float), "units": np.array(units, "U1")}
 
 
 def _distance(solution: Solution) -> int:
@@ -194,6 +213,6 @@ def _distance(solution: Solution) -> int:
 
 
 def _first_move(row: Row, solution: Solution) -> int:
-    if not row.puzzle or not solution.moves or solution.status != Status.OPTIMAL:
+    if not row.puzzle or not solution.moves or not solution.length or solution.status != Status.OPTIMAL:
         return END
     return row.puzzle.notation.read_moves(row.position, solution.moves[0], None).path[0]

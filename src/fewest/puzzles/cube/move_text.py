@@ -18,6 +18,7 @@ SYNTAX = MoveSyntax(
     re.compile(r"([URFDLB]w?|[urfdlbMESxyzXYZ])([0-9]?)(['i]?)"),
     "Write moves like R U2 F', with no space before an amount",
 )
+ROTATIONS = "xyzXYZ"
 Held = tuple[int, ...]
 """Which face is held in each place."""
 
@@ -27,7 +28,7 @@ _TURNS = {
     **{face: (face, (1,)) for face in FACES},
     **{name: (face, (1, 0)) for face in FACES for name in (face + "w", face.lower())},
     **{name: (face, (0,)) for name, face in zip("MES", "LDF", strict=True)},
-    **{name: (face, (1, 0, -1)) for name, face in zip("xyzXYZ", "RUFRUF", strict=True)},
+    **{name: (face, (1, 0, -1)) for name, face in zip(ROTATIONS, "RUFRUF", strict=True)},
 }
 
 

@@ -21,7 +21,13 @@ from fewest.puzzles.cube.layouts import cayleypy, deepcubea
 from fewest.puzzles.cube.move_text import not_allowed, read_moves, rotation_of, spell_moves
 from fewest.puzzles.cube.partial.mask_text import cube_of_pattern
 from fewest.puzzles.cube.rules import ROWS_AT_ONCE, CubeRules
-from fewest.puzzles.cube.state_text import by_centres, read_cube, write_cube
+from fewest.puzzles.cube.state_text import (
+    by_centres,
+    have_real_centres,
+    read_cube,
+    read_named_cube,
+    write_cube,
+)
 from fewest.puzzles.sequences import split_niss
 
 
@@ -53,7 +59,9 @@ class CubeNotation:
             raise PositionError(
                 f"This block numbers the pieces as a definition does. Give {option('puzzle')} that .tws file."
             )
-        return self._as_read(read_cube(position, self.face_order))
+        cube = read_cube(position, self.face_order)
+        named = read_named_cube(position, self.face_order) if self._keeps_names else None
+        return named if named and self.rules.as_named(as_rows([named]))[0] else self._as_read(cube)
 
     def parse_numbers(self, numbers: Array) -> tuple[Array, Array] | None:
         if numbers.dtype.kind == "f" or numbers.size != len(numbers) * STICKERS:
@@ -64,14 +72,19 @@ class CubeNotation:
             colours = numbers[part].reshape(-1, STICKERS)[:, np.argsort(self._written_order)]
             rows[part], sound[part] = _read_colours(colours)
         rows[sound] = self.rules.as_read(rows[sound])
+        if self._keeps_names:
+            given = numbers.reshape(-1, STICKERS)[:, np.argsort(self._written_order)]
+            kept = np.flatnonzero(sound & have_real_centres(given))
+            kept = kept[self.rules.as_named(given[kept].astype(np.uint8))]
+            rows[kept] = given[kept]
         return rows, sound
 
     def format(self, position: Position) -> str:
-        position = self._as_read(position)
+        position = position if self._keeps_names else self._as_read(position)
         return write_cube([position[sticker] for sticker in self._written_order])
 
     def export(self, rows: Array) -> Array:
-        return self.rules.as_read(rows).take(self._written_order, axis=1)
+        return (rows if self._keeps_names else self.rules.as_read(rows)).take(self._written_order, axis=1)
 
     def read_moves(self, position: Position, text: str, directions: str | None) -> WrittenMoves:
         """Free turns at either end have no path."""
@@ -114,6 +127,10 @@ class CubeNotation:
         played = rules.with_free_turns(position, tuple(itertools.chain(*paths)))
         goal = rules.goal_reached(position_after(rules, position, played))
         return {"Moves": " ".join(words)} | ({"Reaches": goal} if goal else {})
+
+    @property
+    def _keeps_names(self) -> bool:
+        return self.rules.is_partial and self.rules.moveset.moves_centres
 
     def _as_read(self, position: Position) -> Position:
         return (

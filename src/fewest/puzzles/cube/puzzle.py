@@ -20,6 +20,7 @@ from fewest.puzzles.cube.partial.steps import STEPS, places_of, split_step
 from fewest.puzzles.cube.rules import CubeRules
 from fewest.puzzles.cube.solvers import CubeSolvers
 from fewest.puzzles.cube.state_text import read_cube, read_face_order
+from fewest.puzzles.goal_names import looks_like_a_name, unknown_goal
 from fewest.puzzles.twisty import means_solved
 
 Turns = str | Iterable[str] | None
@@ -32,10 +33,9 @@ def cube_puzzle(
     try:
         rules = _read_rules(goal, moveset, order, _read_free(free))
     except PositionError as error:
-        steps = f" The steps are {', '.join(STEPS)}." * (
-            isinstance(goal, str) and len(goal.split()) == 1 and len(goal) < 30
-        )
-        raise OptionError(f"The goal {excerpt(goal)} is not a cube: {error}{steps}") from None
+        if isinstance(goal, str) and len(goal.split()) == 1 and goal.isalnum() and len(goal) < STICKERS // 2:
+            raise _unknown(goal) from None
+        raise OptionError(f"The goal {excerpt(goal)} is not a cube: {error}") from None
     solvers = MaskSolvers(rules) if isinstance(rules, MaskRules) else CubeSolvers(rules)
     return Puzzle(rules, CubeNotation(rules, order), solvers)
 
@@ -45,6 +45,8 @@ def _read_rules(goal: object, moveset: MoveSet, face_order: str, free: tuple[int
     if step := split_step(goal):
         places = places_of(*step)
         return MaskRules(moveset, cube, free, tuple(places.values()), tuple(places), STEPS[step[0]].is_group)
+    if looks_like_a_name(goal) and not means_solved(goal):
+        raise _unknown(goal)
     if mask := read_mask(goal, face_order):
         cube = tuple(SOLVED[as_array(mask.example)].tolist())
         if (mask.places[SLOT_STICKERS].sum(axis=-1) > 1).any():
@@ -55,6 +57,10 @@ def _read_rules(goal: object, moveset: MoveSet, face_order: str, free: tuple[int
         return CubeRules(moveset, cube, free)
     stickers = as_bytes(stickers_in(np.array(cube)))
     return MaskRules(moveset, cube, free, (Mask(bytes(range(STICKERS)), stickers, stickers),))
+
+
+def _unknown(goal: object) -> OptionError:
+    return unknown_goal(goal, ["solved", *STEPS], "give a cube, or moves with spaces between them")
 
 
 def _read_free(free: Turns) -> tuple[int, ...]:

@@ -60,6 +60,9 @@ class CubeRules(BasicRules):
     def is_partial(self) -> bool:
         return False
 
+    def as_named(self, rows: Array) -> Array:
+        return np.zeros(len(rows), bool)
+
     @property
     def has_free_turns(self) -> bool:
         return bool(self.free)
@@ -125,7 +128,9 @@ class CubeRules(BasicRules):
         parts = np.array_split(rows, len(rows) // ROWS_AT_ONCE + 1)
         possible = np.concatenate([~np.any(faults_of(self.relative(part)), axis=0) for part in parts])
         for row in () if self.moveset.has_all_faces else np.flatnonzero(possible):
-            possible[row] = cubies.permutation_of(self.relative(rows[row])).tolist() in _group(self.moveset)
+            possible[row] = cubies.permutation_of(self.relative(rows[row])).tolist() in whole_group(
+                self.moveset
+            )
         return possible
 
     def why_unsolvable(self, position: Position) -> str:
@@ -156,7 +161,9 @@ class CubeRules(BasicRules):
         return permute_along(rows, self.moveset.permutations, paths), self.moveset.allows(paths)
 
     def random_rows(self, count: int, random: "np.random.Generator") -> Array:
-        return np.array(self.goal, np.uint8)[_group(self.moveset).random_elements(count, STICKERS, random)]
+        return np.array(self.goal, np.uint8)[
+            whole_group(self.moveset).random_elements(count, STICKERS, random)
+        ]
 
     def children(self, rows: Array) -> tuple[Array, Array]:
         return permute_by_each(rows, self.moveset.permutations[self.move_numbers])
@@ -174,7 +181,7 @@ class CubeRules(BasicRules):
 
 
 @cache
-def _group(moveset: MoveSet) -> Group:
+def whole_group(moveset: MoveSet) -> Group:
     return Group(moveset.permutations[moveset.generators].tolist())
 
 

@@ -2,40 +2,28 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
-from fewest.engine.suboptimal.upper_bounds import first_solution
 from fewest.model.arrays import Position, as_rows
-from fewest.model.errors import OptionError, PositionError, excerpt
-from fewest.model.limits import Limits
+from fewest.model.errors import OptionError, excerpt
 from fewest.model.puzzle import Resources, SuboptimalSolver
 from fewest.model.table_sets import Heuristic
 from fewest.model.traits import Trait
 from fewest.puzzles.cube.classic.formulas import MOVED_BY_A_TURN, TABLE_BYTES, formula
 from fewest.puzzles.cube.classic.table_sets import TextbookTableSet
 from fewest.puzzles.cube.cubies import stickers_in
-from fewest.puzzles.cube.facelets import MOVE_NAMES, inverse_move
 from fewest.puzzles.cube.h48.table_sets import H48TableSet, h48_table_sets
 from fewest.puzzles.cube.h48.tiers import TIERS
 from fewest.puzzles.cube.rules import CubeRules
-from fewest.puzzles.cube.state_text import by_centres
+from fewest.puzzles.cube.scrambles import Scrambler
 from fewest.puzzles.cube.suboptimal.any_moves import AnyMoves
 from fewest.tables.tiers import only_table_set
 
 USUAL_DISTANCES = {"half-turn": 18, "quarter-turn": 21, "slice-turn": 16}
-OLDER_NAMES = {
-    "cosets": "h48",
-    "cosets:small": "h48:0",
-    "cosets:medium": "h48:4",
-    "cosets:large": "h48:5",
-    "cosets:huge": "h48:8",
-}
-"""Each stands for the largest tier that fits wherever the table of that name did."""
-
 ASSUMED = Trait.INVERSES | Trait.ONE_GOAL
 """Every heuristic measures the cube as if the goal were the solved one, and some look at its inverse."""
 
@@ -64,16 +52,20 @@ class CubeSolvers:
 
     def heuristic(self, name: str | None, tuned: bool) -> Heuristic:
         text = ("h48" if tuned else "unsolved-cubies") if name is None else name
+        return replace(
+            self._named(text), audited_under=replace(self.rules, moveset=self.rules.moveset.widened)
+        )
+
+    def _named(self, text: str) -> Heuristic:
         name, rules = "".join(text.lower().split()).replace("_", "-"), self.rules
         tiers, textbook = (
             {f"h48:{each.size}": each for each in TIERS[rules.moveset.widened.metric]},
             () if rules.moveset.slice_turns else (*MOVED_BY_A_TURN, *TABLE_BYTES),
         )
-        meant = OLDER_NAMES.get(name, name)
-        if meant == "h48":
+        if name == "h48":
             return Heuristic(name, True, partial(h48_table_sets, rules), is_tuned=True, assumes=ASSUMED)
-        if meant in tiers:
-            table_sets = partial(only_table_set, name, H48TableSet(rules, tiers[meant]))
+        if name in tiers:
+            table_sets = partial(only_table_set, name, H48TableSet(rules, tiers[name]))
             return Heuristic(name, True, table_sets, is_tuned=True, assumes=ASSUMED)
         if name == "unsolved-cubies" and rules.moveset.slice_turns:
             return Heuristic(name, True, function=partial(formula, rules, name), assumes=ASSUMED)
@@ -99,17 +91,4 @@ class CubeSolvers:
         return None
 
     def scrambler(self, resources: Resources) -> Callable[[Position], str]:
-        rules = CubeRules()
-        solver = CubeSolvers(rules).suboptimal(resources)
-
-        def scramble(position: Position) -> str:
-            row = by_centres(as_rows([position]))
-            if not rules.solvable(row)[0]:
-                raise PositionError(
-                    "No scramble makes this cube, since it cannot be solved. Check its stickers."
-                )
-            path = first_solution(solver.improve(tuple(row[0].tolist())), Limits())
-            # An empty line would not read back, so the solved cube gets two moves that cancel.
-            return " ".join(MOVE_NAMES[inverse_move(move)] for move in reversed(path or ())) or "U U'"
-
-        return scramble
+        return Scrambler(self.rules.moveset, resources)

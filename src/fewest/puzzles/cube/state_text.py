@@ -19,8 +19,8 @@ from fewest.puzzles.cube.cubies import (
     SLOT_STICKERS,
     cubies_of,
 )
-from fewest.puzzles.cube.facelets import CENTRES, FACES, SOLVED, STICKERS, stickers_of
-from fewest.puzzles.cube.move_text import read_scramble
+from fewest.puzzles.cube.facelets import CENTRES, FACES, SOLVED, STICKERS, rotations, stickers_of
+from fewest.puzzles.cube.move_text import ROTATIONS, SYNTAX, read_scramble, turn
 from fewest.puzzles.sequences import LONGEST_TEXT, without_comments
 
 OTHER_ORDER, UNKNOWN = "ULFRBD", "?"
@@ -40,6 +40,28 @@ def read_cube(cube: object, face_order: str = FACES) -> Position:
     if not without_comments(cube).strip():
         raise PositionError('There is no position. Give a scramble like "R U2 F\'", or 54 stickers.')
     return tuple(by_centres(SOLVED[read_scramble(cube)]).tolist())
+
+
+def read_named_cube(cube: object, face_order: str) -> Position | None:
+    """A cube that `read_cube` accepts, in its own names for the colours, or None if it has none.
+
+    A scramble's rotations only change how it is held, while its slices carry the centres away. Stickers name their
+    colours if those are the letters or the numbers of the faces.
+    """
+    if (written := written_state(cube)) is None:
+        held = SYNTAX.product(
+            str(cube), lambda name, times: turn(name, times * (name in ROTATIONS)), STICKERS
+        )
+        return tuple(np.argsort(SOLVED[held][CENTRES])[SOLVED[read_scramble(cube)]].tolist())
+    stickers = in_standard_order(written[0], face_order if written[1] else FACES)
+    names = "".join(stickers).translate(str.maketrans("012345", FACES))
+    row = np.array([FACES.find(each) for each in names])
+    return tuple(row.tolist()) if have_real_centres(row[None])[0] else None
+
+
+def have_real_centres(rows: Array) -> Array:
+    """Whether the centres of each row are those of the solved cube, held in some way."""
+    return (rows[:, None, CENTRES] == SOLVED[rotations()[:, CENTRES]]).all(axis=2).any(axis=1)
 
 
 def write_cube(position: Sequence[int]) -> str:
@@ -73,7 +95,7 @@ def written_state(cube: object, may_be_unknown: bool = False) -> tuple[list[str]
     rows = [row for line in text.splitlines() if (row := re.findall(mark, line))]
     stickers, words = [sticker for row in rows for sticker in row], re.findall(mark + "+", text)
     if (
-        re.search(r"(?<!['A-Z])[A-Z]'|[\u2019\u02bc\u00b4\u2032`]", text)
+        re.search(r"(?<!['A-Z])[A-Z]'|(?<![A-Z])[A-Z]-\s|[\u2019\u02bc\u00b4\u2032`]", text)
         or len({each.isdigit() for each in set(stickers) - {UNKNOWN}}) > 1
     ):
         return None

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from fewest.groups.pieces import MOST_SEARCHED, Pieces
+from fewest.groups.pieces import MOST_SEARCHED
 from fewest.groups.projection import Projection
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.table_sets import Heuristic
@@ -26,21 +26,21 @@ FEW_MOVES, HOPELESS_BYTES = 12, 120_000_000
 def misplaced(rules: PermutationRules, position: Sequence[int]) -> int:
     """The points of the wrong colour, divided by the most that one move can change."""
     moved = (rules.permutations != np.arange(len(rules.goal))).sum(axis=1).max()
-    return math.ceil(sum(map(int.__ne__, position, rules.goal)) / moved)
+    return math.ceil(rules.misplaced(position) / moved)
 
 
 def read_heuristic(rules: PermutationRules, text: str) -> Heuristic:
     kind, colon, given = "".join(text.split()).partition(":")
     kind = kind.lower()
-    if kind != "misplaced" and not rules.is_searched:
+    if kind != "misplaced" and not rules.has_tables:
         if kind != "patterns" or colon:
             raise OptionError(
-                f"The heuristic {excerpt(text)} does not serve a puzzle of over {MOST_SEARCHED} points. "
+                f"The heuristic {excerpt(text)} does not serve wildcards, or a puzzle of over {MOST_SEARCHED} points. "
                 "Choose misplaced."
             )
         return Heuristic("misplaced", True, function=partial(misplaced, rules), is_tuned=True)
     if kind == "patterns" and colon:
-        problem = _problem(rules.pieces)
+        problem = _problem(rules)
         databases = tuple(
             Database(problem.targets[0], _read_pattern(rules, each)) for each in given.split("/")
         )
@@ -54,14 +54,14 @@ def read_heuristic(rules: PermutationRules, text: str) -> Heuristic:
         )
     if kind == "patterns":
         is_provable = rules.definition.seconds == math.inf or len(rules.moves) <= FEW_MOVES
-        return pattern_heuristic(_problem(rules.pieces), math.inf if is_provable else HOPELESS_BYTES)
+        return pattern_heuristic(_problem(rules), math.inf if is_provable else HOPELESS_BYTES)
     if kind == "misplaced" and not colon:
         return Heuristic(kind, True, function=partial(misplaced, rules))
-    if kind == "gap" and not colon and _problem(rules.pieces).flips.any():
+    if kind == "gap" and not colon and _problem(rules).flips.any():
         return Heuristic(
             kind,
             True,
-            lambda _: [PatternTableSet(_problem(rules.pieces), (), kind)],
+            lambda _: [PatternTableSet(_problem(rules), (), kind)],
             is_tuned=True,
             assumes=Trait.INVERSES,
         )
@@ -72,13 +72,14 @@ def read_heuristic(rules: PermutationRules, text: str) -> Heuristic:
 
 
 @lru_cache(maxsize=16)
-def _problem(pieces: Pieces) -> Problem:
+def _problem(rules: PermutationRules) -> Problem:
+    pieces, goals = rules.pieces, rules.goals
     return Problem(
         "permutation",
         pieces.permutations[None],
         leads_to=np.zeros((1, len(pieces.permutations)), np.int64),
-        fits=(pieces.colours[:, None] == pieces.colours)[None],
-        targets=[PieceTarget(pieces)],
+        fits=np.array([pieces.colours[:, None] == pieces.colours_of(goal) for goal in goals]),
+        targets=[PieceTarget(pieces, goals=pieces.placements(goals) if len(goals) > 1 else None)],
         views=[View(0, np.arange(pieces.size))],
         encode=lambda rows: np.pad(pieces.placements(rows), ((0, 0), (0, 1))),
         move_numbers=range(len(pieces.permutations)),

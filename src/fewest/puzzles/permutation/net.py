@@ -24,7 +24,7 @@ class Sticker(NamedTuple):
     outline: Outline
     point: int
     side: int = 0  # It tells apart the stickers of a piece that never twists, and so has only one point.
-    is_read: bool = True  # A tip's sticker only repeats that of the piece below it.
+    is_read: bool = True  # A tip's sticker shows the same point as that of the piece below it.
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Net:
     faces: tuple[Face, ...]
     stickers: tuple[Sticker, ...]
     pieces: tuple[tuple[int, ...], ...]  # The points of each.
+    tips: tuple[tuple[int, ...], ...] = ()  # What turning each does to the stickers.
 
     def faces_shown(self, state: Sequence[int]) -> list[int]:
         """For each sticker. A point of -1 shows -1."""

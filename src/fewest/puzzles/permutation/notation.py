@@ -1,6 +1,7 @@
 """How the positions and moves of a defined puzzle are read, written and drawn."""
 
 import contextlib
+import itertools
 import math
 import re
 import warnings
@@ -11,17 +12,16 @@ from functools import cached_property
 
 import numpy as np
 
-from fewest.model.arrays import Array, Path, Position
+from fewest.model.arrays import Array, Path, Position, as_rows
 from fewest.model.drawing import AT_HOME, AWAY, Drawing, Patch
 from fewest.model.errors import OptionError, PositionError
 from fewest.model.moves import Niss, WrittenMoves
 from fewest.model.option_names import option
 from fewest.model.puzzle import Convention
 from fewest.model.traits import Trait
-from fewest.puzzles.permutation.definition import IGNORED
 from fewest.puzzles.permutation.moveset import read_moves
 from fewest.puzzles.permutation.rules import PermutationRules
-from fewest.puzzles.permutation.state_text import Counting, StateReader
+from fewest.puzzles.permutation.state_text import Shifts, StateReader
 from fewest.puzzles.sequences import split_niss
 
 DRAWN_COLUMNS = 12
@@ -33,7 +33,7 @@ class PermutationNotation:
     """Text names the pieces by their labels. A row, as `generate` gives it, has a colour for each point."""
 
     rules: PermutationRules
-    goal_counting: Counting = ()
+    goal_shifts: Shifts = ()
     warns: bool = True
 
     @cached_property
@@ -47,42 +47,49 @@ class PermutationNotation:
     def layouts(self) -> Mapping[str, Callable[[], Convention]]:
         """CayleyPy's states are rows of colours too, and its generators permute them as our moves do."""
         return {
-            "cayleypy": lambda: Convention({name: action for action, name in enumerate(self.action_names)})
+            "cayleypy": lambda: Convention(
+                {name: action for action, name in enumerate(self.action_names)},
+                lambda rows: self.export(rows).copy(),
+            )
         }
 
     def parse(self, position: object) -> Position:
         # A list of numbers can fit both ways. The colours win, so that our own rows always read back.
         row = self.rules.palette.read_row(position)
         if row is None:
-            return self._by_labels(position)
-        hides_pieces = any(piece.label == IGNORED for orbit in self.rules.orbits for piece in orbit.solved)
-        if self.goal_counting and hides_pieces and not isinstance(position, np.ndarray):
-            with contextlib.suppress(PositionError):
-                self._by_labels(position)  # For its warning alone.
-        return row
+            row = self._by_labels(position)
+            if (
+                self.warns
+                and not any(self.goal_shifts)
+                and self.rules.palette.read_row(_numbers_in(position)) not in (None, row)
+            ):
+                warnings.warn(
+                    "These numbers are read as the labels of pieces, though they would also make a row as generate "
+                    "gives it. Give such a row as a flat array of numbers, or write ? for each piece that is ignored.",
+                    stacklevel=2,
+                )
+        elif isinstance(position, list | tuple) and 1 in itertools.chain(*self.goal_shifts):
+            self._check_one_reading(position, row)
+        return tuple(self.rules.as_read(as_rows([row]))[0].tolist()) if self.rules.rotations else row
 
     def _by_labels(self, position: object) -> Position:
-        state, counting = self.reader.read(position)
-        row, palette = self.rules.palette.paint(state), self.rules.palette
-        if not self.warns:
-            return row
-        pairs = zip(counting, self.goal_counting, strict=False)
-        if any(None not in pair and pair[0] != pair[1] for pair in pairs):
-            warnings.warn(
-                "The position and the goal are counted differently: one from 0 and the other from 1. Number the "
-                f"pieces of both as the puzzle does, in which the goal is {palette.write(palette.goal)}.",
-                stacklevel=2,
+        return self.rules.palette.paint(self.reader.read(position, self.goal_shifts))
+
+    def _check_one_reading(self, numbers: Sequence[object], row: Position) -> None:
+        with contextlib.suppress(PositionError):
+            row = row if self._by_labels(numbers) == row else ()
+        if not row:
+            raise PositionError(
+                "These numbers could be pieces, counted from 0 as the goal may be, or a row as generate gives it. "
+                "Give pieces as text, and a row as a NumPy array."
             )
-        elif palette.read_row(_numbers_in(position)) not in (None, row):
-            warnings.warn(
-                "These numbers are read as the labels of pieces, though they would also make a row as generate gives "
-                "it. Give such a row as a flat array of numbers, or write ? for each piece that is ignored.",
-                stacklevel=2,
-            )
-        return row
 
     def parse_numbers(self, numbers: Array) -> tuple[Array, Array] | None:
-        return self.rules.palette.read_rows(numbers) if numbers.shape[1:] == (len(self.rules.goal),) else None
+        if numbers.shape[1:] != (len(self.rules.palette.goal),):
+            return None
+        rows, sound = self.rules.palette.read_rows(numbers)
+        rows[sound] = self.rules.as_read(rows[sound])
+        return rows, sound
 
     def format(self, position: Position) -> str:
         definition = self.rules.definition

@@ -6,28 +6,58 @@ from dataclasses import replace
 from fewest.model.errors import InputError, OptionError, PositionError, excerpt
 from fewest.model.option_names import option
 from fewest.model.puzzle import Puzzle
-from fewest.puzzles.permutation.definition import IGNORED, Definition, Orbit, Piece, check_pieces
+from fewest.puzzles.goal_names import looks_like_a_name, unknown_goal
+from fewest.puzzles.permutation.definition import IGNORED, Definition, Orbit, Permutation, Piece, check_pieces
 from fewest.puzzles.permutation.formats.kaggle import coloured_as
 from fewest.puzzles.permutation.holding import Holding
 from fewest.puzzles.permutation.moveset import list_moves
 from fewest.puzzles.permutation.notation import PermutationNotation
 from fewest.puzzles.permutation.rules import PermutationRules
 from fewest.puzzles.permutation.solvers import PermutationSolvers
-from fewest.puzzles.permutation.state_text import Counting, StateReader
+from fewest.puzzles.permutation.state_text import Shifts, StateReader
+from fewest.puzzles.permutation.tips import NO_TIPS, TippedNotation, TippedRules, split_tips
+from fewest.puzzles.permutation.wildcards import WildcardRules
 from fewest.puzzles.twisty import HALF_TURN, QUARTER_TURN, means_solved, read_metric
 
 
 def permutation_puzzle(
-    definition: Definition, goal: object, metric: str | None, chosen: str | Iterable[str] | None
+    definition: Definition,
+    goal: object,
+    metric: str | None,
+    chosen: str | Iterable[str] | None,
+    wildcards: int = 0,
 ) -> Puzzle:
-    rules, counting = read_rules(definition, goal, metric, chosen)
-    return Puzzle(rules, PermutationNotation(rules, counting), PermutationSolvers(rules))
+    notation: type[PermutationNotation] = PermutationNotation
+    has_tips = bool(definition.net and definition.net.tips)
+    if (
+        looks_like_a_name(goal)
+        and not means_solved(goal)
+        and not _is_state_or_move(definition, str(goal).strip())
+    ):
+        raise unknown_goal(goal, ["solved"], "give a position, or moves with spaces between them")
+    try:
+        goal, goal_tips = (
+            split_tips(definition, goal) if has_tips and not means_solved(goal) else (goal, NO_TIPS)
+        )
+    except PositionError as error:
+        raise _no_position(definition, goal, error) from None
+    rules, shifts = read_rules(definition, goal, metric, chosen)
+    given = rules.__getstate__()
+    if has_tips:
+        rules, notation = TippedRules(**given, goal_tips=goal_tips), TippedNotation
+    elif wildcards:
+        rules = WildcardRules(**given, wildcards=wildcards)
+    return Puzzle(rules, notation(rules, shifts), PermutationSolvers(rules))
+
+
+def _is_state_or_move(definition: Definition, word: str) -> bool:
+    return bool(definition.syntax.move.fullmatch(word)) or not StateReader(definition).is_scramble(word)
 
 
 def read_rules(
     definition: Definition, goal: object, metric: str | None, chosen: str | Iterable[str] | None
-) -> tuple[PermutationRules, Counting]:
-    """The rules, and how the goal's numbers were counted."""
+) -> tuple[PermutationRules, Shifts]:
+    """The rules, and how else the goal's numbers could be counted."""
     if definition.metric and metric not in (None, definition.metric):
         raise OptionError(f"{option('metric')} is for twisty puzzles. Leave it out for {definition.name}.")
     usual = QUARTER_TURN if definition.is_kaggle else HALF_TURN
@@ -36,26 +66,34 @@ def read_rules(
         definition, goal = coloured_as(definition, goal)
     definition = definition if means_solved(goal) else definition.one_way_up()
     moves, holding = list_moves(definition, chosen, all_powers=metric == HALF_TURN), None
+    rotations: tuple[Permutation, ...] = ()
     if any(move[point] != point for move in moves for point in definition.anchor):
         holding = Holding(definition, moves)
         if holding.is_even:
             moves = holding.moves
         else:
-            definition, holding = replace(definition, rotations=(), anchor=()), None
-    orbits, counting = (definition.orbits, ()) if means_solved(goal) else _read_goal(definition, goal)
+            rotations, holding = definition.rotations, None
+            definition = replace(definition, rotations=(), anchor=())
+    orbits, shifts = (definition.orbits, ()) if means_solved(goal) else _read_goal(definition, goal)
     return PermutationRules(
-        definition, orbits, tuple(moves), tuple(moves.values()), metric, holding
-    ), counting
+        definition, orbits, tuple(moves), tuple(moves.values()), metric, holding, rotations
+    ), shifts
 
 
-def _read_goal(definition: Definition, goal: object) -> tuple[tuple[Orbit, ...], Counting]:
+def _read_goal(definition: Definition, goal: object) -> tuple[tuple[Orbit, ...], Shifts]:
     reader = StateReader(definition)
     try:
         row = reader.palette.read_row(goal)
-        state, counting = reader.read(goal) if row is None else (reader.palette.state(row), ())
-        return tuple(map(_goal_orbit, definition.orbits, state)), counting
+        state, shifts = (
+            (reader.read(goal), reader.other_shifts(goal)) if row is None else (reader.palette.state(row), ())
+        )
+        return tuple(map(_goal_orbit, definition.orbits, state)), shifts
     except InputError as error:
-        raise OptionError(f"The goal {excerpt(goal)} is no position of {definition.name}: {error}") from None
+        raise _no_position(definition, goal, error) from None
+
+
+def _no_position(definition: Definition, goal: object, error: InputError) -> OptionError:
+    return OptionError(f"The goal {excerpt(goal)} is no position of {definition.name}: {error}")
 
 
 def _goal_orbit(orbit: Orbit, given: list[Piece]) -> Orbit:

@@ -1,7 +1,7 @@
 """The rules of a defined puzzle: each move is one permutation of the points."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, ClassVar
@@ -12,7 +12,7 @@ from fewest.groups.commuting import Commuting
 from fewest.groups.pieces import MOST_SEARCHED, Pieces
 from fewest.model.arrays import END, Array, Path, Position, as_rows, permute_along, permute_by_each
 from fewest.model.option_names import option
-from fewest.model.rules import BasicRules
+from fewest.model.rules import BasicRules, Ends
 from fewest.model.space import Space, UncountableError
 from fewest.model.traits import Trait
 from fewest.puzzles.permutation.definition import Definition, Orbit, Permutation
@@ -33,6 +33,8 @@ class PermutationRules(BasicRules):
     move_names: tuple[str, ...]
     metric: str
     holding: Holding | None = field(default=None, compare=False)
+    rotations: tuple[Permutation, ...] = ()
+    """If set, the puzzle is solved in any of these ways of holding it, and no piece can serve as an anchor."""
     greatest_distance: ClassVar[float] = math.inf
 
     def __hash__(self) -> int:
@@ -44,11 +46,12 @@ class PermutationRules(BasicRules):
 
     @cached_property
     def identity(self) -> str:
-        return f"permutation {self.metric} {self.move_names} {self.moves} {self.palette.write(self.goal)}"
+        return f"permutation {self.metric} {self.move_names} {self.moves} {self.palette.write(self.palette.goal)}"
 
     @property
     def traits(self) -> Trait:
-        return Trait.INVERSES | (Trait.ONE_GOAL if self.pieces.are_distinct else Trait.NONE)
+        is_one = self.pieces.are_distinct and len(self.goals) == 1
+        return Trait.INVERSES | (Trait.ONE_GOAL if is_one else Trait.NONE)
 
     @property
     def move_numbers(self) -> range:
@@ -57,6 +60,12 @@ class PermutationRules(BasicRules):
     @cached_property
     def goal(self) -> Position:  # type: ignore[override]
         return self.palette.goal
+
+    @cached_property
+    def goals(self) -> Array:
+        """The goal, and then each other way of holding it that the moves can make of it."""
+        rows = self._namings(as_rows([self.goal])[0])
+        return rows[[not number or self._reachable(row) is not False for number, row in enumerate(rows)]]
 
     @cached_property
     def palette(self) -> Palette:
@@ -68,11 +77,11 @@ class PermutationRules(BasicRules):
 
     @cached_property
     def pieces(self) -> Pieces:
-        return pieces_of(self.moves, self.goal)
+        return pieces_of(tuple(map(tuple, self.permutations.tolist())), self.goal)
 
     @property
-    def is_searched(self) -> bool:
-        """Whether it is small enough for pattern databases."""
+    def has_tables(self) -> bool:
+        """Whether pattern databases serve it."""
         return self.pieces.size <= MOST_SEARCHED
 
     @property
@@ -87,6 +96,25 @@ class PermutationRules(BasicRules):
     @cached_property
     def _commuting(self) -> Commuting:
         return Commuting(self.pieces.permutations)
+
+    def at_goal(self, rows: Array) -> Array:
+        return (rows[:, None] == self.goals).all(axis=2).any(axis=1)
+
+    def is_goal(self, state: bytes) -> bool:
+        return state in self._goal_states
+
+    def ends(self, row: Array) -> Ends:
+        return super().ends(row)._replace(goals=self.goals)
+
+    def misplaced(self, position: Sequence[int]) -> int:
+        """How many points must change their colour."""
+        return min(sum(map(int.__ne__, position, goal)) for goal in self._goal_lists)
+
+    def as_read(self, rows: Array) -> Array:
+        """The colours of a puzzle that may end up held in any way are named so that the goal is within reach."""
+        if not self.rotations:
+            return rows
+        return np.array([self._best_named(row) for row in rows], rows.dtype).reshape(rows.shape)
 
     def solvable(self, rows: Array) -> Array:
         return np.array([self._reachable(row) is not False for row in rows], bool)
@@ -113,7 +141,7 @@ class PermutationRules(BasicRules):
         return enumerate(map(bytes, np.frombuffer(state, np.uint8)[self.permutations]))
 
     def random_rows(self, count: int, random: "np.random.Generator") -> Array:
-        if self.is_searched:
+        if self.pieces.size <= MOST_SEARCHED:
             return self.pieces.random_rows(count, random)
         colours = np.array([self.factoring.random_colours(random) for _ in range(count)], np.int64)
         return self.pieces.rows_with(colours.reshape(count, self.pieces.size))
@@ -123,7 +151,42 @@ class PermutationRules(BasicRules):
             raise UncountableError(
                 f"Positions are counted for puzzles of up to {MOST_SEARCHED} points. Leave out some pieces."
             )
-        return self.pieces.space()
+        if len(self.goals) == 1:
+            return self.pieces.space()
+        return self.pieces.space()._replace(
+            goals=self.goals,
+            placements=self.pieces.placements(self.goals),
+            repeats=len(self.goals),
+            complete=lambda rows, _: np.array([self._first_named(row) for row in rows]),
+        )
+
+    def _namings(self, row: Array) -> Array:
+        """The row under each name for the colours that turning the whole goal gives, its own first."""
+        if not self.rotations:
+            return row[None]
+        goal = as_rows([self.goal])[0]
+        return goal[np.array(self.rotations)[:, np.unique(goal, return_index=True)[1][row]]]
+
+    def _best_named(self, row: Array) -> Array:
+        namings, verdicts = self._namings(row), []
+        for naming in namings:
+            verdicts.append(self._reachable(naming))
+            if verdicts[-1]:
+                return naming
+        return namings[verdicts.index(None) if None in verdicts else 0]
+
+    def _first_named(self, row: Array) -> Array:
+        """The same for all rows that are one position."""
+        is_goal = self.at_goal(self._namings(as_rows([self.goal])[0]))
+        return min(self._namings(row)[is_goal], key=bytes)
+
+    @cached_property
+    def _goal_lists(self) -> list[list[int]]:
+        return self.goals[:, : len(self.palette.goal)].tolist()
+
+    @cached_property
+    def _goal_states(self) -> set[bytes]:
+        return set(map(bytes, self.goals))
 
     def _reachable(self, row: Array) -> bool | None:
         verdict = self.pieces.reachable(row)

@@ -8,10 +8,12 @@ from typing import ClassVar
 import numpy as np
 
 from fewest.engine.suboptimal.insertion.solver import InsertionSolver
+from fewest.engine.suboptimal.until_goal import UntilGoal
 from fewest.groups.pieces import MOST_SEARCHED, Pieces
 from fewest.model.arrays import END, Path, Position
 from fewest.model.puzzle import Resources, SuboptimalSolver
 from fewest.model.table_sets import Heuristic
+from fewest.model.traits import Trait
 from fewest.puzzles.permutation.heuristics import misplaced, read_heuristic
 from fewest.puzzles.permutation.holding import Holding
 from fewest.puzzles.permutation.rules import PermutationRules, pieces_of
@@ -26,7 +28,8 @@ class PermutationSolvers:
 
     @property
     def default_seconds(self) -> float:
-        return self.rules.definition.seconds if len(self.rules.goal) <= MOST_SEARCHED else DEFAULT_SECONDS
+        is_small = len(self.rules.goal) <= MOST_SEARCHED and self.rules.has_tables
+        return self.rules.definition.seconds if is_small else DEFAULT_SECONDS
 
     def lower_bound(self, position: Position) -> int:
         return misplaced(self.rules, position)
@@ -40,7 +43,8 @@ class PermutationSolvers:
             turning = pieces_of(tuple(holding.turns), rules.goal)
             if all(turning.reachable(np.array(rules.goal)[list(move)]) for move in rules.moves):
                 return _AsTurns(turning, holding, resources)
-        return InsertionSolver(rules.pieces, [(move,) for move in rules.move_numbers], resources)
+        solver = InsertionSolver(rules.pieces, [(move,) for move in rules.move_numbers], resources)
+        return solver if Trait.ONE_GOAL in rules.traits else UntilGoal(rules, solver)
 
     def quick_suboptimal(self, resources: Resources) -> None:
         return None

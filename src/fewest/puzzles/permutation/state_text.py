@@ -1,6 +1,7 @@
 """Positions as people write them: a scramble, the pieces slot by slot, or a state from a definition's format."""
 
 import contextlib
+import itertools
 import json
 import re
 from collections import Counter
@@ -19,8 +20,12 @@ from fewest.puzzles.permutation.palette import Palette, State, check_labels
 from fewest.puzzles.permutation.sticker_text import colours_in, read_stickers
 from fewest.puzzles.sequences import LONGEST_TEXT, without_comments
 
-Counting = tuple[int | None, ...]
-"""For each orbit, what was added to its numbers to make them the definition's labels. None if it had no number."""
+_BLOCK = re.compile(r"\s*Scramble(State|Alg)?\s")
+Shifts = tuple[tuple[int, ...], ...]
+"""For each orbit of a goal with `?`: what else could have been added to its numbers, where none was.
+
+A position whose own numbers need that much added is counted as the goal is, so it too is left as it is.
+"""
 
 
 class StateReader:
@@ -30,26 +35,34 @@ class StateReader:
         self._solved = np.array(self.palette.goal)
         self._labels = {IGNORED, *(piece.label for orbit in definition.orbits for piece in orbit.solved)}
 
-    def read(self, position: object) -> tuple[State, Counting]:
+    def read(self, position: object, goal_shifts: Shifts = ()) -> State:
         written, has_labels = self._read(position)
-        state, shifts = zip(*map(_renumbered, written, self._definition.orbits), strict=True)
-        for pieces, orbit in zip(state, self._definition.orbits, strict=True):
+        state = []
+        for pieces, orbit, alike in itertools.zip_longest(written, self._definition.orbits, goal_shifts):
+            shift = next(iter(_fitting_shifts(pieces, orbit)), None)
+            shifted = pieces if shift is None else _shifted(pieces, shift)
             if all(piece.label != IGNORED for piece in orbit.solved):
-                check_labels([piece.label for piece in pieces if piece.label != IGNORED], orbit)
+                check_labels([piece.label for piece in shifted if piece.label != IGNORED], orbit)
+            state.append(_shifted(pieces, 0) if has_labels and shift in (alike or ()) else shifted)
         if self._definition.rotations:
             with contextlib.suppress(PositionError):
-                state = tuple(self._as_held(np.array(self.palette.paint(list(state)))))
-        return list(state), shifts if has_labels else ()
+                state = self._as_held(np.array(self.palette.paint(state)))
+        return state
+
+    def other_shifts(self, goal: object) -> Shifts:
+        written, has_labels = self._read(goal)
+        fitting = map(_fitting_shifts, written, self._definition.orbits)
+        return tuple(each[1:] if has_labels and each[:1] == (0,) else () for each in fitting)
 
     def is_scramble(self, position: object) -> bool:
         return (
             isinstance(position, str)
             and not position.lstrip().startswith("{")
             and self._words(position) is None
-            and self._stickers(position) is None
+            and self.stickers(position) is None
         )
 
-    def _stickers(self, position: object) -> list[str] | None:
+    def stickers(self, position: object) -> list[str] | None:
         """Single letters with gaps between are a scramble, unless they show a real state."""
         net = self._definition.net
         colours = colours_in(without_comments(position), net) if net and isinstance(position, str) else None
@@ -66,14 +79,14 @@ class StateReader:
 
     def _read(self, position: Any) -> tuple[State, bool]:
         """The pieces, and whether the user chose their labels. A format has its own way of counting."""
-        if colours := self._stickers(position):
+        if colours := self.stickers(position):
             return self.palette.state(self._solved[read_stickers(colours, self._definition)].tolist()), False
         try:
             if isinstance(position, str) and position.lstrip().startswith("{"):
                 position = json.loads(position)
             if isinstance(position, Mapping):
                 return read_pattern(position, self._definition.orbits), False
-            if self.is_scramble(position) and re.match(r"\s*Scramble(State|Alg)?\s", position):
+            if self.is_scramble(position) and _BLOCK.match(position):
                 position = read_scramble_block(position, self._definition.orbits)
                 if not isinstance(position, str):
                     return position, False
@@ -139,16 +152,45 @@ class StateReader:
         )
 
 
+def goal_left_open(definition: Definition, block: object) -> str | None:
+    """The goal that ignores what a scramble block marks with `?`, if the definition does not ignore all that."""
+    if not (isinstance(block, str) and IGNORED in block and _BLOCK.match(block)):
+        return None
+    orbits = []
+    for orbit, given in zip(definition.orbits, StateReader(definition).read(block), strict=True):
+        known = {piece.label: piece.known for piece in given}
+        pieces = (
+            each._replace(known=each.known or known[each.label])
+            if each.label in known
+            else Piece(IGNORED, 0, 1)
+            for each in orbit.solved
+        )
+        orbits.append(orbit._replace(solved=tuple(pieces)))
+    palette = Palette(orbits, definition.orbits)
+    return palette.write(palette.goal) if tuple(orbits) != definition.orbits else None
+
+
 _product = lru_cache(maxsize=2)(Definition.product)
 """A reader of files tries a line before it takes it, and a scramble may be long."""
 
 
-def _renumbered(pieces: list[Piece], orbit: Orbit) -> tuple[list[Piece], int | None]:
+def _fitting_shifts(pieces: list[Piece], orbit: Orbit) -> tuple[int, ...]:
     """Numbers may count from 0 where the definition's count from 1, and the other way round."""
-    wanted = sorted(piece.label for piece in orbit.solved)
-    if all(piece.label.isdecimal() and len(piece.label) < 9 for piece in pieces):
-        for shift in (0, 1, -1):
-            shifted = [piece._replace(label=str(int(piece.label) + shift)) for piece in pieces]
-            if sorted(piece.label for piece in shifted) == wanted:
-                return shifted, shift
-    return pieces, 0 if any(piece.label.isdecimal() for piece in pieces) else None
+    named, wanted = (
+        [piece for piece in pieces if piece.label != IGNORED],
+        Counter(each.label for each in orbit.solved),
+    )
+    if not named or not all(piece.label.isdecimal() and len(piece.label) < 9 for piece in named):
+        return ()
+    return tuple(
+        shift for shift in (0, 1, -1) if Counter(each.label for each in _shifted(named, shift)) <= wanted
+    )
+
+
+def _shifted(pieces: list[Piece], shift: int) -> list[Piece]:
+    return [
+        piece._replace(label=str(int(piece.label) + shift))
+        if piece.label.isdecimal() and len(piece.label) < 9
+        else piece
+        for piece in pieces
+    ]

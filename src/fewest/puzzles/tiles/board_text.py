@@ -35,7 +35,7 @@ _LOOK_ALIKES = {
     **dict.fromkeys([0x2502, 0x2503, 0x2551], "|"),
     **dict.fromkeys([0xFEFF, 0x200B, 0x2018, 0x2019, 0x201C, 0x201D, ord("'"), ord('"')]),
 }
-_RULE = re.compile(r"(?=.*[-=\u2500-\u257f]{3})[-=+|: \t\u2500-\u257f]*")
+_RULE = re.compile(r"(?=.*(?:[-=\u2500-\u257f]{3}|\+[-=]+\+))[-=+|: \t\u2500-\u257f]*")
 _NUMPY_WORDS = re.compile(r"\b(?:np\.|numpy\.)?(?:array|tensor)\b|\bdtype=[\w.]+")
 _NUMPY_SCALAR = re.compile(r"\bnp\.\w+\(([\d.]+)\)")
 _BRACKETED = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")

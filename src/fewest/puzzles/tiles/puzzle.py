@@ -6,6 +6,7 @@ from fewest.model.arrays import END, Position, as_rows
 from fewest.model.errors import OptionError, PositionError, excerpt
 from fewest.model.option_names import plain_name
 from fewest.model.puzzle import Puzzle
+from fewest.puzzles.goal_names import looks_like_a_name, unknown_goal
 from fewest.puzzles.tiles.board_text import read_partial_board
 from fewest.puzzles.tiles.goals import DEFAULT_GOAL, named_goals, named_parts, reachable_goal
 from fewest.puzzles.tiles.multi_tile import MULTI_TILE, MultiTileNotation, MultiTileRules
@@ -58,6 +59,8 @@ def _read_goal(shape: Shape, goal: object) -> tuple[Position, frozenset[int]]:
     try:
         _, board, ignored = read_partial_board(goal, shape)
     except PositionError as error:
+        if looks_like_a_name(goal):
+            raise unknown_goal(goal, [*goals, *parts], f"give a {shape} board") from None
         raise OptionError(
             f"The goal {excerpt(goal)} is not one of {', '.join([*goals, *parts])}, nor a {shape} board: {error}"
         ) from None

@@ -2,8 +2,8 @@
 
 from fewest.model.errors import OptionError
 from fewest.solving.setup import Setup
-from fewest.solving.strategies.batched import BatchedBestFirst, Beam
-from fewest.solving.strategies.both_ends import BothEnds
+from fewest.solving.strategies.batched import Batched
+from fewest.solving.strategies.both_ends import WithoutTables
 from fewest.solving.strategies.ida import TextbookIda, TunedIda
 from fewest.solving.strategies.many_starts import ManyStarts
 from fewest.solving.strategies.plain import PlainSearch
@@ -25,9 +25,7 @@ def _from_one_start(setup: Setup) -> Strategy:
             "A GPU or a cluster runs only IDA* with a compiled heuristic. Leave out one or the other."
         )
     if kind == "idastar" and heuristic and heuristic.is_tuned:
-        return BothEnds(setup) if len(setup.puzzle.rules.leads_to) == 1 else OnlyBounds(setup)
-    if kind == "beam":
-        return Beam(setup)
-    if kind != "idastar" and heuristic and heuristic.batch_function:
-        return BatchedBestFirst(setup)
+        return WithoutTables(setup) if len(setup.puzzle.rules.leads_to) == 1 else OnlyBounds(setup)
+    if kind == "beam" or (kind != "idastar" and heuristic and heuristic.batch_function):
+        return Batched(setup)
     return Suboptimal(setup) if kind == "subgoals" else PlainSearch(setup)

@@ -42,15 +42,14 @@ class ManyStarts(Strategy):
             one_iteration = Query(longest=own.lower_bound, takes_unproven=query.takes_unproven)
             if not self._run(start, own, one_iteration, limits, state):
                 return
-        if state.unproven is not None and state.best == state.lower_bound:
-            state.solutions = [state.unproven]
-            if query.wants_many:
-                for paths in self._by_length(row, searches, query, limits, state):
-                    if paths is None:
-                        return
-                    state.solutions += [path for path in paths if path != state.unproven]
-                    if len(state.solutions) >= query.most_sought:
-                        break
+        if state.settle() and query.wants_many:
+            state.finished = False
+            for paths in self._by_length(row, searches, query, limits, state):
+                if paths is None:
+                    return
+                state.solutions += [path for path in paths if path != state.unproven]
+                if len(state.solutions) >= query.most_sought:
+                    break
         state.finished = True
 
     def check(self, query: Query) -> None:

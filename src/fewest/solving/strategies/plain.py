@@ -45,14 +45,16 @@ class PlainSearch(Strategy):
         rules, algorithm, estimate = setup.puzzle.rules, setup.options.algorithm, setup.estimator()
         state.heuristic = setup.heuristic.name if setup.heuristic else None
         per_state = len(row) + (BYTES_PER_PATH_STATE if algorithm.kind == "depth-first" else BYTES_PER_STATE)
-        watcher = _Watcher(rules, state, setup.proves)
+        is_bounded = algorithm.kind == "weighted-astar" and setup.heuristic and setup.heuristic.admissible
+        weight = algorithm.weight if setup.proves or is_bounded else math.inf
+        watcher = _Watcher(rules, state, weight)
         result = _function(algorithm)(
             row.tobytes(),
             watcher.successors,
             rules.is_goal,
             estimate,
             time_limit=limits.seconds,
-            state_limit=max(setup.budget - setup.tiers.held_bytes, 0) // per_state,
+            state_limit=setup.spare_bytes // per_state,
             trace=watcher.trace,
         )
         state.seconds = result.seconds
@@ -63,18 +65,18 @@ class PlainSearch(Strategy):
             next(move for move, child in rules.successors(before) if child == after)
             for before, after in itertools.pairwise(result.path)
         )
-        if setup.proves:
-            state.lower_bound, state.solutions = len(path), [path]
-        else:
-            state.offer(path)
+        state.offer(path)
+        if weight < math.inf:
+            state.prove(len(path) / weight)
+            state.settle()
         state.finished = True
 
 
 class _Watcher:
-    """Keeps the search state up to date while a search runs."""
+    """Keeps the search state up to date while a search runs, whose solution is at most `weight` times the shortest."""
 
-    def __init__(self, rules: Rules, state: SearchState, proves: bool) -> None:
-        self._rules, self._state, self._proves, self._started = rules, state, proves, time.perf_counter()
+    def __init__(self, rules: Rules, state: SearchState, weight: float) -> None:
+        self._rules, self._state, self._weight, self._started = rules, state, weight, time.perf_counter()
 
     def successors(self, position: bytes) -> Iterator[tuple[bytes, int]]:
         for _, child in self._rules.successors(position):
@@ -83,9 +85,9 @@ class _Watcher:
 
     def trace(self, _position: bytes, cost: float, estimate: float) -> None:
         state = self._state
-        # A search that proves expands no node whose cost and estimate add up to more than a shortest solution.
-        if self._proves:
-            state.lower_bound = max(state.lower_bound, math.floor(cost + estimate))
+        # Such a search expands no node whose priority is over its weight times the shortest solution.
+        if self._weight < math.inf and (bound := cost / self._weight + estimate) > state.lower_bound:
+            state.prove(bound)
         state.expanded += 1
         if state.expanded % REPORT_EVERY == 0:
             state.seconds = time.perf_counter() - self._started

@@ -43,9 +43,7 @@ class OnlyBounds(Suboptimal):
     ) -> None:
         super().search(row, state, query, limits, save)
         state.lower_bound = int(self._setup.estimator()(row.tolist()))
-        if state.unproven is not None and len(state.unproven) == state.lower_bound:
-            state.solutions = [state.unproven]
-        elif state.finished:
+        if not state.settle() and state.finished:
             state.finished, state.stopped_by = False, "The limit on a searched board's size"
 
 

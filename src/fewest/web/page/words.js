@@ -32,7 +32,7 @@ export function helpFor({ kind, metric }, isPainting) {
 }
 
 export function guideFor({ puzzle, faces }, colours) {
-  if (puzzle === "pyraminx") return ["Set the tips to match the pieces below them.", "Stand it with one face toward you, and paint that as F.", "Paint L and R, which are folded out to the sides, and D, which is folded down."];
+  if (puzzle === "pyraminx") return ["Stand it with one face toward you, and paint that as F.", "Paint L and R, which are folded out to the sides, and D, which is folded down."];
   if (puzzle === "megaminx") return ["Hold it with white on top and green in front.", "Paint U and its neighbours as seen from above, with F toward you.", "Turn it over, and paint D and its neighbours to match the centres."];
   const [top, front] = [4, 22].map((sticker) => faces[colours[sticker]]?.colour);
   return [

@@ -57,7 +57,7 @@ class TextbookCube(NamedTuple):
 class TextbookCubeKernel(TextbookKernel):
     def __init__(self, rules: CubeRules, kind: str, source: TableSource, threads: int) -> None:
         self._rules, self._lookups = rules, _lookups(kind)
-        sizes = TABLE_BYTES.get(kind, {})
+        self.tables = sizes = TABLE_BYTES.get(kind, {})
         starts = dict(zip(sizes, np.cumsum([0, *sizes.values()]), strict=False))
         values = allocate(sum(sizes.values()), np.uint8)
         for name, first, second, _ in (lookup for lookup in self._lookups if lookup.top == 0):

@@ -8,7 +8,7 @@ import numpy as np
 
 from fewest.engine.ida.block_kernel import BlockKernel
 from fewest.model.arrays import Array
-from fewest.model.kernel import Iteration, Outcome, Pace, Plan, WorkUnit
+from fewest.model.kernel import Iteration, Outcome, Pace, Plan, Reading, WorkUnit
 from fewest.model.table_sets import TableSource
 from fewest.model.traits import bound_step
 from fewest.puzzles.cube.cubies import CORNERS, PIECE, SLICE_TURN_CUBES, TURNED, invert, is_odd
@@ -28,7 +28,7 @@ GROWTH = {"half-turn": 13.3, "quarter-turn": 88.0, "slice-turn": 17.3}
 
 class H48Kernel(BlockKernel):
     def __init__(self, rules: CubeRules, tier: Tier, name: str, source: TableSource, threads: int) -> None:
-        self._rules, moveset, all_moves = rules, rules.moveset, rules.moveset.widened
+        self._name, self._rules, moveset, all_moves = name, rules, rules.moveset, rules.moveset.widened
         self.growth, turns = GROWTH[all_moves.metric], SLICE_TURN_CUBES[: 3 * len(all_moves.layers)]
         classes = source.obtain("cube-h48-corner-classes", lambda _: corner_classes()).view(np.uint32)
         # A table for all faces also bounds every subset of them.
@@ -64,6 +64,9 @@ class H48Kernel(BlockKernel):
         kernel, automaton = copy.copy(self), self._rules.moveset.exhaustive_automaton
         kernel.data = self._data._replace(automaton=automaton.ravel(), allowed=allowed_moves(automaton))
         return kernel
+
+    def readings(self, positions: Array) -> dict[str, Reading]:
+        return {self._name: Reading(self.estimates(positions), is_exact=False)}
 
     def encode(self, positions: Array) -> Array:
         cubes = self._rules.relative(positions)

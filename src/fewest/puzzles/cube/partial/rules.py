@@ -112,6 +112,17 @@ class MaskRules(CubeRules):
             row[:] = self._best_named(rotations()[:, stickers])
         return rows
 
+    def as_named(self, rows: Array) -> Array:
+        """Whether each row's colours can keep their names, though slices may have carried its centres away.
+
+        A step lies where its colours were at the start. So naming them anew would move the goal.
+        """
+        if not (self.is_partial and self.moveset.moves_centres):
+            return np.zeros(len(rows), bool)
+        group = group_of(self.moveset, more=self.free)
+        homes = np.argsort(stickers_in(np.array(self.goal)))
+        return np.array([each in group for each in homes[stickers_in(rows)].tolist()], bool)
+
     def space(self) -> Space:
         """Its positions are the arrangements of the pieces that the goal speaks of."""
         abstraction = Abstraction(self.alternatives[0], self.moveset, self.free)

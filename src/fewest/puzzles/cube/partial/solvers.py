@@ -9,11 +9,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from fewest.model.arrays import Array, Path, Position, as_rows, pad_paths
+from fewest.engine.suboptimal.until_goal import until_goal
+from fewest.model.arrays import Array, Path, Position, as_rows
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.option_names import plain_name
 from fewest.model.puzzle import Resources, SuboptimalSolver
-from fewest.model.rules import replay
 from fewest.model.table_sets import Heuristic
 from fewest.patterns.problem import FEW_SEQUENCES, Problem, View
 from fewest.patterns.table_sets import pattern_heuristic
@@ -24,6 +24,7 @@ from fewest.puzzles.cube.partial.reaching import find_cube
 from fewest.puzzles.cube.partial.rules import MaskRules
 from fewest.puzzles.cube.partial.targets import Abstraction
 from fewest.puzzles.cube.rules import CubeRules
+from fewest.puzzles.cube.scrambles import Scrambler
 from fewest.puzzles.cube.solvers import CubeSolvers
 from fewest.puzzles.cube.suboptimal.any_moves import AnyMoves
 
@@ -76,7 +77,7 @@ class MaskSolvers:
         return None
 
     def scrambler(self, resources: Resources) -> Callable[[Position], str]:
-        return CubeSolvers(CubeRules()).scrambler(resources)
+        return Scrambler(self.rules.moveset, resources)
 
     @property
     def _whole(self) -> CubeRules:
@@ -93,14 +94,10 @@ class _ByWholeCube:
     to_whole_cube: Callable[[Position], Iterator[Path | None]]
 
     def improve(self, position: Position) -> Iterator[Path | None]:
-        row, paths = as_rows([position]), self.to_whole_cube(position)
+        paths = self.to_whole_cube(position)
         first = itertools.islice(itertools.dropwhile(lambda path: path is None, paths), MOST_IMPROVEMENTS)
         for path in first if self.rules.is_partial and self.rules.moveset.has_all_faces else paths:
-            yield path and self._cut(row, path)
-
-    def _cut(self, row: Array, path: Path) -> Path:
-        starts = [path[:length] for length in range(len(path) + 1)]
-        return starts[int(replay(self.rules, np.tile(row, (len(starts), 1)), pad_paths(starts)).argmax())]
+            yield path and until_goal(self.rules, position, path)
 
 
 def _target(rules: MaskRules, position: Position) -> Array | None:

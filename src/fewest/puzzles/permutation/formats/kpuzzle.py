@@ -10,6 +10,8 @@ from fewest.puzzles.permutation.definition import ROTATION, Change, Definition, 
 _ROTATION = re.compile(f"{ROTATION.pattern}|[a-z]v")
 """cubing.js also names a rotation for a wide move."""
 
+_SLASH, _WEDGES = "_SLASH_", 24
+"""A Square-1 is defined with each corner cut in two, as if nothing could block a move."""
 _AS_DEFINED = "_"
 """Among the derived moves, twips lists so one that is defined directly."""
 
@@ -31,6 +33,11 @@ def read_kpuzzle(whole: Any, name: str) -> Definition:
         name, tuple(each._replace(solved=tuple(pieces)) for each, pieces in zip(orbits, state, strict=True))
     )
     moves, defined = {}, _field(whole, dict, "moves")
+    if _SLASH in defined and any(len(each.solved) == _WEDGES for each in orbits):
+        raise DefinitionError(
+            "This is a Square-1, whose slash is blocked in most positions, though the file does not say so. "
+            "Puzzles whose moves can be blocked are not supported."
+        )
     for move in defined:
         changes = {
             orbit: Change(

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from fewest.model.errors import DefinitionError, excerpt
 from fewest.puzzles.permutation.definition import (
+    IGNORED,
     ROTATION,
     Change,
     Definition,
@@ -16,8 +17,8 @@ from fewest.puzzles.permutation.definition import (
 KEYWORDS = ("Name", "Set", "Solved", "StartState", "Move", "MoveTransformation", "MoveAlias", "MoveSequence")
 UNSUPPORTED = ("Illegal", "Block")
 
-Body = dict[str, tuple[list[int], list[int | None]]]
-"""By set: its numbers counted from 0, and its orientations, with None for `?`."""
+Body = dict[str, tuple[list[int | None], list[int | None]]]
+"""By set: its numbers counted from 0, and its orientations. None stands for `?`."""
 
 
 class _Lines:
@@ -45,10 +46,12 @@ class _Lines:
                     f"Expected End, or a set that this block has not named, but found {excerpt(' '.join(words))}."
                 )
             size, ways = len(by_name[words[0]].solved), by_name[words[0]].orientations
-            numbers = [_number(word, first, 10**6) - first for word in self._row(size)]
+            numbers = [
+                None if word == IGNORED else _number(word, first, 10**6) - first for word in self._row(size)
+            ]
             has_twists = self._rest and self._rest[-1][1][0] not in (*by_name, "End")
             twists = [
-                None if word == "?" else _number(word, 0, ways - 1)
+                None if word == IGNORED else _number(word, 0, ways - 1)
                 for word in (self._row(size) if has_twists else "0" * size)
             ]
             body[words[0]] = numbers, twists
@@ -71,7 +74,10 @@ def read_twsearch(text: str, name: str) -> Definition:
             match lines.take():
                 case ["Name", *_]:
                     pass
-                case ["Set", orbit, size, ways] if not moves and orbit not in (each.name for each in orbits):
+                case ["Set", orbit, size, *more] if (
+                    len(more) <= 1 and not moves and orbit not in (each.name for each in orbits)
+                ):
+                    ways = more[0] if more else "1"
                     check_size(_number(size, 1, 10**6) * _number(ways, 1, 10**6) + len(orbits))
                     orbits.append(Orbit(orbit, int(ways), tuple(Piece(str(n + 1)) for n in range(int(size)))))
                 case [("Solved" | "StartState") as keyword]:
@@ -113,7 +119,8 @@ def read_scramble_block(text: str, orbits: Sequence[Orbit]) -> list[list[Piece]]
 def _explain(words: list[str]) -> str:
     if words[0] in UNSUPPORTED:
         return (
-            f"{words[0]} is not supported: every move must be possible in every position. Remove such lines."
+            f"{words[0]} is not supported: every move must be possible in every position. Without that line "
+            "it would be another puzzle, with solutions that cannot be played."
         )
     if words[0] in KEYWORDS:
         return (
@@ -134,7 +141,7 @@ def _state(body: Body, orbits: Iterable[Orbit]) -> list[list[Piece]]:
     """Labels count from 1, however the block counts."""
     return [
         [
-            Piece(str(number + 1), twist or 0, int(twist is None))
+            Piece(IGNORED, 0, 1) if number is None else Piece(str(number + 1), twist or 0, int(twist is None))
             for number, twist in zip(*body[orbit.name], strict=True)
         ]
         if orbit.name in body
@@ -145,10 +152,10 @@ def _state(body: Body, orbits: Iterable[Orbit]) -> list[list[Piece]]:
 
 def _changes(body: Body, by_source: bool) -> dict[str, Change]:
     changes = {}
-    for orbit, (sources, given) in body.items():
-        twists = [twist for twist in given if twist is not None]
-        if len(twists) < len(given):
-            raise DefinitionError("A move cannot have ? for an orientation. Put it in Solved.")
+    for orbit, rows in body.items():
+        if any(None in row for row in rows):
+            raise DefinitionError("A move cannot have ? for a piece or an orientation. Put it in Solved.")
+        sources, twists = ([each or 0 for each in row] for row in rows)
         changes[orbit] = Change(
             sources, [twists[source % len(twists)] for source in sources] if by_source else twists
         )

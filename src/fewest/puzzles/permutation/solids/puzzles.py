@@ -44,7 +44,7 @@ def skewb() -> Definition:
 
 
 def pyraminx() -> Definition:
-    """Scrambles may turn the tips, which changes nothing here."""
+    """Its tips are no pieces, and turning them changes none. `tips.py` keeps track of them."""
     solid = Solid(shapes.tetrahedron(9), [shapes.triangle_cuts(points_up=not each) for each in range(4)])
     layers = {name: Layer(tip, 3, 0.12) for name, tip in shapes.TIPS.items()}
     tips = [each._replace(lowest=0.59) for each in layers.values()]
@@ -57,7 +57,9 @@ def pyraminx() -> Definition:
     }
     orbits = {orbit: solid.named_pieces(pieces, own) for orbit, own in names.items()}
     bare, moves = solid.define("pyraminx", orbits, layers, repeats=below)
-    return bare.with_moves(moves, dict.fromkeys("ulrb", ""), unused="ulrb")
+    assert bare.net
+    net = replace(bare.net, tips=tuple(tuple(solid.turn(each).tolist()) for each in tips))
+    return replace(bare, net=net).with_moves(moves, dict.fromkeys("ulrb", ""), unused="ulrb")
 
 
 def big_cube(size: int) -> Definition:

@@ -7,11 +7,12 @@ from functools import cache, cached_property, partial
 import numpy as np
 
 from fewest.model.arrays import Array, Position
+from fewest.model.kernel import Reading
 from fewest.model.table_sets import TableSource
 from fewest.puzzles.tiles.additive.builder import build_table
 from fewest.puzzles.tiles.additive.indexing import make_index
 from fewest.puzzles.tiles.additive.kernel import PLACEMENTS, AdditiveData
-from fewest.puzzles.tiles.additive.lookups import ROW, Slots, Trail, distances_after
+from fewest.puzzles.tiles.additive.lookups import ROW, Slots, Trail, distances_after, distances_of
 from fewest.puzzles.tiles.additive.partitions import (
     Partition,
     Pattern,
@@ -97,6 +98,21 @@ class AdditiveDatabases:
         trail = Trail(np.tile(board, (depths, 1)), *np.empty((2, depths, count), np.int64))
         distances_after(self._slots, neighbours(self.shape).ravel(), paths, distances, trail, scratch)
         return np.ascontiguousarray(distances.T)[self._slot_table].sum(axis=1, dtype=np.int16)
+
+    def readings(self, boards: Array) -> dict[str, Reading]:
+        slots = {
+            pattern_of(self.shape, self.goal.index(0), group)[0].name: slot
+            for slot, group in enumerate(self.groups)
+        }
+        distances = np.empty((len(slots), len(boards)), np.int64)
+        distances_of(self._slots, np.array(list(slots.values())), boards, distances)
+        # Search adds up the changes that a table tells of, so one that says too little misleads it too.
+        homes, cells, columns = np.argsort(self.goal)[boards], np.arange(self.shape.cells), self.shape.columns
+        steps = abs(homes // columns - cells // columns) + abs(homes % columns - cells % columns)
+        return {
+            name: Reading(values, least=(steps * (self.groups[slot] >> homes & 1)).sum(axis=1))
+            for (name, slot), values in zip(slots.items(), distances, strict=True)
+        }
 
     @cached_property
     def _slot_table(self) -> Array:

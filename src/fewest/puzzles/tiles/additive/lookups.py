@@ -86,6 +86,14 @@ def _walk_downhill(slots: Slots, slot: int, placement: int) -> int:
     return distance
 
 
+@entry
+def distances_of(slots: Slots, chosen: Array, boards: Array, distances: Array) -> None:
+    """Fill `distances[place, board]` for the slot at each place of `chosen`."""
+    for place in range(len(chosen)):
+        for board in range(len(boards)):
+            distances[place, board] = place_group(slots, chosen[place], boards[board])[1]
+
+
 class Trail(NamedTuple):
     """The board, and each slot's placement and distance, at every depth of one path."""
 

@@ -12,7 +12,7 @@ from fewest.engine.ida.block_kernel import BlockKernel
 from fewest.engine.ida.nodes import FIELD, KernelData
 from fewest.engine.suboptimal.beam import BeamSearch
 from fewest.model.arrays import END, Array, as_rows
-from fewest.model.kernel import ROOT, Iteration, Plan
+from fewest.model.kernel import ROOT, Iteration, Plan, Reading
 from fewest.puzzles.tiles.additive.databases import AdditiveDatabases
 from fewest.puzzles.tiles.additive.kernel import CELL_BITS, ESTIMATE, ESTIMATE_BITS, ESTIMATES, AdditiveData
 from fewest.puzzles.tiles.additive.lean import lean_nodes
@@ -66,6 +66,9 @@ class AdditiveKernel(BlockKernel):
             return paths
         places = (paths != END).sum(axis=1, keepdims=True) - 1 - np.arange(paths.shape[1])
         return np.where(places >= 0, 3 - np.take_along_axis(paths, places, axis=1), paths)
+
+    def readings(self, positions: Array) -> dict[str, Reading]:
+        return self._databases.readings(positions)
 
     def automaton(self) -> Array:
         return self._steps.reshape(-1, 4) >> CELL_BITS

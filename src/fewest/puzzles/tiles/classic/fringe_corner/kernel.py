@@ -128,7 +128,8 @@ class FringeCornerKernel(TextbookTileKernel):
         tables = FringeCornerDatabases(options.parts, source, threads)
         floor = conflicts(formulas) if "linear-conflict" in options.switches else JustTheSum()
         estimator: Any = Patterns(floor, tables.lookups(chosen), shape.cells)
-        self._finisher = None
+        self.tables = [each.part_name(blank) for each, blanks in options.parts.items() for blank in blanks]
+        self._finisher, self.is_exact = None, options.kind != "checkerboard"
         if "upper-bounds" in options.switches:
             self._finisher = Finisher(shape, goal, tables, source, threads)
             estimator = WithUpperBounds(estimator, self._finisher.routes)

@@ -1,0 +1,22 @@
+"""A*, weighted A* and greedy search, many nodes at a time as in DeepCubeA."""
+
+from fewest.engine.frontier.tree import Tree
+from fewest.model.search_state import ROUNDING
+from fewest.states.queue import Queue
+
+
+def best_first(tree: Tree, weight: float, is_greedy: bool) -> None:
+    """It ends when no waiting position comes before the best solution. Ties go to the deeper node."""
+    state, queue = tree.state, Queue(tree.store.room)
+    nodes, estimates = tree.start()
+    while True:
+        costs = tree.costs[nodes].astype(float)
+        queue.push(nodes, costs * (not is_greedy) + weight * estimates.clip(0), -costs)
+        if tree.guide.is_admissible and not is_greedy:
+            state.prove(queue.least / weight)
+        # Lengths are whole numbers, so a priority above the next shorter one cannot lead to that.
+        if state.best is not None and (is_greedy or queue.least > state.best - 1 + ROUNDING):
+            return
+        if not len(parents := queue.pop(tree.most_parents)):
+            return
+        nodes, estimates = tree.expand(parents)
