@@ -19,6 +19,13 @@ def pytest_configure(config):
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
+@pytest.fixture(autouse=True)
+def compiled_search(request, monkeypatch):
+    """The first tier would answer most small tests, and leave the kernels untested. A test gets it by its mark."""
+    if not request.node.get_closest_marker("first_tier"):
+        monkeypatch.setattr("fewest.solving.first_tier.MOST_WORK", 0)
+
+
 @pytest.fixture
 def empty_cache(tmp_path, monkeypatch):
     """A cache without tables. It shares the compiled code, so that subprocesses start quickly."""

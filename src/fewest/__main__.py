@@ -1,5 +1,6 @@
 """Starts the `fewest` command."""
 
+import gc
 import os
 import signal
 
@@ -9,6 +10,10 @@ def main() -> None:
     handler = signal.getsignal(signal.SIGINT)
     if handler is signal.default_int_handler:
         signal.signal(signal.SIGINT, lambda *_: os._exit(128 + signal.SIGINT))
+    # Most objects are made while importing and last for good, so looking for cycles among them is wasted.
+    gc.set_threshold(100_000)
+    # Typer checks options with Pydantic, which would look through every installed package for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     from fewest.cli.main import run
 
     signal.signal(signal.SIGINT, handler)

@@ -2,39 +2,53 @@
 
 import atexit
 import gc
+import importlib
 import io
 import os
 import sys
 import warnings
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from fewest.cli import census, check, compare, generate, parsing, route, serve, solve, tables
+from fewest.cli import parsing
 from fewest.cli.terminal import CLOSED_PIPE, INTERRUPTED, tell
 from fewest.model.errors import InputError, WriteError
 from fewest.model.option_names import naming_flags
 
 BAD_INPUT, OUTPUT_FAILED = 2, 74
 
+COMMANDS = ("solve", "check", "generate", "compare", "census", "route", "serve", "tables")
+"""Each is a module, with a function of that name or an `app` of subcommands."""
+
+
+class _Commands(parsing.Group):
+    """Imports only the command that is run."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, name: str) -> Any:
+        # For a misspelled name, Typer suggests the nearest of those that it has.
+        for each in [name] if name in COMMANDS else COMMANDS:
+            module, holder = importlib.import_module(f"fewest.cli.{each}"), typer.Typer(add_completion=False)
+            if hasattr(module, "app"):
+                holder.add_typer(module.app, name=each)
+            else:
+                takes_position = each in ("solve", "check", "compare")
+                holder.command(cls=parsing.TakesPosition if takes_position else parsing.Command)(
+                    getattr(module, each)
+                )
+            self.commands.update(typer.main.get_group(holder).commands)
+        return self.commands.get(name)
+
+
 app = typer.Typer(
-    cls=parsing.Group,
+    cls=_Commands,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    solve.solve,
-    check.check,
-    generate.generate,
-    compare.compare,
-    census.census,
-    route.route,
-    serve.serve,
-):
-    takes_position = command in (solve.solve, check.check, compare.compare)
-    app.command(cls=parsing.TakesPosition if takes_position else parsing.Command)(command)
-app.add_typer(tables.app, name="tables")
 
 
 def _print_version(wanted: bool) -> None:
@@ -61,8 +75,6 @@ def run() -> None:
     warnings.showwarning = lambda message, *_where, **_more: tell(f"Warning: {message}")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Most objects are made while importing and last for good, so looking for cycles among them is wasted.
-    gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     try:
         app(prog_name="fewest")

@@ -11,7 +11,8 @@ import typer
 from fewest.cli import options
 from fewest.cli.inputs import given_records
 from fewest.cli.terminal import EXIT_CODES, Terminal, tell
-from fewest.jobs.batch import Row, RowInterrupted, invalid_row, parse_records, solve_rows
+from fewest.files.records import Record
+from fewest.jobs.batch import Row, RowInterrupted, parse_records, solve_rows
 from fewest.jobs.results.file import Results
 from fewest.jobs.results.labels import Labels
 from fewest.model.errors import InputError, OptionError
@@ -72,14 +73,14 @@ def solve(
         search, query = SearchOptions.read(algorithm, heuristic), read_query(every, slack, max_solutions)
         choice.check()
         check_hardware(limits)
-        rows = parse_records(
-            given_records(position, file, column, input_format, choice), choice, strict=output is not None
-        )
+        records = given_records(position, file, column, input_format, choice)
     except InputError as error:
         if output is not None:
             raise
         limits, search, query = Limits(), SearchOptions(), ONE_SOLUTION
-        rows = iter([invalid_row("1", "", str(error))])
+        records = iter([Record("", "", fault=str(error))])
+    is_solving = False  # Until then, rows are checked one by one against those of an earlier run.
+    rows = parse_records(records, choice, strict=output is not None, in_blocks=lambda: is_solving)
     first = list(itertools.islice(rows, 2))
     if picture is not None and (len(first) > 1 or not picture.lower().endswith(".svg")):
         raise OptionError(
@@ -96,12 +97,13 @@ def solve(
     with Terminal() as terminal, results or contextlib.nullcontext():
         if results:
             rows, statuses = results.unfinished(rows), results.statuses
+        is_solving = True
         solved = solve_rows(rows, searcher_for, limits, query, strict=bool(results), recorder=results)
         try:
-            for done, (row, solution) in enumerate(solved, results.kept + 1 if results else 1):
+            for done, (row, solution) in enumerate(solved, 1):
                 statuses.add(solution.status)
-                terminal.count(done)
                 if not results:
+                    terminal.count(done)
                     _show(terminal, row, solution, json, is_alone=len(first) == 1)
                 _draw(row, solution, picture)
         except RowInterrupted as interrupt:

@@ -23,10 +23,12 @@ from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.runtime import rtsys
 
 from fewest.compiled.constants import constants_digest
+from fewest.model.progress import Preparing, report
 from fewest.system.folders import compiled_folder
 from fewest.system.locks import BusyError, file_lock
 from fewest.system.release import source_digest
 
+COMPILING = "Compiling. The code is kept, so this wait comes only once"
 MOST_OTHER_FOLDERS, UNUSED_SECONDS = 4, 7 * 86400
 """Several installations may share a cache, so the code that others have used lately is kept."""
 
@@ -99,11 +101,14 @@ class CodeCache(FunctionCache):  # type: ignore[misc]
         try:
             # Numba would first import all that it can compile, which takes as long as importing Numba itself.
             rtsys.initialize(context)
-            return self._load_overload(signature, context)
+            loaded = self._load_overload(signature, context)
         except Exception:  # Unpickling a damaged file can raise anything.
             with contextlib.suppress(OSError):
                 self.flush()
-            return None
+            loaded = None
+        if loaded is None:
+            report(Preparing(COMPILING))
+        return loaded
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with contextlib.suppress(OSError, BusyError):

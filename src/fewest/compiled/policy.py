@@ -13,6 +13,7 @@ from numba.extending import overload
 
 from fewest.compiled.code_cache import CodeCache
 from fewest.compiled.constants import BODIES
+from fewest.compiled.pipelines import ForCompiledCallers, ForPython
 from fewest.model.errors import OptionError
 
 if numba.config.DISABLE_JIT:
@@ -23,12 +24,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 BOUNDS_CHECKED = bool(numba.config.BOUNDSCHECK)
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-_INTERNAL = {**_OPTIONS, "no_cpython_wrapper": True}
+_INTERNAL = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": ForCompiledCallers}
 
 
 def entry(function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code on disk."""
-    dispatcher = numba.njit(**_OPTIONS)(function)
+    dispatcher = numba.njit(pipeline_class=ForPython, **_OPTIONS)(function)
     dispatcher._cache = CodeCache(function)
     return dispatcher
 

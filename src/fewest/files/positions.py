@@ -24,6 +24,7 @@ from fewest.files.formats import (
 )
 from fewest.files.preamble import sections
 from fewest.files.records import Recogniser, Record
+from fewest.files.runs import LinesAhead
 from fewest.files.source import LINES_TESTED, Source
 from fewest.files.text import open_bytes, read_lines
 from fewest.model.errors import FileError, OptionError, excerpt
@@ -56,6 +57,9 @@ BARE = {
 }
 """Each is known only by where positions stand, and so is tested only on a file without such marks."""
 
+BY_LINE = ("lines", "csv", "jsonl")
+"""In these, what a line means does not depend on the positions before it."""
+
 NUMPY = "numpy"
 NAMES = (*BARE, *MARKED, NUMPY)
 
@@ -72,17 +76,13 @@ def read_positions(
             yield from arrays.read(file, column, knows)
         else:
             for stated, section in sections(read_lines(file)):
-                source = Source(section, column, knows.stating(stated), is_named=name is not None)
-                records = (
-                    (MARKED | BARE)[name or _format_of(source)].read(source)
-                    if source.written or len(source.start) == LINES_TESTED
-                    else ()
-                )
-                yield from (
-                    (replace(each, settings={**stated, **each.settings}) for each in records)
-                    if stated
-                    else records
-                )
+                ahead = LinesAhead(section)
+                source = Source(ahead, column, knows.stating(stated), is_named=name is not None)
+                if source.written or len(source.start) == LINES_TESTED:
+                    found = name or _format_of(source)
+                    for each in (MARKED | BARE)[found].read(source):
+                        settings = {**stated, **each.settings}
+                        yield replace(each, settings=settings, ahead=ahead if found in BY_LINE else None)
 
 
 def _format_of(source: Source) -> str:

@@ -1,9 +1,26 @@
 """What every reader of positions yields, and what it needs to know of positions."""
 
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
+
+from fewest.model.arrays import Array, Position
+
+ParseNumbers = Callable[[Array], tuple[Array, Array] | None]
+"""As a notation has it: from numbers to rows, and which of those are sound."""
+
+
+class Run(NamedTuple):
+    """Positions that follow a record, are of its puzzle, and have been read already."""
+
+    rows: Array
+    ids: list[str] | None
+
+
+class Ahead(Protocol):
+    def runs(self, record: "Record", position: Position, parse: ParseNumbers) -> Iterator[Run]:
+        """Given the last record and what it was read as, take those that are like it. They get no records."""
 
 
 @dataclass(frozen=True)
@@ -16,6 +33,7 @@ class Record:
     fault: str | None = None
     settings: Mapping[str, str] = field(default_factory=dict)
     """What the file says of its puzzle, goal and metric."""
+    ahead: Ahead | None = field(default=None, compare=False, repr=False)
 
 
 class Recogniser(Protocol):

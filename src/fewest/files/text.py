@@ -6,13 +6,14 @@ import io
 import itertools
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from fewest.model.errors import FileError, excerpt
 
 STANDARD_INPUT = "-"
-BLOCK_BYTES = 1 << 17
+HEAD_BYTES, BLOCK_BYTES = 1 << 22, 1 << 17
 LONGEST_LINE = 200_000_000
 """One line may be a whole JSON document. The limit only keeps an endless one from filling memory."""
 
@@ -58,7 +59,7 @@ def read_blocks(file: io.BufferedReader) -> Iterator[Line]:
     """Many whole lines at a time, for a reader that is quicker than a loop. Each block has its first line's number."""
     number, unended, length = 1, list[str](), 0
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
-    for text in map(line_ends.decode, _decoded(_byte_blocks(file))):
+    for text in map(line_ends.decode, _decoded(file)):
         lines, end, rest = text.rpartition("\n")
         if end:
             yield Line(number, "".join([*unended, lines, end]))
@@ -80,31 +81,22 @@ def _tidied(number: int, line: str) -> Line:
     return Line(number, "" if line.startswith("```") else "#" if line.startswith("//") else line)
 
 
-def _decoded(blocks: Iterator[bytes]) -> Iterator[str]:
-    """Plain ASCII tells no encoding from another, and a long file may show its first accent on its last line."""
-    for block in blocks:
-        if block.isascii() and b"\0" not in block:
-            yield block.decode()
-        else:
-            yield from codecs.iterdecode(itertools.chain([block], blocks), _encoding(block), "replace")
+def _decoded(file: io.BufferedReader) -> Iterator[str]:
+    import chardet  # charset-normalizer takes short texts in UTF-8, such as moves in curly quotes, for UTF-16.
 
-
-def _encoding(block: bytes) -> str:
-    import chardet
-
-    encoding = chardet.detect(block, max_bytes=len(block), include_encodings=ENCODINGS)["encoding"]
-    if encoding is None:
-        raise FileError("The file is not text. Save it as plain text, CSV or JSON, in UTF-8.")
-    return encoding
-
-
-def _byte_blocks(file: io.BufferedReader) -> Iterator[bytes]:
     try:
+        head = file.read(HEAD_BYTES)
         for signature, kind in _NOT_TEXT.items():
-            if file.peek().startswith(signature):
+            if head.startswith(signature):
                 raise FileError(f"The file is {kind}.")
-        while block := file.read1(BLOCK_BYTES):
-            # Half a character would look like a whole one of another encoding.
-            yield block if block[-1:].isascii() else block + file.read(4)
+        encoding = chardet.detect(head, max_bytes=HEAD_BYTES, include_encodings=ENCODINGS)["encoding"]
+        if encoding is None:
+            raise FileError("The file is not text. Save it as plain text, CSV or JSON, in UTF-8.")
+        parts = (iter(partial(each.read1, BLOCK_BYTES), b"") for each in (io.BytesIO(head), file))
+        yield from codecs.iterdecode(itertools.chain.from_iterable(parts), encoding)
+    except UnicodeError:
+        raise FileError(
+            "The file is not all in the encoding of its start. Save it in UTF-8, and run this again."
+        ) from None
     except OSError as error:
         raise FileError(f"Reading failed: {error.strerror}. Check the file.") from None

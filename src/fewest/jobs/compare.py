@@ -83,7 +83,7 @@ def pair_methods(algorithms: Sequence[str | None], heuristics: Sequence[str | No
 
 def searchers_for(puzzle: Puzzle, methods: Sequence[SearchOptions], limits: Limits) -> Iterator[Searcher]:
     """All are checked before the first is used. Each one's tables are freed before the next one's are loaded."""
-    searchers = [Searcher(puzzle, method, limits) for method in methods]
+    searchers = [Searcher(puzzle, method, limits, first_tier=False) for method in methods]
     for searcher in searchers:
         searcher.check(ONE_SOLUTION)
     while searchers:

@@ -64,6 +64,10 @@ class BatchResults:
     seconds: Array
     heuristic: str | None
 
+    def __getitem__(self, rows: slice) -> "BatchResults":
+        arrays = (self.bounds, self.solved, self.paths, self.expanded, self.generated, self.seconds)
+        return BatchResults(*(each[rows] for each in arrays), self.heuristic)  # type: ignore[call-arg,arg-type]
+
     @classmethod
     def untried(cls, count: int, heuristic: str | None = None, seconds: float = 0.0) -> "BatchResults":
         zeros, no_paths = np.zeros(count, np.int64), np.zeros((count, 0), np.uint8)

@@ -57,6 +57,17 @@ class Notation(Protocol):
         """`path` led here from the start, and may have changed how the puzzle is held."""
 
 
+@runtime_checkable
+class BlockNotation(Protocol):
+    """A notation that also writes many rows at once, in letters, digits, spaces and slashes. Files of its positions
+    are solved by the block. Its rules may have no free turns, and no name for the goal that is reached."""
+
+    def format_many(self, rows: Array) -> list[str]: ...
+
+    def spell_many(self, rows: Array, paths: Array) -> list[str]:
+        """Each path's moves, with spaces between them."""
+
+
 class Resources(NamedTuple):
     """What a solver may use for its tables."""
 

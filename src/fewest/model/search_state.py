@@ -1,6 +1,7 @@
 """What a search has shown so far."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -50,6 +51,10 @@ class SearchState:
             seconds=float(batch.seconds[row]),
             heuristic=batch.heuristic,
         )
+
+    @classmethod
+    def each_after(cls, batch: BatchResults) -> Iterator["SearchState"]:
+        return (cls.after(batch, row) for row in range(len(batch.bounds)))
 
     @property
     def best(self) -> int | None:

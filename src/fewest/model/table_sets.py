@@ -45,6 +45,9 @@ class TableSource(Protocol):
     def obtain(self, name: str, build: Build, into: Array | None = None) -> Array:
         """Read a table, or else build and store it. If `into` is given, `build` must fill that array."""
 
+    def obtain_large(self, name: str, build: Build, into: Array) -> Array:
+        """Likewise, but it may give a view of the file in place of `into`."""
+
     def obtain_parts(
         self, title: str, parts: Mapping[str, Array | None], build: BuildParts
     ) -> Sequence[Array]:

@@ -1,4 +1,7 @@
-"""Finds the puzzle that a name or a position means. Nothing above this knows the kinds of puzzle."""
+"""Finds the puzzle that a name or a position means. Nothing above this knows the kinds of puzzle.
+
+Each kind is imported with its solvers only once it is chosen, since a small job is mostly imports.
+"""
 
 import contextlib
 import itertools
@@ -17,23 +20,19 @@ from fewest.model.errors import InputError, OptionError, PositionError, excerpt
 from fewest.model.option_names import option, plain_name
 from fewest.model.puzzle import SETTINGS, Puzzle
 from fewest.puzzles.cube.partial.steps import split_step
-from fewest.puzzles.cube.puzzle import cube_puzzle
 from fewest.puzzles.cube.rules import CubeRules
 from fewest.puzzles.cube.state_text import read_cube, written_state
 from fewest.puzzles.links import read_link
 from fewest.puzzles.lookalikes import refuse_a_lookalike
 from fewest.puzzles.permutation.builtin import NAMES, builtin
 from fewest.puzzles.permutation.definition import Definition
-from fewest.puzzles.permutation.formats.loading import load_definition
 from fewest.puzzles.permutation.notation import PermutationNotation
-from fewest.puzzles.permutation.puzzle import permutation_puzzle
 from fewest.puzzles.permutation.state_text import goal_left_open
 from fewest.puzzles.permutation.sticker_text import CUBE_STICKERS, cube_of_stickers
 from fewest.puzzles.sequences import MOVE_COUNT, without_comments
 from fewest.puzzles.tiles.board_text import ShapeUnknownError, read_board, read_partial_board
 from fewest.puzzles.tiles.goals import DEFAULT_GOAL
 from fewest.puzzles.tiles.notation import CUBERS_NAMES, TileNotation
-from fewest.puzzles.tiles.puzzle import tile_puzzle
 from fewest.puzzles.tiles.shape import Shape
 from fewest.puzzles.twisty import SLICE_TURN
 
@@ -170,12 +169,18 @@ class PuzzleChoice:
         for name in ("face_order", "free"):
             if getattr(self, name) is not None:
                 raise OptionError(f"{option(name)} is for the 3x3x3. Leave it out.")
-        return definition or load_definition(str(self.name))
+        if definition:
+            return definition
+        from fewest.puzzles.permutation.formats.loading import load_definition
+
+        return load_definition(str(self.name))
 
     @cached_property
     def _defined(self) -> Puzzle | None:
         if not (definition := self.definition):
             return None
+        from fewest.puzzles.permutation.puzzle import permutation_puzzle
+
         try:
             return self._described(
                 permutation_puzzle(definition, self.goal, self.metric, self.moves, self._wildcards)
@@ -215,6 +220,8 @@ class PuzzleChoice:
 
     @cached_property
     def _cube(self) -> Puzzle:
+        from fewest.puzzles.cube.puzzle import cube_puzzle
+
         goal = self.goal
         if self.opens_files and isinstance(goal, str | os.PathLike) and str(goal).lower().endswith(".json"):
             with open_bytes(str(goal)) as file:
@@ -232,6 +239,8 @@ class PuzzleChoice:
             if getattr(self, name) is not None:
                 raise OptionError(f"{option(name)} is for twisty puzzles. Leave it out for a board.")
         if shape not in self._boards:
+            from fewest.puzzles.tiles.puzzle import tile_puzzle
+
             self._boards[shape] = self._described(tile_puzzle(shape, self.goal, self.metric), DEFAULT_GOAL)
         return self._boards[shape]
 

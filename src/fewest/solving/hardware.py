@@ -3,7 +3,6 @@
 from functools import partial
 
 from fewest.engine.backend import Backend
-from fewest.engine.backends.cluster.backend import ClusterBackend
 from fewest.engine.backends.cluster.connection import connect
 from fewest.engine.backends.gpu.device import open_device
 from fewest.engine.backends.threads import ThreadBackend
@@ -17,6 +16,8 @@ def choose_backend(setup: Setup) -> Backend:
 
         return GpuBackend(setup.tiers, setup.limits.threads)
     if setup.limits.scheduler is not None:
+        from fewest.engine.backends.cluster.backend import ClusterBackend
+
         return ClusterBackend(setup.tiers, partial(setup.options.table_sets, setup.puzzle), setup.limits)
     return ThreadBackend(setup.tiers)
 

@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -18,10 +19,11 @@ from fewest.model.query import ONE_SOLUTION, Query
 from fewest.model.rules import are_solvable, replay
 from fewest.model.search_state import CTRL_C, TIME_LIMIT, Journal, SearchState
 from fewest.model.solution import Interrupted, Solution
+from fewest.solving.first_tier import ROWS_PER_LOOKUP, FirstTier
 from fewest.solving.options import SearchOptions
 from fewest.solving.result import make_solution
 from fewest.solving.setup import Setup
-from fewest.solving.strategies.choice import choose_strategy
+from fewest.solving.strategies.strategy import Strategy
 
 UNSOLVABLE, CUT_SHORT = -1, -2
 _DISTANCE = Query(takes_unproven=False)
@@ -30,10 +32,19 @@ _DISTANCE = Query(takes_unproven=False)
 class Searcher:
     """Solves positions of one puzzle under one set of options, and holds the tables. Threads may share it."""
 
-    def __init__(self, puzzle: Puzzle, options: SearchOptions, limits: Limits) -> None:
+    def __init__(
+        self, puzzle: Puzzle, options: SearchOptions, limits: Limits, first_tier: bool = True
+    ) -> None:
+        """Without the `first_tier`, all counts of nodes are the `engine`'s."""
         self.puzzle, self.setup = puzzle, Setup(puzzle, options, limits)
-        self._strategy = choose_strategy(self.setup)
-        self.engine = self._strategy.engine
+        self._is_default = options == SearchOptions() and not limits.on_gpu and limits.scheduler is None
+        self._first_tier = FirstTier(self.setup, is_open=first_tier and self._is_default)
+        if not self._is_default:
+            _ = self._strategy  # It refuses options that do not go together.
+
+    @property
+    def engine(self) -> str:
+        return self._strategy.engine
 
     def solve(
         self,
@@ -44,10 +55,13 @@ class Searcher:
     ) -> Iterator[Solution]:
         """Solutions in order. Ctrl-C raises `Interrupted`, with what is known of the next one."""
         for position, state in zip(positions, self.search(positions, limits, query, journal), strict=True):
-            solution = make_solution(self.puzzle, position, state, query)
-            if state.stopped_by == CTRL_C:
-                raise Interrupted(solution)
-            yield solution
+            yield self.solution(position, state, query)
+
+    def solution(self, position: Position, state: SearchState, query: Query) -> Solution:
+        solution = make_solution(self.puzzle, position, state, query)
+        if state.stopped_by == CTRL_C:
+            raise Interrupted(solution)
+        return solution
 
     def search(
         self,
@@ -57,31 +71,50 @@ class Searcher:
         journal: Journal | None = None,
     ) -> Iterator[SearchState]:
         """What can be shown of each position, all of it replayed. Ctrl-C only marks the state in hand."""
-        rows, limits = (
-            self._as_searched(as_rows(positions)),
-            limits.or_else(self.puzzle.solvers.default_seconds),
-        )
-        solvable, journal = (
-            are_solvable(self.puzzle.rules, rows),
-            journal if self._strategy.can_resume else None,
-        )
-        if solvable.any():
+        for found in self.search_rows(as_rows(positions), limits, query, journal):
+            yield from [found] if isinstance(found, SearchState) else SearchState.each_after(found)
+
+    def search_rows(
+        self, given: Array, limits: Limits, query: Query, journal: Journal | None
+    ) -> Iterator[SearchState | BatchResults]:
+        """Likewise, but the rows that a batch pass has solved one after another stay together."""
+        rows, limits = self._as_searched(given), limits.or_else(self.puzzle.solvers.default_seconds)
+        solvable = np.append(are_solvable(self.puzzle.rules, rows), False)
+        if solvable.any() and (query.wants_many or not self._is_default):
             self.check(query)
-        first_states = self._first_states(rows[solvable], limits, query)
-        for position, row, can_be_solved in zip(positions, rows, solvable, strict=True):
-            state = SearchState(0 if can_be_solved else NO_SOLUTION, finished=not can_be_solved)
+        waiting, ahead, done = rows[solvable[:-1]], BatchResults.untried(0), 0
+        # The batch pass stops at a position's first solution.
+        passes = (
+            iter([BatchResults.untried(len(waiting))])
+            if query.wants_many
+            else self._batch_pass(waiting, _spans(waiting), limits)
+        )
+        while done < len(rows):
+            state = SearchState(0 if solvable[done] else NO_SOLUTION, finished=not solvable[done])
+            found: SearchState | BatchResults = state
+            count = 1
             try:
-                state = next(first_states) if can_be_solved else state
-                if not state.finished:
-                    state = (journal.recall() if journal else None) or state
-                    self._finish(row, state, query, limits, journal)
+                if solvable[done]:
+                    ahead = ahead if len(ahead.bounds) else next(passes)
+                    if ahead.solved[0]:
+                        count = min(_leading(ahead.solved), _leading(solvable[done:]))
+                        found = ahead[:count]
+                    else:
+                        journal = journal if self._strategy.can_resume else None
+                        found = state = (journal.recall() if journal else None) or SearchState.after(ahead, 0)
+                        self._finish(rows[done], state, query, limits, journal)
+                    ahead = ahead[count:]
             except KeyboardInterrupt:
-                state.stopped_by = CTRL_C
-                state.offer(self._strategy.instant_solution(position) if state.unproven is None else None)
-                self._replay(row, state, query)
-                if journal:
+                found, state.stopped_by = state, CTRL_C
+                if state.unproven is None:
+                    state.offer(self._strategy.instant_solution(tuple(given[done].tolist())))
+                self._replay(rows[done], state, query)
+                if journal and self._strategy.can_resume:
                     journal.keep(state, at_once=True)
-            yield state
+                yield state
+                return
+            yield found
+            done += count
 
     def distances(
         self,
@@ -112,6 +145,13 @@ class Searcher:
             )
         rows = self._as_searched(rows)
         distances, first_moves = np.full(len(rows), UNSOLVABLE), np.full(len(rows), END)
+        if table := self._first_tier.table_for(len(rows)):
+            for start in range(0, len(rows), ROWS_PER_LOOKUP):
+                block = slice(start, start + ROWS_PER_LOOKUP)
+                known, first_moves[block] = table.first_moves(rows[block])
+                distances[block] = np.where(known < NO_SOLUTION, known, UNSOLVABLE)
+                on_progress(distances[: block.stop])
+            return distances, first_moves
         limits, spans = limits.or_else(self.puzzle.solvers.default_seconds), _spans(rows, least, longest)
         waiting = np.flatnonzero(are_solvable(self.puzzle.rules, rows))
         for results in self._batch_pass(rows[waiting], spans[waiting], limits):
@@ -150,28 +190,35 @@ class Searcher:
         self._strategy.load_tables()
         return list(self.setup.store.obtained)
 
+    @cached_property
+    def _strategy(self) -> Strategy:
+        from fewest.solving.strategies.choice import (
+            choose_strategy,  # The first tier needs none of its imports.
+        )
+
+        return choose_strategy(self.setup)
+
     def _as_searched(self, rows: Array) -> Array:
         """Several starts are the strategy's own affair."""
         starts = self.puzzle.rules.starts(rows)
         return starts[0] if len(starts) == 1 else rows
 
-    def _first_states(self, rows: Array, limits: Limits, query: Query) -> Iterator[SearchState]:
-        # The batch pass stops at a position's first solution.
-        for results in (
-            [BatchResults.untried(len(rows))]
-            if query.wants_many
-            else self._batch_pass(rows, _spans(rows), limits)
-        ):
-            yield from (SearchState.after(results, row) for row in range(len(results.bounds)))
-
     def _batch_pass(self, rows: Array, spans: Array, limits: Limits) -> Iterator[BatchResults]:
         start = 0
-        for results in self._strategy.batch_pass(rows, spans, limits):
+        for results in self._by_tiers(rows, spans, limits):
             report(Preparing("Searching"))
             solved = np.flatnonzero(results.solved)
             self._verify(rows[start + solved], results.paths[solved], results.bounds[solved])
             start += len(results.bounds)
             yield results
+
+    def _by_tiers(self, rows: Array, spans: Array, limits: Limits) -> Iterator[BatchResults]:
+        done = 0
+        for results in self._first_tier.batch_pass(rows, spans, limits):
+            done += len(results.bounds)
+            yield results
+        if done < len(rows):
+            yield from self._strategy.batch_pass(rows[done:], spans[done:], limits)
 
     def _finish(
         self, row: Array, state: SearchState, query: Query, limits: Limits, journal: Journal | None = None
@@ -208,3 +255,7 @@ class Searcher:
 
 def _spans(rows: Array, least: Array | int = 0, longest: Array | int = _DISTANCE.longest) -> Array:
     return np.column_stack([np.broadcast_to(each, len(rows)) for each in (least, longest)]).astype(np.int64)
+
+
+def _leading(truths: Array) -> int:
+    return len(truths) if truths[first := int(truths.argmin())] else first

@@ -35,7 +35,7 @@ class Tiers:
         self._plan, self._store, self._threads = plan, store, threads
         self._level = -1
         self._kernel: Kernel | None = None
-        self._spent = 0
+        self._spent = self._spent_before_loading = 0
         self.building_seconds = 0.0
         self._lock = Lock()
 
@@ -54,6 +54,10 @@ class Tiers:
     @cached_property
     def most_bytes(self) -> int:
         return max((table_set.peak_bytes for table_set in self._table_sets), default=0)
+
+    @property
+    def is_loaded(self) -> bool:
+        return self._level >= 0
 
     @property
     def held_bytes(self) -> int:
@@ -80,6 +84,9 @@ class Tiers:
             level = max(self._highest_within(worth, self._spent + expected_nodes), self._level)
             started = time.perf_counter()
             is_costly = self._costs[level] > FREE_UNITS * unit and level > self._level
+            ahead = self._spent - self._spent_before_loading + expected_nodes
+            if level == self._level and ahead > self._table_sets[level].loading_cost:
+                self._stop_mapping()
             kernel = self._load(level)
             self.building_seconds += (time.perf_counter() - started) * is_costly
             return kernel
@@ -87,7 +94,14 @@ class Tiers:
     def load_strongest(self) -> None:
         with self._lock:
             if self._table_sets:
+                self._store.may_map = False
+                self._stop_mapping()
                 self._load(len(self._table_sets) - 1)
+
+    def _stop_mapping(self) -> None:
+        """From now on tables are copied into huge pages, since search has cost as much as that does."""
+        if self._store.has_mapped:
+            self._kernel, self._store.may_map = None, False
 
     def _highest_within(self, building: float, loading: float) -> int:
         pairs = enumerate(zip(self._costs, self._table_sets, strict=True))
@@ -98,7 +112,7 @@ class Tiers:
 
     def _load(self, level: int) -> Kernel:
         while self._kernel is None or level != self._level:
-            self._kernel = None
+            self._kernel, self._store.has_mapped, self._spent_before_loading = None, False, self._spent
             report(Preparing("Loading tables"))
             with contextlib.suppress(MemoryError):
                 self._kernel = self._table_sets[level].load(self._store, self._threads)
@@ -112,5 +126,5 @@ class Tiers:
                 level -= 1
             self._level = level
             vars(self).pop("_costs", None)
-            report(Preparing("Starting the search (the very first run compiles it)"))
+            report(Preparing("Starting the search"))
         return self._kernel

@@ -11,6 +11,7 @@ import numpy as np
 from fewest.files.fields import own_settings
 from fewest.files.formats.json_values import is_many
 from fewest.files.records import Recogniser, Record
+from fewest.files.runs import RowsAhead
 from fewest.model.errors import FileError
 from fewest.model.puzzle import SETTINGS
 
@@ -38,9 +39,8 @@ def read(file: io.BufferedReader, column: str | None, knows: Recogniser) -> Iter
             "or name one in an archive with --column."
         ) from None
     if settings or is_many(array[:200].tolist(), knows):
-        yield from (
-            Record(f"Row {number}", np.asarray(row), settings=settings) for number, row in enumerate(array, 1)
-        )
+        rows = RowsAhead(array)
+        yield from (Record(f"Row {rows.taken}", row, settings=settings, ahead=rows) for row in rows)
     else:
         yield Record("The array", np.asarray(array))
 

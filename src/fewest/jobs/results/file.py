@@ -8,14 +8,20 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from fewest.jobs.batch import Row
+import numpy as np
+
+from fewest.jobs.batch import Block, Row
 from fewest.jobs.results.lines import lines_for
 from fewest.jobs.results.marks import VERSION, Mark, read_mark, unit_that_stopped
 from fewest.jobs.results.migrations import ADVICE, WrongRowError
 from fewest.jobs.results.output import LEFT_WHOLE, Output
+from fewest.model.arrays import Array
 from fewest.model.errors import FileError, excerpt
+from fewest.model.kernel import BatchResults
+from fewest.model.puzzle import BlockNotation
 from fewest.model.search_state import SearchState
 from fewest.model.solution import Solution, Status
+from fewest.solving.result import make_solution
 from fewest.system.writing import replacing
 
 SYNCING_SECONDS = 5.0
@@ -104,6 +110,29 @@ class Results(Output):
             self._append(self._lines.encode(fields) + self._line_end)
             self.statuses.add(solution.status)
             self.count += 1
+        self._after_writing()
+
+    def write_block(self, block: Block, results: BatchResults) -> None:
+        assert block.puzzle
+        assert isinstance(block.puzzle.notation, BlockNotation)
+        notation = block.puzzle.notation
+        first = make_solution(block.puzzle, block.position, SearchState.after(results, 0), self._method.query)
+        columns = {
+            "id": block.ids,
+            "position": notation.format_many(block.rows),
+            "moves": notation.spell_many(block.rows, results.paths),
+            **dict.fromkeys(("length", "lower_bound"), _as_texts(results.bounds)),
+            "expanded": _as_texts(results.expanded),
+            "generated": _as_texts(results.generated),
+            "seconds": _as_texts(results.seconds.round(6)),
+        }
+        fields = {"id": block.id, **first.to_dict(), "options": str(Mark(self._digest(block)))}
+        self._append(self._lines.encode_many(fields, columns, self._line_end))
+        self.statuses.add(Status.OPTIMAL)
+        self.count += len(block.ids)
+        self._after_writing()
+
+    def _after_writing(self) -> None:
         if time.monotonic() > self._synced + SYNCING_SECONDS:
             os.fsync(self._file.fileno())
             self._synced = time.monotonic()
@@ -183,3 +212,9 @@ class Results(Output):
             f"{excerpt(self._path, 200)} holds something other than this input's results under these options, "
             f"from row {self.count + 1}. {LEFT_WHOLE}{advice}"
         )
+
+
+def _as_texts(numbers: Array) -> list[str]:
+    """Most are the same as others, so each value is written only once."""
+    values, places = np.unique(numbers, return_inverse=True)
+    return np.array(list(map(str, values.tolist())), object)[places].tolist()

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fewest.jobs.batch import Row
+from fewest.jobs.batch import Block, Row
 from fewest.jobs.optimal_moves import check_first_moves, judge_actions
 from fewest.jobs.results.checkpoint import SAVING_SECONDS
 from fewest.jobs.results.marks import SECONDS, VERSION, Limit, Mark, read_mark, unit_that_stopped
@@ -16,6 +16,7 @@ from fewest.jobs.results.migrations import ADVICE, WrongRowError
 from fewest.jobs.results.output import LEFT_WHOLE, Output
 from fewest.model.arrays import END, Array, as_rows
 from fewest.model.errors import FileError, OptionError, excerpt
+from fewest.model.kernel import BatchResults
 from fewest.model.puzzle import Puzzle
 from fewest.model.solution import Solution, Status
 from fewest.solving.searcher import CUT_SHORT, UNSOLVABLE
@@ -109,6 +110,22 @@ class Labels(Output):
         self._waiting.append((row, solution, self._retaken.popleft() if self._retaken else None))
         if time.monotonic() > self._judged + JUDGING_SECONDS:
             self._judge()
+        if time.monotonic() > self._saved + SAVING_SECONDS:
+            self._save()
+
+    def write_block(self, block: Block, results: BatchResults) -> None:
+        assert block.puzzle
+        self._judge()
+        first_moves = results.paths[:, 0] if results.paths.size else np.full(len(block.ids), END)
+        searcher = self._searcher_for(block.puzzle)
+        lengths, optimal = judge_actions(searcher, block.rows, results.bounds, first_moves, self._limits)
+        is_open, limit = lengths == CUT_SHORT, _as_arrays([None, self._limit(block, SECONDS)])
+        statuses = np.where(is_open, Status.UNKNOWN, Status.OPTIMAL).astype(STATUS)
+        known = {"ids": np.array(block.ids, str), "positions": block.puzzle.notation.export(block.rows)}
+        judged = {"statuses": statuses, "lengths": lengths, "optimal_moves": optimal}
+        self._parts.append(known | judged | {name: limit[name][is_open.astype(int)] for name in LIMITS})
+        self.statuses.update(Status.UNKNOWN if each else Status.OPTIMAL for each in np.unique(is_open))
+        self.count, self._has_changed = self.count + len(block.ids), True
         if time.monotonic() > self._saved + SAVING_SECONDS:
             self._save()
 

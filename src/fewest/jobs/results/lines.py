@@ -5,7 +5,8 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Mapping
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,24 @@ class JsonLines:
 
     def encode(self, fields: Mapping[str, Any]) -> bytes:
         return json.dumps(fields).encode()
+
+    def encode_many(
+        self, fields: Mapping[str, Any], columns: Mapping[str, Sequence[Any]], line_end: bytes
+    ) -> bytes:
+        """Rows that differ from `fields` in these columns, whose values need no escaping. Moves come as one text."""
+        # Any text that is no field's own will do to mark a place.
+        stamp = secrets.token_hex()
+        marked = self.encode({**fields, **{name: f"x{stamp}{name}{stamp}" for name in columns}}) + line_end
+        parts = re.split(rf'"?x{stamp}(\w+){stamp}"?', marked.decode().replace("%", "%%"))
+        forms, values = zip(*(self._column(name, columns[name]) for name in parts[1::2]), strict=True)
+        parts[1::2] = forms
+        return "".join(map("".join(parts).__mod__, zip(*values, strict=True))).encode()
+
+    def _column(self, name: str, values: Sequence[Any]) -> tuple[str, Sequence[Any]]:
+        if name == "moves":
+            lists = '["' + "\n".join(values).replace(" ", '", "').replace("\n", '"]\n["') + '"]'
+            return "%s", lists.replace('[""]', "[]").split("\n")
+        return '"%s"' if name in ("id", "position") else "%s", values
 
     def start(self, name: str, position: str) -> bytes:
         return self.encode({"id": name, "position": position})[:-1] + b', "status": "'
@@ -67,6 +86,9 @@ class CsvLines(JsonLines):
 
     def stored(self, text: str) -> str:
         return without_guard(spreadsheet_safe(text)).encode(errors="backslashreplace").decode()
+
+    def _column(self, name: str, values: Sequence[Any]) -> tuple[str, Sequence[Any]]:
+        return "%s", values
 
     def _line(self, values: Iterable[Any]) -> bytes:
         text = io.StringIO()

@@ -1,57 +1,70 @@
-"""Compiled loops over many boards, each in a row."""
+"""Work on many boards, each in a row."""
 
 import numpy as np
 
-from fewest.compiled.intrinsics import raw
-from fewest.compiled.policy import entry
-from fewest.model.arrays import Array
+from fewest.model.arrays import END, Array
 from fewest.puzzles.tiles.shape import OFF_BOARD
 
 
-def children_of_boards(rows: Array, leads_to: Array, columns: int) -> tuple[Array, Array]:
-    cells, actions = leads_to.shape
-    children = np.empty((len(rows), actions, cells), rows.dtype)
-    legal = np.empty((len(rows), actions), bool)
-    # The tiles between the blank and the next cell of its row go by 1, and those of its column by a row.
-    blanks = np.arange(cells)[:, None]
-    steps = np.sign(leads_to - blanks) * np.where(leads_to // columns == blanks // columns, 1, columns)
-    _slide_each(np.require(rows, requirements=["C", "W"]).ravel(), leads_to, steps, children.ravel(), legal)
-    return children, legal
+class Slides:
+    """What moves do, in either metric. Its arrays go by the blank's cell and the byte of a path."""
+
+    def __init__(self, leads_to: Array, columns: int) -> None:
+        cells, self._actions = leads_to.shape
+        homes, sources = np.arange(cells)[:, None], np.full((cells, self._actions + 2), OFF_BOARD)
+        sources[:, : self._actions], sources[:, -1] = leads_to, homes[:, 0]
+        self._columns = np.minimum(
+            np.arange(END + 1), self._actions
+        )  # The last two: no such move, and `END`.
+        self._columns[END] += 1
+        self._is_legal = sources != OFF_BOARD
+        self._reaches = np.where(self._is_legal, sources - homes, 0)
+        # The tiles between the blank and the next cell of its row go by 1, and those of its column by a row.
+        self._steps = np.sign(self._reaches) * np.where(sources // columns == homes // columns, 1, columns)
+        self._are_single = np.array_equal(self._steps, self._reaches)
+
+    def children(self, rows: Array) -> tuple[Array, Array]:
+        (count, cells), actions, blanks = rows.shape, self._actions, rows.argmin(axis=1)
+        children = np.repeat(rows, actions, axis=0).ravel()
+        moves = (blanks[:, None] * (actions + 2) + np.arange(actions)).ravel()
+        self._slide(children, np.arange(0, len(children), cells) + np.repeat(blanks, actions), moves)
+        return children.reshape(count, actions, cells), self._is_legal.take(moves).reshape(count, actions)
+
+    def play(self, rows: Array, paths: Array) -> tuple[Array, Array, Array]:
+        """Each row after its path, whether that was legal, and the farthest tile that each move slid, or 0."""
+        boards, firsts = rows.flatten(), np.arange(0, rows.size, rows.shape[1])
+        blanks, legal, tiles = (
+            rows.argmin(axis=1),
+            np.ones(len(rows), bool),
+            np.empty(paths.T.shape, rows.dtype),
+        )
+        for slid, column in zip(tiles, paths.T, strict=True):
+            moves = blanks * (self._actions + 2) + self._columns.take(column)
+            legal &= self._is_legal.take(moves)
+            slid[:] = self._slide(boards, firsts + blanks, moves)
+            blanks += self._reaches.take(moves)
+        return boards.reshape(rows.shape), legal, tiles.T
+
+    def _slide(self, cells: Array, holes: Array, moves: Array) -> Array:
+        sources = holes + self._reaches.take(moves)
+        farthest = cells.take(sources)
+        if self._are_single:
+            cells[holes] = farthest
+        else:
+            steps, ends = self._steps.take(moves), sources
+            while len(going := np.flatnonzero(holes != ends)):
+                holes, steps, ends = holes[going], steps[going], ends[going]
+                cells[holes] = cells.take(holes + steps)
+                holes = holes + steps
+        cells[sources] = 0
+        return farthest
 
 
 def has_every_tile(rows: Array) -> Array:
     """Whether each row has each number below its length."""
-    sound = np.empty(len(rows), bool)
-    _find_every_tile(rows.ravel(), np.full(rows.shape[1] + 1, -1), sound)
-    return sound
-
-
-@entry
-def _slide_each(rows: Array, leads_to: Array, steps: Array, children: Array, legal: Array) -> None:
-    (cells, actions), boards, after = leads_to.shape, raw(rows), raw(children)
-    for row in range(len(legal)):
-        start, blank = row * cells, 0
-        for cell in range(cells):
-            blank += cell * (boards[start + cell] == 0)
-        for action in range(actions):
-            child, source = (row * actions + action) * cells, leads_to[blank, action]
-            for cell in range(cells):
-                after[child + cell] = boards[start + cell]
-            legal[row, action] = source != OFF_BOARD
-            cell, source = blank, blank if source == OFF_BOARD else source
-            while cell != source:
-                after[child + cell] = boards[start + cell + steps[blank, action]]
-                cell += steps[blank, action]
-            after[child + source] = 0
-
-
-@entry
-def _find_every_tile(rows: Array, last_seen: Array, sound: Array) -> None:
-    cells, tiles, seen = len(last_seen) - 1, raw(rows), raw(last_seen)
-    for row in range(len(sound)):
-        is_spoilt, seen[cells] = False, row
-        for cell in range(cells):
-            tile = min(tiles[row * cells + cell], cells)
-            is_spoilt |= seen[tile] == row
-            seen[tile] = row
-        sound[row] = not is_spoilt
+    cells = rows.shape[1]
+    if cells >= 64:
+        return (np.sort(rows, axis=1) == np.arange(cells)).all(axis=1)
+    # One bit for each tile is several times quicker than sorting. A number that is too high gets none.
+    bits = np.left_shift(1, np.ascontiguousarray(rows.T), dtype=np.min_scalar_type((1 << cells) - 1))
+    return np.bitwise_or.reduce(bits) == (1 << cells) - 1

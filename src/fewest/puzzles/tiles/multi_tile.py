@@ -34,15 +34,12 @@ class MultiTileRules(TileRules):
         along_row = cells - cells % columns + (cells + np.arange(1, columns)) % columns
         return np.hstack([along_row, (cells + columns * np.arange(1, rows)) % self.shape.cells])
 
-    def play(self, rows: Array, paths: Array) -> tuple[Array, Array]:
-        legal = ((paths < len(self.move_numbers)) | (paths == END)).all(axis=1)
-        boards, blanks = rows.copy(), rows.argmin(axis=1).tolist()
-        for board, blank, path in zip(boards, blanks, paths.tolist(), strict=True):
-            tiles = board.tolist()
-            for move in filter(self.move_numbers.__contains__, path):
-                blank = _slide(self.shape, tiles, blank, self.beside[blank][move])
-            board[:] = tiles
-        return boards, legal
+    def _play_one(self, row: Array, path: Array) -> bool:
+        tiles, blank = row.tolist(), int(row.argmin())
+        for move in filter(self.move_numbers.__contains__, path.tolist()):
+            blank = _slide(self.shape, tiles, blank, self.beside[blank][move])
+        row[:] = tiles
+        return bool(((path < len(self.move_numbers)) | (path == END)).all())
 
     def successors(self, state: bytes) -> Iterator[tuple[int, bytes]]:
         blank = state.index(0)

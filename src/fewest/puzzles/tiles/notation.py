@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from fewest.model.arrays import Array, Path, Position, as_row_type
 from fewest.model.drawing import AT_HOME, AWAY, Drawing, Patch
 from fewest.model.errors import OptionError, PositionError
@@ -13,6 +15,8 @@ from fewest.model.moves import Niss, WrittenMoves
 from fewest.model.option_names import option
 from fewest.model.puzzle import Convention
 from fewest.model.rules import position_after, solves
+from fewest.model.texts import spell_rows
+from fewest.puzzles.tiles.arrays import has_every_tile
 from fewest.puzzles.tiles.board_text import read_board, write_board
 from fewest.puzzles.tiles.move_text import read_moves, read_scramble
 from fewest.puzzles.tiles.rules import TileRules
@@ -67,13 +71,23 @@ class TileNotation:
             if numbers.shape in forms and numbers.max() <= cells:
                 raise PositionError("That is one board. Give a list or an array with one board in each row.")
             return None
-        from fewest.puzzles.tiles.arrays import has_every_tile  # It imports Numba.
-
         rows, are_whole = as_row_type(numbers.reshape(-1, cells))
         return rows, are_whole & has_every_tile(rows)
 
     def format(self, position: Position) -> str:
         return write_board(self.rules.shape, position)
+
+    def format_many(self, rows: Array) -> list[str]:
+        cells = self.rules.shape.cells
+        ends = write_board(self.rules.shape, ["."] * cells).split(".")[1:]
+        kinds = sorted(set(ends))
+        words = [f"{tile}{end}" for end in kinds for tile in range(cells)]
+        return spell_rows(words, rows + cells * np.array(list(map(kinds.index, ends))))
+
+    def spell_many(self, rows: Array, paths: Array) -> list[str]:
+        cells, tiles = self.rules.shape.cells, self.rules.slides.play(rows, paths)[2]
+        words = [f"{space}{tile}" * (tile > 0) for space in ("", " ") for tile in range(cells)]
+        return spell_rows(words, tiles + cells * (np.arange(paths.shape[1]) > 0))
 
     def export(self, rows: Array) -> Array:
         return rows

@@ -10,9 +10,10 @@ import numpy as np
 
 from fewest.model.arrays import END, Array, Position, as_rows
 from fewest.model.option_names import option
-from fewest.model.rules import BasicRules
+from fewest.model.rules import BasicRules, Ends
 from fewest.model.space import Kind, Space, UncountableError
 from fewest.model.traits import Trait
+from fewest.puzzles.tiles.arrays import Slides
 from fewest.puzzles.tiles.board_text import UNKNOWN, write_board
 from fewest.puzzles.tiles.goals import can_reach, named_goals, random_boards, reachable_goal
 from fewest.puzzles.tiles.shape import DIRECTIONS, OFF_BOARD, Shape, neighbours, slides, turns
@@ -79,6 +80,10 @@ class TileRules(BasicRules):
         """The same as lists, which plain loops read more quickly."""
         return self.leads_to.tolist()
 
+    @cached_property
+    def slides(self) -> Slides:
+        return Slides(self.leads_to, self.shape.columns)
+
     def at_goal(self, rows: Array) -> Array:
         return ((rows == self.goal) | self._is_open).all(axis=1)
 
@@ -112,20 +117,10 @@ class TileRules(BasicRules):
         return f"The board cannot reach the goal {name}: {reason}.{hint}"
 
     def play(self, rows: Array, paths: Array) -> tuple[Array, Array]:
-        boards, each = rows.copy(), np.arange(len(rows))
-        if len(rows) <= FEW_ROWS:
-            return boards, np.array([self._play_one(*pair) for pair in zip(boards, paths, strict=True)], bool)
-        # By the blank's cell and the byte of a path: where the blank goes.
-        leads_to = np.full((self.shape.cells, END + 1), OFF_BOARD)
-        leads_to[:, :4], leads_to[:, END] = neighbours(self.shape), np.arange(self.shape.cells)
-        blanks, legal = boards.argmin(axis=1), np.ones(len(rows), bool)
-        for moves in paths.T:
-            sources = leads_to[blanks, moves]
-            legal &= sources != OFF_BOARD
-            boards[each, blanks] = boards[each, sources]
-            boards[each, sources] = 0
-            blanks = sources
-        return boards, legal
+        if len(rows) > FEW_ROWS:
+            return self.slides.play(rows, paths)[:2]
+        boards = rows.copy()
+        return boards, np.array([self._play_one(*pair) for pair in zip(boards, paths, strict=True)], bool)
 
     def _play_one(self, row: Array, path: Array) -> bool:
         """For a long path, a plain loop is a hundred times quicker than NumPy."""
@@ -141,9 +136,7 @@ class TileRules(BasicRules):
         return True
 
     def children(self, rows: Array) -> tuple[Array, Array]:
-        from fewest.puzzles.tiles.arrays import children_of_boards  # It imports Numba.
-
-        return children_of_boards(rows, self.leads_to, self.shape.columns)
+        return self.slides.children(rows)
 
     def successors(self, state: bytes) -> Iterator[tuple[int, bytes]]:
         blank = state.index(0)
@@ -159,6 +152,11 @@ class TileRules(BasicRules):
     def random_goals(self, count: int, random: "np.random.Generator") -> Array:
         return self._completed(super().random_goals(count, random), random, moves_blank=0 in self.ignored)
 
+    def ends(self, row: Array) -> Ends:
+        if not self.ignored:
+            return super().ends(row)
+        return Ends(self._alike(row[None]), self._alike(as_rows([self.goal])[0][self._placements]))
+
     def space(self) -> Space:
         cells, is_line = self.shape.cells, min(self.shape) == 1
         if cells > 256:
@@ -173,11 +171,21 @@ class TileRules(BasicRules):
         )
         if not self.ignored:
             return space
+        goals = self._alike(space.goals[0][self._placements])
+        return space._replace(goals=goals, placements=self._placements, complete=self._completed)
+
+    def _alike(self, rows: Array) -> Array:
+        """With one number for all the ignored tiles."""
+        return np.where(np.isin(rows, list(self.ignored - {0})), max(self.ignored), rows)
+
+    @property
+    def _placements(self) -> Array:
+        """For each cell in which the blank may end, the permutation that exchanges it with the blank's home."""
+        blank = self.goal.index(0)
         others = np.flatnonzero(self._is_open) if 0 in self.ignored else np.array([blank])
-        placements = np.tile(np.arange(cells), (len(others), 1))
+        placements = np.tile(np.arange(self.shape.cells), (len(others), 1))
         placements[range(len(others)), others], placements[:, blank] = blank, others
-        alike = np.where(self._is_open & (space.goals[0] > 0), max(self.ignored), space.goals[0])
-        return space._replace(goals=alike[placements], placements=placements, complete=self._completed)
+        return placements
 
     def _completed(self, rows: Array, random: "np.random.Generator", moves_blank: bool = False) -> Array:
         """Deal the ignored tiles anew. Where they allow it, the whole of `goal` can then be reached too."""

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 
+import numpy as np
+
 from fewest.engine.ida.batch_pass import batch_pass
 from fewest.engine.ida.deepening import Deepening, UpperBounds
 from fewest.engine.suboptimal.upper_bounds import Improver, first_solution
@@ -14,6 +16,7 @@ from fewest.model.puzzle import GrowingSolver, SuboptimalSolver
 from fewest.model.query import Query
 from fewest.model.rules import direct_solutions
 from fewest.model.search_state import SearchState
+from fewest.model.walks import random_walks
 from fewest.solving.hardware import choose_backend
 from fewest.solving.setup import Setup
 from fewest.solving.strategies.strategy import Strategy
@@ -50,6 +53,15 @@ class TextbookIda(Strategy):
         if not self._setup.proves:
             super().check(query)
 
+    def load_tables(self) -> None:
+        """It compiles the searches too, so that nothing is left to wait for."""
+        super().load_tables()
+        rules, kernel = self._setup.puzzle.rules, self._setup.tiers.kernel(0, 0)
+        row = random_walks(rules, np.array([3]), np.random.default_rng(0))[0]
+        kernel.warm_up_batch(row)
+        kernel.warm_up(row)
+        kernel.estimates(row[None])
+
     def _upper_bounds(self, row: Array, state: SearchState, query: Query, limits: Limits) -> UpperBounds:
         return UpperBounds()
 
@@ -69,8 +81,8 @@ class TunedIda(TextbookIda):
 
     def load_tables(self) -> None:
         super().load_tables()
-        if self._suboptimal is None and isinstance(self._unprepared, GrowingSolver):
-            self._unprepared.load_tables()
+        if self._suboptimal is None and isinstance(self._last_resort, GrowingSolver):
+            self._last_resort.load_tables()
 
     def _upper_bounds(self, row: Array, state: SearchState, query: Query, limits: Limits) -> UpperBounds:
         # On a card, an upper bound that nobody will see takes longer to find than it saves.

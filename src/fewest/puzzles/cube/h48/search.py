@@ -33,9 +33,8 @@ class H48Kernel(BlockKernel):
         classes = source.obtain("cube-h48-corner-classes", lambda _: corner_classes()).view(np.uint32)
         # A table for all faces also bounds every subset of them.
         table = allocate(tier.words, np.int64)
-        source.obtain(
-            name, partial(build_table, tier, all_moves, classes, table, threads, source.card), into=table
-        )
+        build = partial(build_table, tier, all_moves, classes, table, threads, source.card)
+        table = source.obtain_large(name, build, table)
         data = H48Data(
             keys=Filter.of(tier, table, classes),
             turns=pack(np.stack([turns, invert(turns)], axis=1)).ravel(),

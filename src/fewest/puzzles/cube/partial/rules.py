@@ -10,7 +10,7 @@ import xxhash
 
 from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.option_names import option
-from fewest.model.rules import are_solvable
+from fewest.model.rules import Ends, are_solvable
 from fewest.model.space import Space, UncountableError
 from fewest.model.traits import Trait
 from fewest.puzzles.cube.cubies import stickers_in
@@ -123,9 +123,21 @@ class MaskRules(CubeRules):
         homes = np.argsort(stickers_in(np.array(self.goal)))
         return np.array([each in group for each in homes[stickers_in(rows)].tolist()], bool)
 
+    def ends(self, row: Array) -> Ends:
+        """Each mask shows the pieces that it is about in colours of its own, so that it meets only its own goals."""
+        starts, views = self.starts(row[None])[:, 0], self._abstractions
+        if self.points > STICKERS or any(view.is_loose for view in views):
+            return Ends(starts, None)
+        firsts = np.cumsum([0, *(int(view.colours.max()) + 1 for view in views)])
+        pairs = list(zip(views, firsts.astype(np.min_scalar_type(firsts[-1])), strict=False))
+        return Ends(
+            np.concatenate([first + view.rows_of(stickers_in(starts)) for view, first in pairs]),
+            np.concatenate([first + view.goal_rows for view, first in pairs]),
+        )
+
     def space(self) -> Space:
         """Its positions are the arrangements of the pieces that the goal speaks of."""
-        abstraction = Abstraction(self.alternatives[0], self.moveset, self.free)
+        abstraction = self._abstractions[0]
         if len(self.masks) > 1:
             raise UncountableError(
                 f"Only one place can be counted, as in {option('goal', self.mask_names[0])}."
@@ -169,6 +181,10 @@ class MaskRules(CubeRules):
 
     def _needs_no_turn(self, rows: Array) -> Array:
         return np.logical_or.reduce(self._fitting(rows, self._without_free_turns))
+
+    @cached_property
+    def _abstractions(self) -> list[Abstraction]:
+        return [Abstraction(masks, self.moveset, self.free) for masks in self.alternatives]
 
     @cached_property
     def _without_free_turns(self) -> list[list[Mask]]:

@@ -26,11 +26,15 @@ class Abstraction:
         self.moves = on_points(moveset.permutations[moveset.single_moves], points)
         # A cube that can reach the goal may have its pieces wherever these could put them.
         self._more = on_points(MOVES if self.is_loose else MOVES[list(free)], points)
-        self._goals = np.argsort(example)[[as_array(mask.example) for mask in masks]]
+        self._names = np.argsort(example)
+        self._goals = self._names[[as_array(mask.example) for mask in masks]]
 
     @cached_property
     def pieces(self) -> Pieces:
         return Pieces(np.concatenate([self.moves, self._more]), self.colours)
+
+    def rows_of(self, stickers: Array) -> Array:
+        return self.colours[self._names[stickers]]
 
     @property
     def goal_rows(self) -> Array:

@@ -91,6 +91,11 @@ class AdditiveDatabases:
         words = board + (self.shape.cells + 7) // 8
         return AdditiveData(slots, len(chosen), lookups.ravel(), steps, board, words)
 
+    def estimates(self, chosen: Sequence[int], boards: Array) -> Array:
+        """The greatest of these partitions' sums."""
+        sums = [distances_of(self._slots, self._partition_slots[each], boards).sum(axis=0) for each in chosen]
+        return np.max(sums, axis=0)
+
     def estimates_after(self, board: Array, paths: Array) -> Array:
         """`estimates[partition, path]` for the board that each path leads to. Sorted paths are quickest."""
         count, depths = len(self.groups), paths.shape[1] + 1
@@ -104,8 +109,7 @@ class AdditiveDatabases:
             pattern_of(self.shape, self.goal.index(0), group)[0].name: slot
             for slot, group in enumerate(self.groups)
         }
-        distances = np.empty((len(slots), len(boards)), np.int64)
-        distances_of(self._slots, np.array(list(slots.values())), boards, distances)
+        distances = distances_of(self._slots, slots.values(), boards)
         # Search adds up the changes that a table tells of, so one that says too little misleads it too.
         homes, cells, columns = np.argsort(self.goal)[boards], np.arange(self.shape.cells), self.shape.columns
         steps = abs(homes // columns - cells // columns) + abs(homes % columns - cells % columns)

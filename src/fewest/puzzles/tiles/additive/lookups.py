@@ -3,14 +3,18 @@
 A *slot* is one group of tiles looked up in one table, through the turn that lays the board on that table.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from fewest.compiled.intrinsics import popcount, prefetch, raw
+import numpy as np
+
+from fewest.compiled.intrinsics import lowest_bit, popcount, prefetch, raw
 from fewest.compiled.policy import entry, helper, inline
 from fewest.model.arrays import END, Array
 from fewest.puzzles.tiles.additive.indexing import (
     BLOCK,
     BLOCK_SHIFT,
+    JUMP,
     ORDER,
     PHASE_SHIFT,
     Index,
@@ -24,6 +28,9 @@ ROW = 64
 """The length of a row in the arrays that go by cell or by tile."""
 
 FARTHEST = 1023
+LANES = 64
+BOARD, PLACEMENT, UNTRIED, TRIED, MOVED, ADDRESS, LANE_WORDS = range(0, 7 * LANES, LANES)
+"""Columns of the scratch space. `UNTRIED` has a bit for each slide from the placement, or is -1 at first."""
 
 
 class Slots(NamedTuple):
@@ -45,6 +52,12 @@ def address_of(slots: Slots, slot: int, placement: int) -> int:
 @helper
 def place_group(slots: Slots, slot: int, board: Array) -> tuple[int, int]:
     """A group's placement on a board, and its distance."""
+    placement = _placement_of(slots, slot, board)
+    return placement, _walk_downhill(slots, slot, placement)
+
+
+@inline
+def _placement_of(slots: Slots, slot: int, board: Array) -> int:
     index, turn, codes = slots.layout, raw(slots.turn), raw(slots.codes)
     cells = blank = 0
     for cell in range(index.cells):
@@ -68,8 +81,7 @@ def place_group(slots: Slots, slot: int, board: Array) -> tuple[int, int]:
     placement = (
         order | raw(index.block_of)[row_of(index, cells) + blank] << BLOCK_SHIFT | is_odd << PHASE_SHIFT
     )
-    placement |= went_down(placement, slots.bits, address_of(slots, slot, placement)) << PHASE_SHIFT + 1
-    return placement, _walk_downhill(slots, slot, placement)
+    return placement | went_down(placement, slots.bits, address_of(slots, slot, placement)) << PHASE_SHIFT + 1
 
 
 @inline
@@ -86,12 +98,55 @@ def _walk_downhill(slots: Slots, slot: int, placement: int) -> int:
     return distance
 
 
+def distances_of(slots: Slots, chosen: Iterable[int], boards: Array) -> Array:
+    """By chosen slot and board."""
+    boards, lanes = np.require(boards, requirements=["C", "W"]), np.empty(LANE_WORDS, np.int64)
+    distances = np.zeros((len(chosen := list(chosen)), len(boards)), np.int64)
+    for slot, row in zip(chosen, distances, strict=True):
+        _walk_together(slots, slot, boards, row, lanes)
+    return distances
+
+
 @entry
-def distances_of(slots: Slots, chosen: Array, boards: Array, distances: Array) -> None:
-    """Fill `distances[place, board]` for the slot at each place of `chosen`."""
-    for place in range(len(chosen)):
-        for board in range(len(boards)):
-            distances[place, board] = place_group(slots, chosen[place], boards[board])[1]
+def _walk_together(slots: Slots, slot: int, boards: Array, distances: Array, scratch: Array) -> None:
+    """As `_walk_downhill` for each board. Many walks go on at once, so that they wait for memory together."""
+    index, lanes, slides, walking, begun = slots.layout, raw(scratch), raw(slots.layout.slides), 0, 0
+    while walking or begun < len(boards):
+        while walking < LANES and begun < len(boards):
+            lanes[BOARD + walking], lanes[UNTRIED + walking], lanes[TRIED + walking] = begun, -1, 0
+            lanes[PLACEMENT + walking] = _placement_of(slots, slot, boards[begun])
+            walking, begun = walking + 1, begun + 1
+        kept = 0
+        for lane in range(walking):
+            board, placement, untried = lanes[BOARD + lane], lanes[PLACEMENT + lane], lanes[UNTRIED + lane]
+            first = (placement >> BLOCK_SHIFT & BLOCK) * index.degree
+            if untried < 0:
+                untried = 0
+                for way in range(index.degree):
+                    untried |= (slides[first + way] >= 0) << way
+            if untried and distances[board] < FARTHEST:
+                # It goes on from the slide before. Starting anew would try the tiles at home again and again.
+                later = untried >> lanes[TRIED + lane] << lanes[TRIED + lane]
+                way = lowest_bit(later if later else untried)
+                lanes[BOARD + kept], lanes[PLACEMENT + kept] = board, placement
+                lanes[UNTRIED + kept], lanes[TRIED + kept] = untried ^ 1 << way, way
+                slide = lanes[MOVED + kept] = slides[first + way]
+                prefetch(index.reorder, (slide & JUMP) * index.orders + (placement & ORDER))
+                kept += 1
+        walking = kept
+        for lane in range(walking):
+            moved = lanes[MOVED + lane] = after_slide(index, lanes[PLACEMENT + lane], lanes[MOVED + lane])
+            lanes[ADDRESS + lane] = address_of(slots, slot, moved)
+            prefetch(slots.bits, lanes[ADDRESS + lane] >> 6)
+        for lane in range(walking):
+            down = went_down(lanes[MOVED + lane], slots.bits, lanes[ADDRESS + lane])
+            placement = lanes[MOVED + lane] ^ 2 << PHASE_SHIFT if down else lanes[PLACEMENT + lane]
+            lanes[PLACEMENT + lane] = placement
+            lanes[UNTRIED + lane] |= -down
+            distances[lanes[BOARD + lane]] += down
+            first = (placement >> BLOCK_SHIFT & BLOCK) * index.degree
+            prefetch(index.slides, first)
+            prefetch(index.slides, first + index.degree - 1)
 
 
 class Trail(NamedTuple):

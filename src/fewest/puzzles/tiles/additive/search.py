@@ -67,6 +67,9 @@ class AdditiveKernel(BlockKernel):
         places = (paths != END).sum(axis=1, keepdims=True) - 1 - np.arange(paths.shape[1])
         return np.where(places >= 0, 3 - np.take_along_axis(paths, places, axis=1), paths)
 
+    def estimates(self, positions: Array) -> Array:
+        return self._databases.estimates(self._chosen, self.encode(positions))
+
     def readings(self, positions: Array) -> dict[str, Reading]:
         return self._databases.readings(positions)
 
