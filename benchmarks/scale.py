@@ -1,11 +1,11 @@
-"""The GPU, a Dask cluster beside local threads, the cost of checkpoints, and memory on a long batch."""
+"""The GPU, a Dask cluster beside local threads, and the cost of checkpoints."""
 
 import statistics
 import tempfile
 import time
 from pathlib import Path
 
-from common import FEWEST, as_line, boards, from_file, instance_options, timed
+from common import FEWEST, boards, from_file, instance_options, timed
 
 import fewest
 from fewest.jobs.results.checkpoint import Checkpoint
@@ -14,14 +14,18 @@ from fewest.solving.options import SearchOptions
 from fewest.solving.searcher import Searcher
 from fewest.system.limits import read_limits
 
-PARTS = ("twenty-four", "fifteen", "cubes", "cluster", "checkpoint", "stream")
+PARTS = ("twenty-four", "fifteen", "cubes", "cluster", "checkpoint")
 HARD = "24 23 22 21 20/19 18 17 16 15/14 13 12 11 10/9 8 7 6 5/4 3 2 1 0"
 
 
 def ready(puzzle: str, options, **more) -> fewest.Solver:
-    run = timed(*FEWEST, "tables", "build", "--puzzle", puzzle, "--memory", options.memory)
-    print(f"Tables for {puzzle}: {run.seconds:.0f} s")
-    return fewest.Solver(puzzle, memory=options.memory, device=options.device, **more)
+    solver, started = (
+        fewest.Solver(puzzle, memory=options.memory, device=options.device, **more),
+        time.perf_counter(),
+    )
+    solver.build_tables()
+    print(f"Tables for {puzzle}: {time.perf_counter() - started:.0f} s")
+    return solver
 
 
 def one_by_one(solver: fewest.Solver, instances: dict) -> None:
@@ -102,18 +106,6 @@ def checkpoint(options) -> None:
             f"A checkpoint of {Path(folder, 'checkpoint').stat().st_size:,} bytes "
             f"takes {1000 * statistics.median(seconds):.1f} ms"
         )
-
-
-def stream(options) -> None:
-    lines = [as_line(board) for board in fewest.Solver("3x3").generate(100_000, seed=options.seed).tolist()]
-    for times in (1, 10):
-        with tempfile.TemporaryDirectory() as folder:
-            Path(folder, "boards").write_text("".join(lines) * times)
-            timed(*FEWEST, "solve", lines[0])
-            run = timed(
-                *FEWEST, "solve", "--file", Path(folder, "boards"), "--output", Path(folder, "results")
-            )
-            print(f"{times * len(lines):,} rows: {run.seconds:.0f} s, peak {run.peak_bytes / 1e6:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from command import needs_posix
 
 import fewest
 
@@ -33,6 +34,7 @@ def blocks(page, kind):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name
 )
+@needs_posix
 def test_commands(page, tmp_path):
     for command, wanted in re.findall(
         r"^\$ (.*)\n((?:[^$].*\n)*)", "".join(blocks(page, "console")), re.MULTILINE
@@ -76,6 +78,19 @@ def test_links(page):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("command", re.findall(r"(?m)^\| [^|`]+ \| `(.*)` \|", PAGES[0].read_text()))
-def test_the_first_example_for_each_user(command, tmp_path):
-    assert shell(command.replace("\\|", "|"), tmp_path).stdout or list(tmp_path.glob("*.npz"))
+@pytest.mark.parametrize(
+    ("user", "command"), re.findall(r"(?m)^\| ([^|`]+) \| `(.*)` \|", PAGES[0].read_text())
+)
+@needs_posix
+def test_the_first_example_for_each_user(user, command, tmp_path):
+    wanted = {
+        "Train a heuristic": r"labels\.npz has 1,000 rows",
+        "Study search": r"(?s)manhattan.*linear-conflict.*additive",
+        "Solve cubes": r"(?s)Optimal: \d moves.*Solution 2 of",
+        "Slide for speed": r"Optimal: 24 moves",
+        "Make a game": r"\A((\d+[ /\n]){16}){5}\Z",
+        "Design a puzzle": r"Optimal: \d+ moves",
+        "Teach or learn": r"(?s)breadth-first.*astar",
+    }
+    result = shell(command.replace("\\|", "|"), tmp_path)
+    assert re.search(wanted[user], result.stdout or result.stderr)

@@ -4,28 +4,44 @@ import multiprocessing
 import os
 import subprocess
 import sys
-import time
 
 import pytest
-from command import FEWEST, rows_of, run
+from command import FEWEST, needs_posix, rows_of, run
 
 import fewest
 
 HARDEST = "8 6 7/2 5 4/3 0 1"
 
 
-@pytest.mark.slow
-def test_a_kill_while_a_table_is_built(empty_cache):
-    with subprocess.Popen(
-        [*FEWEST, "tables", "build", "--puzzle", "4x4"], stdout=subprocess.DEVNULL
-    ) as process:
-        while not list(empty_cache.glob("tables/locks/tiles-4x4-cells-*")) and process.poll() is None:
-            time.sleep(0.01)
-        process.kill()
-    assert process.returncode == -9
-    result = run("solve", "1 2 3 4/5 6 7 8/9 10 11 12/0 13 14 15", "--json")
+def test_a_kill_while_a_table_is_written(empty_cache):
+    dying = (
+        "import os, fewest, fewest.tables.files as files\n"
+        "def half(table):\n"
+        "    yield table.data.cast('B')[: table.nbytes // 2]\n"
+        "    os._exit(9)\n"
+        "files._chunks = half\n"
+        "fewest.Solver('4x4', heuristic='additive:1-5/6-10/11-15').build_tables()"
+    )
+    assert subprocess.run([sys.executable, "-c", dying], timeout=300).returncode == 9
+    (torn,) = (path for path in empty_cache.glob("tables/*") if path.is_file())
+    assert torn.stat().st_size > 0
+    board = "1 2 3 4/5 6 7 8/9 10 11 12/0 13 14 15"
+    result = run("solve", board, "--heuristic", "additive:1-5/6-10/11-15", "--json")
     assert (rows_of(result.stdout)[0]["length"], result.stderr) == (3, "")
+    assert not list(empty_cache.glob("tables/*.partial"))
     assert run("tables", "verify").returncode == 0
+
+
+def test_a_closed_pipe_on_windows_ends_it_quietly():
+    script = (
+        "import builtins, errno, types, fewest.system.writing as writing\n"
+        "from fewest.__main__ import main\n"
+        "def closed(*_, **__): raise OSError(errno.EINVAL, 'Invalid argument')\n"
+        "writing.sys, builtins.print = types.SimpleNamespace(platform='win32'), closed\n"
+        "main()"
+    )
+    result = subprocess.run([sys.executable, "-c", script, "solve", HARDEST], capture_output=True, timeout=60)
+    assert (result.returncode, result.stderr) == (141, b"")
 
 
 @pytest.mark.parametrize(
@@ -40,7 +56,7 @@ def test_a_closed_pipe_ends_it_quietly(arguments, tmp_path):
         assert (process.stderr.read(), process.wait(60)) == (b"", 141)
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.parametrize("method", sorted({"fork", "spawn"} & {*multiprocessing.get_all_start_methods()}))
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_other_processes(method):
     solver = fewest.Solver("3x3", threads=2)
@@ -49,6 +65,7 @@ def test_other_processes(method):
         assert [each.length for each in pool.map_async(solver.solve, [HARDEST] * 4).get(120)] == [31] * 4
 
 
+@needs_posix
 def test_a_fork_while_another_thread_loads_tables():
     solver = fewest.Solver("3x3")
     solver.solve(HARDEST)
@@ -62,6 +79,7 @@ def test_a_fork_while_another_thread_loads_tables():
     assert child.exitcode == 31
 
 
+@needs_posix
 def test_ctrl_c_during_the_imports():
     script = (
         "import os, runpy, signal, sys\n"

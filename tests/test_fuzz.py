@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import fewest
@@ -82,6 +82,11 @@ def test_definitions(tmp_path_factory, text):
     if puzzle := unless_refused(PuzzleChoice(path).named):
         assert_reads_back(puzzle, puzzle.rules.goal)
         assert_reads_back(puzzle, tuple(puzzle.rules.random_rows(1, np.random.default_rng(0))[0].tolist()))
+        # Whatever is accepted is a puzzle: its moves are permutations, and each can be undone.
+        rules, moves = puzzle.rules, puzzle.rules.permutations
+        assert (np.sort(moves) == np.arange(len(rules.goal))).all()
+        for child in rules.children(np.array([rules.goal], np.uint8))[0][0]:
+            assert rules.at_goal(rules.children(child[None])[0][0]).any()
 
 
 @pytest.mark.parametrize("name", ["3x3x3", "2x2x2", "burnt-pancake:4", "topspin:4,3", "2x2", None])
@@ -110,11 +115,17 @@ def test_positions_goals_and_moves(name, text):
         assert notation.read_moves(rules.goal, spelled, None).path == written.path
 
 
+@example("type octile\nheight 2\nwidth 2\nmap\n..\n.@\n")
+@example("p sp 2 2\na 1 2 3\na 2 1 5\n")
 @given(changed("type octile\nheight 2\nwidth 2\nmap\n..\n.@\n", "c roads\np sp 2 2\na 1 2 3\na 2 1 3\n"))
 def test_maps(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "map"
     path.write_text(text)
     if chart := unless_refused(load_map, path):
         place = 1 if isinstance(chart, Graph) else (0, 0)
-        route = unless_refused(chart.route, place, place)
-        assert route is None or (route.path, route.cost) == ([place], 0)
+        other = 2 if isinstance(chart, Graph) else (1, 0)
+        if route := unless_refused(chart.route, place, other):
+            # The two places are neighbours, so a route is one step, and costs what the file says.
+            weights = re.findall(r"(?im)^\s*a\W+1\W+2[\s,;]+([^\s,;]+)", text) if place == 1 else [1]
+            assert route.path in (None, [place, other])
+            assert route.path is None or route.cost == min(map(float, weights))

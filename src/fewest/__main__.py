@@ -14,6 +14,8 @@ def main() -> None:
     gc.set_threshold(100_000)
     # Typer checks options with Pydantic, which would look through every installed package for plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    import numpy  # noqa: F401 - interrupted, it raises ImportError
+
     from fewest.cli.main import run
 
     signal.signal(signal.SIGINT, handler)

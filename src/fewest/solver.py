@@ -1,29 +1,25 @@
 """The Python interface: a position and options go in, and a `Solution` comes out."""
 
-import contextlib
-import itertools
-import reprlib
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from functools import cached_property
 from typing import Any
 
 from fewest.files.records import Record
 from fewest.jobs.batch import parse_record, solve_rows
-from fewest.jobs.census import Census
+from fewest.jobs.census import count_positions
 from fewest.jobs.check import Check, check_moves
 from fewest.jobs.generate import scrambler_of
 from fewest.jobs.optimal_moves import best_moves
 from fewest.model.arrays import Position
-from fewest.model.errors import OptionError
+from fewest.model.errors import briefly
 from fewest.model.limits import Limits
 from fewest.model.moves import as_text
-from fewest.model.progress import Finished, report, reporting_to
 from fewest.model.puzzle import Puzzle
 from fewest.model.query import Query, read_query
 from fewest.model.solution import Solution
 from fewest.puzzles.catalog import PuzzleChoice, PuzzleName
 from fewest.puzzles.rows import one_by_one, or_as_text
-from fewest.render.progress import Progress, checked_progress, listener_for, showing
+from fewest.render.progress import Progress, checked_progress, counted, showing
 from fewest.solving.cache import SearcherCache
 from fewest.solving.options import HeuristicChoice, SearchOptions
 from fewest.solving.searcher import Searcher
@@ -101,8 +97,8 @@ class Solver(Workbench):
         )
         self._options = SearchOptions.read(algorithm, heuristic)
         self._searcher = Searcher(self._puzzle, self._options, self._limits)
-        shown = [f"{name}={_briefly(value)}" for name, value in given.items() if value is not None]
-        self._repr = f"Solver({', '.join([_briefly(puzzle), *shown])})"
+        shown = [f"{name}={briefly(value)}" for name, value in given.items() if value is not None]
+        self._repr = f"Solver({', '.join([briefly(puzzle), *shown])})"
 
     def __repr__(self) -> str:
         return self._repr
@@ -191,7 +187,7 @@ class Solver(Workbench):
         )
         solved = solve_rows(rows, lambda _: self._searcher, limits, query, strict=True, at_first=1)
         total = len(positions) if isinstance(positions, Sized) else None
-        return _counted((solution for _, solution in solved), total, self._progress)
+        return counted((solution for _, solution in solved), total, self._progress)
 
     def best_moves(
         self, position: object, *, time_limit: float | None = None, threads: int | None = None
@@ -271,13 +267,7 @@ class Solver(Workbench):
         [1, 3, 6, 11, 3]
         """
         with showing(self._progress):
-            census = Census(self._puzzle, max_depth, self._limits)
-            counts = list(census)
-        if census.ran_out_of_memory:
-            raise OptionError(
-                f"Depth {len(counts)} does not fit in the memory allowed. Raise memory, or lower max_depth."
-            )
-        return counts
+            return count_positions(self._puzzle, max_depth, self._limits)
 
     def format(self, position: object, *, scramble: bool = False) -> str:
         """Write a position as text.
@@ -379,23 +369,3 @@ def _solve_one(
     with showing(progress):
         (solution,) = searcher.solve([position], limits, query)
     return solution
-
-
-def _briefly(value: object) -> str:
-    """A function by its name, and anything else on one short line."""
-    shortener = reprlib.Repr()
-    shortener.maxstring = shortener.maxother = shortener.maxlist = 100
-    with contextlib.suppress(ValueError):  # Python refuses to print a huge integer.
-        return getattr(value, "__name__", None) or " ".join(shortener.repr(value).split())
-    return "..."
-
-
-def _counted(solutions: Iterator[Solution], total: int | None, progress: Progress) -> Iterator[Solution]:
-    """The caller's own code runs between two solutions, and its events are not this listener's."""
-    with listener_for(progress) as listener:
-        for done in itertools.count(1):
-            with reporting_to(listener):
-                if (solution := next(solutions, None)) is None:
-                    return
-                report(Finished(done, total))
-            yield solution

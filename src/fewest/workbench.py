@@ -6,24 +6,24 @@ from typing import Any
 
 import numpy as np
 
-from fewest.jobs.generate import MOST, as_one_array, generate_rows, read_seed
+from fewest.jobs.generate import as_one_array, generate_rows
 from fewest.jobs.iterations import IterationCount, IterationCounter
 from fewest.jobs.layouts import Layout
 from fewest.jobs.optimal_moves import label
 from fewest.jobs.score import Score, score
+from fewest.jobs.stepping import take_steps, take_walks
 from fewest.model.arrays import Array, Position, as_rows
-from fewest.model.errors import OptionError, PositionError, excerpt
+from fewest.model.errors import PositionError, excerpt
 from fewest.model.limits import Limits, whole_number
 from fewest.model.progress import Finished, report
 from fewest.model.puzzle import Puzzle
-from fewest.model.walks import random_walks, step
 from fewest.puzzles.links import read_link
 from fewest.puzzles.rows import one_by_one, or_as_text, parse_rows
 from fewest.render.progress import Progress, showing
 from fewest.solving.options import HeuristicChoice, SearchOptions
 from fewest.solving.searcher import CUT_SHORT, Searcher
 
-LONGEST_WALK, HIGHEST_BOUND = 1_000_000, 500
+HIGHEST_BOUND = 500
 
 
 class Workbench:
@@ -82,15 +82,7 @@ class Workbench:
         >>> fewest.Solver("2x2").step([[1, 2, 3, 0], [1, 2, 3, 0]], ["up", "left"]).tolist()
         [[1, 0, 3, 2], [1, 2, 0, 3]]
         """
-        rows, names = self._rows(positions), self.actions
-        numbers = _action_numbers(actions, names, len(rows))
-        after, legal = step(self._puzzle.rules, rows, numbers)
-        for row in np.flatnonzero(~legal)[:1]:
-            raise PositionError(
-                f"Position {row} (counting from 0): the blank cannot go {names[numbers[row]]}. Choose a move that "
-                "children calls legal."
-            )
-        return self._puzzle.notation.export(after)
+        return self._puzzle.notation.export(take_steps(self._puzzle, self._rows(positions), actions))
 
     def random_walks(
         self, count: int, length: Any, *, seed: "int | np.random.Generator | None" = None
@@ -113,14 +105,7 @@ class Workbench:
         >>> solver.distances(solver.random_walks(3, [0, 2, 4], seed=1)).tolist()
         [0, 2, 4]
         """
-        count, lengths = whole_number("count", count, most=MOST), np.asarray(length, object)
-        if lengths.shape not in ((), (count,)):
-            raise OptionError(f"Give one length, or one for each of the {count:,} walks.")
-        checked = [whole_number("length", each, most=LONGEST_WALK) for each in lengths.ravel().tolist()]
-        ends = random_walks(
-            self._puzzle.rules, np.broadcast_to(np.array(checked, int), count), read_seed(seed)
-        )
-        return self._puzzle.notation.export(ends)
+        return self._puzzle.notation.export(take_walks(self._puzzle, count, length, seed))
 
     def generate(
         self,
@@ -372,22 +357,3 @@ class Workbench:
     def _rows(self, positions: Any) -> Array:
         many = one_by_one(positions)
         return parse_rows(self._puzzle, many if isinstance(many, np.ndarray) else list(many), self._parse)
-
-
-def _action_numbers(actions: Any, names: list[str], count: int) -> Array:
-    try:
-        given = np.broadcast_to(actions, count)
-    except (ValueError, TypeError, RuntimeError):
-        raise PositionError(f"Give one action, or one for each of the {count:,} positions.") from None
-    if given.dtype.kind in "iuf":
-        numbers = np.where(np.isin(given, range(len(names))), given, len(names)).astype(np.int64)
-    else:
-        numbers = np.array(
-            [names.index(each) if each in names else len(names) for each in given.tolist()], np.int64
-        )
-    for row in np.flatnonzero(numbers == len(names))[:1]:
-        raise PositionError(
-            f"Position {row} (counting from 0): {excerpt(given[row])} is no action. Use a number from 0 to "
-            f"{len(names) - 1}, or a name from actions."
-        )
-    return numbers

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from command import FEWEST, HARD_5X5, rows_of, run, run_json
+from command import FEWEST, HARD_5X5, needs_posix, rows_of, run, run_json
 
 EASY, UNSOLVABLE = "1 2 3/4 0 6/7 5 8", "2 1 3/4 5 6/7 8 0"
 
@@ -92,6 +92,7 @@ def test_quick_answers_do_not_import_numba(arguments):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize("threads", ["1", "2"])
+@needs_posix
 def test_progress_shows_on_a_terminal_and_ctrl_c_gives_what_is_known(threads):
     screen, terminal = os.openpty()
     options = ["--goal", "blank-first", "--memory", "40MB", "--threads", threads, "--json"]

@@ -57,7 +57,7 @@ def test_code_that_has_long_been_unused_is_cleared(compile_under, tmp_path):
 
 
 def test_switching_the_compiler_off_is_explained():
-    result = run("solve", "1 2/0 3", env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    result = run("solve", "1 2/0 3", "--heuristic", "manhattan", env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
     assert (result.returncode, "NUMBA_DISABLE_JIT" in result.stderr, "Traceback" in result.stderr) == (
         2,
         True,
@@ -107,3 +107,32 @@ def test_a_damaged_file_of_code_costs_only_a_compilation(compile_under, tmp_path
 )
 def test_numba_still_has_what_is_extended(name):
     assert hasattr(FunctionCache, name)
+
+
+@pytest.mark.parametrize(
+    ("triple", "features", "instruction"),
+    [
+        ("arm64-apple-darwin", "", "tbl"),
+        ("aarch64-linux-gnu", "", "tbl"),
+        ("x86_64-linux-gnu", "+ssse3", "pshufb"),
+    ],
+)
+def test_a_shuffle_is_one_instruction(triple, features, instruction):
+    """Only one lane is used, which is where LLVM would not find it by itself."""
+    from llvmlite import binding, ir
+
+    from fewest.compiled.vectors import build_shuffle
+
+    binding.initialize_all_targets()
+    binding.initialize_all_asmprinters()
+    try:
+        machine = binding.Target.from_triple(triple).create_target_machine(features=features)
+    except RuntimeError:
+        pytest.skip("this build of LLVM has no such target")
+    vector, module = ir.VectorType(ir.IntType(8), 16), ir.Module()
+    function = ir.Function(module, ir.FunctionType(ir.IntType(8), [vector, vector]), "shuffled")
+    builder = ir.IRBuilder(function.append_basic_block())
+    builder.ret(
+        builder.extract_element(build_shuffle(builder, *function.args, triple, features), ir.IntType(32)(3))
+    )
+    assert instruction in machine.emit_assembly(binding.parse_assembly(str(module)))

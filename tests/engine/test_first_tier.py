@@ -68,6 +68,10 @@ def test_a_batch_pays_for_the_whole_table(puzzle, options):
     assert not solver._searcher.setup.tiers.is_loaded
 
 
+def test_moves_that_cost_two_go_to_the_compiled_search(shallow_cube_tables):
+    assert fewest.solve("R F2 U", moves="R,U,F2", metric="quarter-turn").length == 4
+
+
 def test_the_whole_table_has_the_census():
     solver = fewest.Solver("3x3")
     table = WholeTable(solver._puzzle.rules, 181_440)

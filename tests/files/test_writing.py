@@ -4,7 +4,7 @@ import stat
 import subprocess
 
 import pytest
-from command import FEWEST, run, run_json
+from command import FEWEST, needs_posix, run, run_json
 
 import fewest
 from fewest.system.writing import replacing, sole_writer
@@ -122,6 +122,7 @@ def test_exit_codes_tell_a_full_disk_from_a_bad_name(tmp_path):
     assert list(tmp_path.iterdir()) == [tmp_path / "loop"]
 
 
+@needs_posix
 def test_standard_output_is_never_replaced(tmp_path):
     (tmp_path / "log").write_text("old\n")
     with (tmp_path / "log").open("a") as log:

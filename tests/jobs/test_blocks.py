@@ -98,4 +98,4 @@ def test_the_rows_before_a_fault_in_the_file_are_solved(tmp_path, monkeypatch):
     lines = CliRunner().invoke(app, ["solve", "--file", str(tmp_path / "given")]).stdout.splitlines()
     assert len(lines) > 900
     assert lines[:-1] == [f"{number}: Optimal: 1 move. 8" for number in range(1, len(lines))]
-    assert "Save it in UTF-8" in lines[-1]
+    assert "mixes encodings" in lines[-1]

@@ -97,7 +97,7 @@ def test_best_moves_are_all_that_come_nearer():
 
 @pytest.mark.parametrize(
     ("during", "optimum"),
-    [("solving.searcher.Searcher._batch_pass", None), ("jobs.check._Judge.work_backward", 2)],
+    [("solving.searcher.Searcher._by_tiers", None), ("jobs.check._Judge.work_backward", 2)],
 )
 def test_ctrl_c_prints_what_is_known(during, optimum, monkeypatch):
     def interrupt(*_arguments):

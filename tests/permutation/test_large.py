@@ -121,7 +121,12 @@ def test_over_2000_points():
     near = solver.solve("a c b")
     assert (near.status, near.length) == ("optimal", 3)
     assert solver.solve([1, 0, *range(2, size)]).status == "unsolvable"
-    assert solver.solve(solver.generate(seed=0)[0], time_limit=0.1).moves
+    row = solver.generate(seed=0)
+    found = solver.solve(row[0], time_limit=0.1).moves
+    assert found
+    for move in found:
+        row = solver.step(row, move)
+    assert row[0].tolist() == solver.goal.tolist()
 
 
 @pytest.mark.parametrize("moves", ["R,U", "R,U,F2"])
@@ -129,7 +134,8 @@ def test_a_cube_with_few_moves_is_answered_at_once(moves, empty_cache):
     solver = fewest.Solver("3x3x3", moves=moves, algorithm="subgoals")
     scramble = "R U R' U2 R2 U' R U R2 U2 R' U R U' R2 U R' U2 R U R2 U' R"
     found = solver.solve(scramble).moves
-    assert {move[0] for move in found} <= set(moves)
+    assert set(found) <= {"R", "R2", "R'", "U", "U2", "U'", *moves.split(",")}
+    assert 0 < len(found) < 100
     assert solver.format(" ".join([scramble, *found])) == solver.format(solver.goal)
 
 

@@ -152,7 +152,7 @@ def test_a_worker_that_is_killed_midway_loses_nothing(client, monkeypatch):
     def kill_at_the_right_time(*arguments):
         submitted.append(arguments)
         if len(submitted) == 12:
-            threading.Timer(0.01, os.kill, (victim, signal.SIGKILL)).start()
+            threading.Timer(0.01, os.kill, (victim, getattr(signal, "SIGKILL", signal.SIGTERM))).start()
         return submit(*arguments)
 
     monkeypatch.setattr(backend, "UNIT_SECONDS", 0.002)

@@ -6,8 +6,10 @@ They always run compiled as host C++, and also on a card where there is one.
 import ctypes
 import dataclasses
 import functools
+import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections import namedtuple
 from pathlib import Path
@@ -302,18 +304,31 @@ def test_a_textbook_heuristic_is_refused(host):
         fewest.Solver("3x3", heuristic="manhattan", device="gpu").solve("1 2 3/4 0 6/7 5 8")
 
 
-def test_the_kernels_compile_with_nvcc(host, tmp_path, shallow_cube_tables):
-    if not shutil.which("nvcc"):
-        pytest.skip("there is no nvcc")
+def compiled_by_nvrtc(text, architecture):
+    """The compiler's log. NVRTC is what CuPy calls, and it needs no card."""
+    folder = Path(pytest.importorskip("nvidia.cuda_nvrtc").__path__[0], "lib")
+    for library in [*folder.glob("libnvrtc-builtins.so*"), *folder.glob("libnvrtc.so*")]:
+        nvrtc = ctypes.CDLL(str(library))
+    program, log = ctypes.c_void_p(), ctypes.create_string_buffer(1_000_000)
+    options = [b"-std=c++17", f"-arch={architecture}".encode(), b"--ptxas-options=-v"]
+    assert nvrtc.nvrtcCreateProgram(ctypes.byref(program), text.encode(), b"kernel.cu", 0, None, None) == 0
+    status = nvrtc.nvrtcCompileProgram(program, len(options), (ctypes.c_char_p * len(options))(*options))
+    nvrtc.nvrtcGetProgramLog(program, log)
+    assert status == 0, log.value.decode()
+    return log.value.decode()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it finds NVRTC by its name on Linux")
+def test_every_program_compiles_with_nvrtc_and_stays_in_registers(host, shallow_cube_tables):
     fewest.Solver("3x3", device="gpu").solve("1 2 3/4 0 6/7 5 8")
     fewest.Solver("3x3x3", device="gpu").solve("R U")
     fewest.Solver("pancake:4", device="gpu").solve("2 1 3 4")
-    assert len(host.programs) == 5
+    for file in Path(fewest.__file__).parent.rglob("*.cu"):
+        assert any(file.read_text().splitlines()[0] in text for text in host.programs), file
     for text in host.programs:
-        Path(tmp_path, "kernel.cu").write_text(text)
-        subprocess.run(
-            ["nvcc", "-std=c++17", "--ptx", "-Werror", "all-warnings", "kernel.cu"], cwd=tmp_path, check=True
-        )
+        log = compiled_by_nvrtc(text, "sm_90")
+        assert set(re.findall(r"(\d+) bytes (?:stack|spill)", log)) == {"0"}, log
+        assert "warning" not in log
 
 
 def test_no_silent_fall_back():
@@ -362,6 +377,17 @@ def test_running_out_of_memory_on_the_card_is_explained(step, error, host, monke
 
     monkeypatch.setattr(host, step, fail)
     with pytest.raises(fewest.OptionError, match="GPU's memory"):
+        fewest.Solver("3x3", device="gpu").solve("1 2 3/4 0 6/7 5 8")
+
+
+def test_another_error_of_the_card_is_explained(host, monkeypatch):
+    def fail(*_arguments):
+        raise type("CUDADriverError", (RuntimeError,), {"__module__": "cupy_backends.cuda.api.driver"})(
+            "timed out"
+        )
+
+    monkeypatch.setattr(host, "prepare", fail)
+    with pytest.raises(fewest.OptionError, match=r"The GPU failed \(timed out\)"):
         fewest.Solver("3x3", device="gpu").solve("1 2 3/4 0 6/7 5 8")
 
 

@@ -1,6 +1,5 @@
 import csv
 import json
-import resource
 import subprocess
 import time
 
@@ -78,6 +77,7 @@ def test_an_input_is_not_taken_for_a_torn_row(tmp_path):
 
 
 def test_kill_and_a_full_disk(tmp_path):
+    resource = pytest.importorskip("resource")
     solver, output = fewest.Solver("3x3"), tmp_path / "results.jsonl"
     rows = solver.generate(9000, seed=0)
     (tmp_path / "boards").write_text("\n".join(map(solver.format, rows)))

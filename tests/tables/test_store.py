@@ -65,7 +65,7 @@ def test_a_full_disk_gives_one_warning_an_answer_and_no_litter(empty_cache, monk
 def test_an_unwritable_cache_gives_a_warning_and_an_answer(tmp_path):
     (tmp_path / "file").touch()
     folders = {"FEWEST_CACHE_DIR": str(tmp_path / "file" / "cache")}
-    result = run("solve", HARDEST, "--json", env=os.environ | folders)
+    result = run("solve", HARDEST, "--heuristic", "additive", "--json", env=os.environ | folders)
     assert (result.returncode, rows_of(result.stdout)[0]["length"]) == (0, 31)
     assert result.stderr.startswith("Warning: Tables cannot be saved")
     assert "FEWEST_CACHE_DIR" in result.stderr

@@ -192,7 +192,7 @@ def test_only_a_proof_is_called_optimal(algorithm, heuristic, status):
     assert solution.lower_bound <= distance <= solution.length
     assert solver.solve(LAST).length == 0
     if status == "optimal":
-        assert solution.length == solution.lower_bound == solver.distances([board])[0]
+        assert solution.length == solution.lower_bound == distance
     else:
         with pytest.raises(fewest.OptionError, match="proves nothing"):
             solver.distances([board])

@@ -2,6 +2,8 @@
 
 import http.client
 import json
+import subprocess
+import sys
 
 import pytest
 from command import HARD_5X5
@@ -95,3 +97,16 @@ def test_a_painting_is_read_and_any_one_slip_is_marked(puzzle, port):
     assert 1 in answer["stickers"]
     assert shown["faces"][colours[1]]["colour"] in answer["fault"]
     assert post(port, "paint", {"puzzle": puzzle, "colours": colours[1:]})[0] == 400
+
+
+def test_a_script_keeps_its_type_whatever_the_system_says():
+    script = (
+        "import mimetypes, sys; mimetypes.add_type('text/plain', '.js')\n"
+        "import uvicorn; from fewest.__main__ import main\n"
+        "uvicorn.Server.run = lambda *_, **__: print('Type:', mimetypes.guess_type('a.js')[0])\n"
+        "main()"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script, "serve", "--port", "0"], capture_output=True, text=True, timeout=120
+    )
+    assert "Type: text/javascript" in done.stdout, done.stderr

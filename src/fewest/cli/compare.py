@@ -136,7 +136,7 @@ def _names(given: list[str] | None) -> list[str | None]:
 
 
 def _read_kind(by: str, values: bool, plot: str | None) -> str:
-    kind = plain_name(by).removesuffix("s").replace("instance", "position")
+    kind = plain_name(by).removesuffix("s")
     if kind not in ("method", "position", "iteration"):
         raise OptionError(f"Unknown value {excerpt(by)} for --by. Choose method, position or iteration.")
     if kind != "method" and (values or plot is not None):

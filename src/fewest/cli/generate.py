@@ -42,7 +42,6 @@ FORMS = {
     "csv": "csv",
     "npz": "npz",
     "scramble": "scramble",
-    "scrambles": "scramble",
 }
 
 

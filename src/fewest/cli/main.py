@@ -15,6 +15,7 @@ from fewest.cli import parsing
 from fewest.cli.terminal import CLOSED_PIPE, INTERRUPTED, tell
 from fewest.model.errors import InputError, WriteError
 from fewest.model.option_names import naming_flags
+from fewest.system.writing import is_closed_pipe
 
 BAD_INPUT, OUTPUT_FAILED = 2, 74
 
@@ -83,8 +84,8 @@ def run() -> None:
         sys.exit(OUTPUT_FAILED if isinstance(error, WriteError) else BAD_INPUT)
     except KeyboardInterrupt:  # Typer catches it only once a command runs.
         sys.exit(INTERRUPTED)
-    except BrokenPipeError:
-        os._exit(CLOSED_PIPE)
     except OSError as error:
+        if is_closed_pipe(error):
+            os._exit(CLOSED_PIPE)
         tell(f"Error: cannot write the results: {error.strerror or error}. Make room, and run it again.")
         os._exit(OUTPUT_FAILED)  # A normal exit would try to flush them again.

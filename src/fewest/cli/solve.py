@@ -102,8 +102,8 @@ def solve(
         try:
             for done, (row, solution) in enumerate(solved, 1):
                 statuses.add(solution.status)
+                terminal.count(results.done if results else done)
                 if not results:
-                    terminal.count(done)
                     _show(terminal, row, solution, json, is_alone=len(first) == 1)
                 _draw(row, solution, picture)
         except RowInterrupted as interrupt:

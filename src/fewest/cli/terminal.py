@@ -13,6 +13,7 @@ from fewest.model.errors import printable
 from fewest.model.progress import Event, Finished, reporting_to
 from fewest.model.solution import Status
 from fewest.render.progress import ProgressBar
+from fewest.system.writing import is_closed_pipe
 
 INTERRUPTED, CLOSED_PIPE = 130, 141
 EXIT_CODES = {
@@ -56,7 +57,10 @@ class Terminal:
         else:
             try:
                 print(text, flush=True)
-            except BrokenPipeError:  # Whoever was reading has seen enough.
+            except OSError as error:
+                if not is_closed_pipe(error):
+                    raise
+                # Whoever was reading has seen enough.
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
                 sys.exit(CLOSED_PIPE)
 

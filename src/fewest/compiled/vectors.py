@@ -65,21 +65,29 @@ def shuffle(_typing: Any, _table: Any, _indexes: Any) -> Any:
     """`table[index & 15]` for each byte of `indexes`, which must be below 128."""
 
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        # LLVM finds the one instruction in the portable form only while every lane of the result is used.
+        triple, _, features = context.codegen().magic_tuple()
         # Bounds checks take the portable form, so that tests run both.
-        if "+ssse3" in context.codegen().magic_tuple()[2].split(",") and not BOUNDS_CHECKED:
-            kind = ir.FunctionType(_BYTES, [_BYTES, _BYTES])
-            return builder.call(
-                cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.ssse3.pshuf.b.128"), arguments
-            )
-        table, indexes = arguments
-        masked, result = builder.and_(indexes, _BYTES([LANES - 1] * LANES)), _BYTES(None)
-        for lane in map(_WORD, range(LANES)):
-            picked = builder.extract_element(table, builder.extract_element(masked, lane))
-            result = builder.insert_element(result, picked, lane)
-        return result
+        return build_shuffle(builder, *arguments, *(("", "") if BOUNDS_CHECKED else (triple, features)))
 
     return _VECTOR(_VECTOR, _VECTOR), generate
+
+
+def build_shuffle(builder: Any, table: Any, indexes: Any, triple: str, features: str) -> Any:
+    """LLVM finds the one instruction in the portable form only while every lane of the result is used."""
+
+    def call(name: str, *arguments: Any) -> Any:
+        kind = ir.FunctionType(_BYTES, [_BYTES, _BYTES])
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+    if "+ssse3" in features.split(","):
+        return call("llvm.x86.ssse3.pshuf.b.128", table, indexes)
+    masked, result = builder.and_(indexes, _BYTES([LANES - 1] * LANES)), _BYTES(None)
+    if triple.startswith(("aarch64", "arm64")):
+        return call("llvm.aarch64.neon.tbl1.v16i8", table, masked)
+    for lane in map(_WORD, range(LANES)):
+        picked = builder.extract_element(table, builder.extract_element(masked, lane))
+        result = builder.insert_element(result, picked, lane)
+    return result
 
 
 def _spread(builder: Any, number: Any, lanes: int = LANES) -> Any:

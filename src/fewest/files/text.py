@@ -90,13 +90,11 @@ def _decoded(file: io.BufferedReader) -> Iterator[str]:
             if head.startswith(signature):
                 raise FileError(f"The file is {kind}.")
         encoding = chardet.detect(head, max_bytes=HEAD_BYTES, include_encodings=ENCODINGS)["encoding"]
-        if encoding is None:
-            raise FileError("The file is not text. Save it as plain text, CSV or JSON, in UTF-8.")
         parts = (iter(partial(each.read1, BLOCK_BYTES), b"") for each in (io.BytesIO(head), file))
-        yield from codecs.iterdecode(itertools.chain.from_iterable(parts), encoding)
+        yield from codecs.iterdecode(itertools.chain.from_iterable(parts), encoding or "utf-8")
     except UnicodeError:
         raise FileError(
-            "The file is not all in the encoding of its start. Save it in UTF-8, and run this again."
+            "The file is not text, or mixes encodings. Save it as plain text, CSV or JSON, in UTF-8."
         ) from None
     except OSError as error:
         raise FileError(f"Reading failed: {error.strerror}. Check the file.") from None

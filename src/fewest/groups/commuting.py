@@ -39,7 +39,10 @@ class Commuting:
         return False
 
     def _has_shorter(self, run: Path) -> bool:
-        """Breadth-first search from both ends, among the moves that commute with the run and share points with it."""
+        """Breadth-first search from both ends, among the moves that commute with the run and share points with it.
+
+        It meets a few dozen rows, and runs for each listed solution, so setting up a store would be most of its time.
+        """
         moves, identity = self._permutations, np.arange(self._permutations.shape[1])
         stirred = (moves != identity)[list(run)].any(axis=0)
         usable = moves[self.pairs[list(run)].all(axis=0) & ((moves != identity) & stirred).any(axis=1)]

@@ -103,6 +103,16 @@ class Census:
         save_figure(figure, path)
 
 
+def count_positions(puzzle: Puzzle, max_depth: int | None, limits: Limits) -> list[int]:
+    """All the counts, or an error."""
+    counts = list(census := Census(puzzle, max_depth, limits))
+    if census.ran_out_of_memory:
+        raise OptionError(
+            f"Depth {len(counts)} does not fit in the memory allowed. Raise memory, or lower max_depth."
+        )
+    return counts
+
+
 def check_countable(rules: Rules) -> None:
     """Layers are listed outward from the goal, and only the last two are remembered."""
     check_traits("Listing positions by distance", Trait.INVERSES, rules.traits)

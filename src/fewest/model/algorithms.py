@@ -13,14 +13,8 @@ ALIASES = {
     "bfs": "breadth-first",
     "dfs": "depth-first",
     "iddfs": "iterative-deepening",
-    "two-phase": "subgoals",
-    "uniform-cost": "dijkstra",
     "a*": "astar",
-    "a-star": "astar",
-    "weighted-a*": "weighted-astar",
-    "ida": "idastar",
     "ida*": "idastar",
-    "ida-star": "idastar",
 }
 
 

@@ -1,5 +1,7 @@
 """What can go wrong, as the user sees it."""
 
+import contextlib
+import reprlib
 import sys
 from collections.abc import Sequence
 
@@ -64,3 +66,12 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
+
+
+def briefly(value: object) -> str:
+    """A function by its name, and anything else on one short line."""
+    shortener = reprlib.Repr()
+    shortener.maxstring = shortener.maxother = shortener.maxlist = 100
+    with contextlib.suppress(ValueError):  # Python refuses to print a huge integer.
+        return getattr(value, "__name__", None) or " ".join(shortener.repr(value).split())
+    return "..."

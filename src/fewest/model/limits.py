@@ -60,7 +60,10 @@ def whole_number(keyword: str, value: Any, least: int = 0, most: float = math.in
 
 
 def parse_size(size: int | str) -> int:
-    """Bytes from `2GB` (powers of 1000), `512MiB` (powers of 1024) or a plain count."""
+    """Bytes from `2GB` (powers of 1000), `512MiB` (powers of 1024) or a plain count.
+
+    The library humanfriendly would read `2Gi` as 2 GB, and `2Gbit` too.
+    """
     is_huge = isinstance(size, int) and size.bit_length() > 64
     match = None if is_huge else _SIZE.fullmatch(str(size).strip().lower())
     if not match:

@@ -2,25 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
-from functools import cached_property
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
 from fewest.model.arrays import END, Array, Path, Position, as_rows, pad_paths
+from fewest.model.extras import FreeTurns, Refinements, SeveralGoals
 from fewest.model.space import Space
 from fewest.model.traits import Trait
 
 
-class Ends(NamedTuple):
-    """Rows for a search from both ends. A path solves the position if it takes any of the starts to any goal."""
-
-    starts: Array
-    goals: Array | None  # None if they are too many to list.
-
-
-class Rules(Protocol):
-    """Equal rules hash alike."""
+class Rules(FreeTurns, SeveralGoals, Refinements, Protocol):
+    """What every puzzle must say. The rest, in `extras.py`, has defaults. Equal rules hash alike."""
 
     @property
     def name(self) -> str: ...
@@ -39,32 +32,8 @@ class Rules(Protocol):
     def move_numbers(self) -> Sequence[int]: ...
 
     @property
-    def leads_to(self) -> Array:
-        """By context and action: the next context, or -1. If there are several, they are the cells of the blank."""
-
-    @property
     def goal(self) -> Position:
-        """A position that passes the goal test. Others may pass it too."""
-
-    @property
-    def greatest_distance(self) -> float:
-        """No position is farther from the goal. It is infinite where nothing is known."""
-
-    @property
-    def has_free_turns(self) -> bool:
-        """Some turns cost nothing before and after a solution. Paths leave them out."""
-
-    def starts(self, rows: Array) -> Array:
-        """By start and row: a path solves a row if it takes one of its starts to the goal. Free turns give several."""
-
-    def with_free_turns(self, position: Position, path: Path) -> Path:
-        """All that is to be played of a solution."""
-
-    def at_goal(self, rows: Array) -> Array:
-        """The goal test, for each row."""
-
-    def goal_reached(self, position: Position) -> str | None:
-        """The name of the goal that a position meets, where any of several would do."""
+        """A position that passes the goal test."""
 
     def play(self, rows: Array, paths: Array) -> tuple[Array, Array]:
         """Each row after its path, and whether that path was legal."""
@@ -72,91 +41,30 @@ class Rules(Protocol):
     def children(self, rows: Array) -> tuple[Array, Array]:
         """By row and action: the row after it, and whether it is legal. An illegal one changes nothing.
 
-        An *action* is the place of a move in `move_numbers`.
+        An *action* is the place of a move in `move_numbers`. The first tier runs on this, so it must need no Numba.
         """
 
-    def is_goal(self, state: bytes) -> bool:
-        """The goal test for a plain search, which keeps its many positions small as bytes."""
-
     def successors(self, state: bytes) -> Iterator[tuple[int, bytes]]:
-        """Each move, in the textbook's order, with the position after it."""
-
-    def wastes_turns(self, path: Path) -> bool:
-        """Whether some moves in a row, on one axis, could be written in fewer. Kernels may rule out all or some."""
+        """For the plain searches: each move, in the textbook's order, with the position after it."""
 
     def solvable(self, rows: Array) -> Array: ...
 
     def why_unsolvable(self, position: Position) -> str:
         """The proof, in words, for a position that `solvable` refuses."""
 
-    def doubt(self, position: Position) -> str | None:
-        """Why a position that `solvable` accepts may yet have no solution."""
-
     def random_rows(self, count: int, random: "np.random.Generator") -> Array:
         """Solvable positions, all equally likely."""
-
-    def random_goals(self, count: int, random: "np.random.Generator") -> Array:
-        """Rows that pass the goal test. Where only one does, this draws no random number."""
-
-    def as_read(self, rows: Array) -> Array:
-        """What the rows become if they are written out and read again."""
-
-    def ends(self, row: Array) -> Ends: ...
 
     def space(self) -> Space:
         """Raises `UncountableError` where there is none."""
 
 
-class BasicRules:
-    """A start for a dataclass of rules whose goal is the one row `goal`, and whose `solvable` is exact."""
-
-    goal: Position
-
-    @property
-    def has_free_turns(self) -> bool:
-        return False
-
-    @cached_property
-    def leads_to(self: Any) -> Array:
-        return np.zeros((1, len(self.move_numbers)), np.int64)
-
-    def starts(self, rows: Array) -> Array:
-        return rows[None]
-
-    def with_free_turns(self, position: Position, path: Path) -> Path:
-        return path
-
-    def at_goal(self, rows: Array) -> Array:
-        return (rows == self.goal).all(axis=1)
-
-    def goal_reached(self, position: Position) -> str | None:
-        return None
-
-    def random_goals(self, count: int, random: "np.random.Generator") -> Array:
-        return np.repeat(as_rows([self.goal]), count, axis=0)
-
-    def as_read(self, rows: Array) -> Array:
-        return rows
-
-    def ends(self, row: Array) -> Ends:
-        return Ends(self.starts(row[None])[:, 0], as_rows([self.goal]))
-
-    def is_goal(self, state: bytes) -> bool:
-        return state == self._goal_bytes
-
-    def wastes_turns(self, path: Path) -> bool:
-        return False
-
-    def doubt(self, position: Position) -> str | None:
-        return None
+class BasicRules(FreeTurns, SeveralGoals, Refinements):
+    """A start for a dataclass of rules."""
 
     def __getstate__(self: Any) -> dict[str, Any]:
         """Another process gets the fields alone, without all that has been worked out from them."""
         return {each.name: getattr(self, each.name) for each in fields(self)}
-
-    @cached_property
-    def _goal_bytes(self) -> bytes:
-        return bytes(self.goal)
 
 
 def replay(rules: Rules, rows: Array, paths: Array) -> Array:

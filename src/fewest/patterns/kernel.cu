@@ -60,7 +60,7 @@ DEVICE bool solves(const Job& job, Node node, int action) {
     return false;
 }
 
-DEVICE int is_gap(int one, int other) { return one + 1 != other && other + 1 != one; }
+#include "gaps.cu"
 
 DEVICE int expand(const Job& job, Node parent, i64 header) {
     int state = header >> 32, left = moves_left(header) - 1, generated = 0;
@@ -68,12 +68,8 @@ DEVICE int expand(const Job& job, Node parent, i64 header) {
         int next_state = READ(job.automaton, i64(state) * job.branching + move), action = READ(job.contexts, state) + move;
         if (next_state < 0) continue;
         generated++;
-        i64 own = parent[GAPS];
-        if (int flipped = READ(job.flips, move)) {
-            int stays = byte_of(parent, job.inverse + flipped);
-            own += is_gap(byte_of(parent, job.inverse), stays) - is_gap(byte_of(parent, job.inverse + flipped - 1), stays);
-            if (own > left) continue;
-        }
+        i64 own = parent[GAPS] + gained_gaps(job, parent, move);
+        if (int(own) > left) continue;
         bool passes = false;
         for (int view = 0; view < job.views; view++) {
             if (u64(own) >> (VIEWS_SHIFT + view) & 1) continue;

@@ -1,9 +1,9 @@
 """Expands a block of positions of any problem, under the highest of its look-ups.
 
     word 0      the engine's 32 bits | the pruning automaton's state
-    word 1      the gaps, for pancakes (32 bits) | a bit for each view that is ruled out
+    word 1      the count of gaps.py (32 bits) | a bit for each view that is ruled out
     then        the placement: a byte for each point of the goal, telling where it is
-    then        its inverse if that is needed, and one byte more for the plate under the pancakes
+    then        its inverse if that is needed, and one byte more for a point that never moves
     then        the engine's path
 
 A child is only a *candidate* until it has passed every look-up, and each look-up sees just the survivors of the
@@ -26,6 +26,7 @@ from fewest.groups.projection import POINTS, Ranking
 from fewest.groups.ranking import rank
 from fewest.model.arrays import Array
 from fewest.model.kernel import NO_SOLUTION
+from fewest.patterns.gaps import Gaps, are_counted, count_gaps, gained_gaps
 from fewest.tables.breadth_first import UNREACHED
 
 GAPS, PLACEMENT = 1, 2
@@ -54,7 +55,7 @@ class PatternData(NamedTuple):
     # By word and two points: a bit for each alternative in which the first may end at the second.
     fits: Array
     hashes: Array  # By two points: a random word, the same for points that are alike. Empty if none are.
-    flips: Array  # By move: the points that it reverses, if gaps are counted.
+    gaps: Gaps
     faces: Array  # By move: a bit that it shares only with moves that are one move away. Bit 0 is no face.
     automaton: Array
     contexts: Array  # By state of the automaton: the first action of its context.
@@ -73,6 +74,18 @@ class PatternData(NamedTuple):
     bound_step: int = 1
 
 
+class Block(NamedTuple):
+    """What every pass over a block of parents works on."""
+
+    parents: Array
+    state: Array  # The same as bytes.
+    size: int
+    width: int
+    columns: Array
+    entries: int  # Where those two columns start.
+    passed: int
+
+
 def scratch_words(moves: int) -> int:
     return CANDIDATE + 3 * (LARGEST_BLOCK * moves + 1)
 
@@ -80,11 +93,6 @@ def scratch_words(moves: int) -> int:
 @inline
 def parent_of(candidate: int) -> int:
     return candidate >> PARENT_SHIFT & 255
-
-
-@inline
-def is_gap(one: int, other: int) -> int:
-    return int((one + 1 != other) & (other + 1 != one))
 
 
 @inline
@@ -124,8 +132,7 @@ def plant_root(data: PatternData, position: Array, node: Array) -> int:
         for point in range(data.size):
             state[data.inverse + position[point]] = point
         state[data.inverse + data.size] = data.size
-    for point in range(data.size if data.flips[0] else 0):
-        node[GAPS] += is_gap(state[data.inverse + point], state[data.inverse + point + 1])
+    node[GAPS] = count_gaps(data.gaps, state, data.inverse, data.size)
     least, nearest = max(node[GAPS], int(not is_solved(data, state, 0))), NO_SOLUTION
     for view in range(data.views):
         if position[data.size + view]:  # Its tables have no entry for this position.
@@ -142,7 +149,7 @@ def plant_root(data: PatternData, position: Array, node: Array) -> int:
 @implements(nodes.expand, PatternData)
 def expand(
     data: PatternData,
-    block: Array,
+    words: Array,
     count: int,
     width: int,
     only: int,
@@ -150,9 +157,10 @@ def expand(
     top: int,
     scratch: Array,
 ) -> tuple[int, int]:
-    parents, state, columns = raw(block), raw_bytes(block), raw(scratch)
-    entries, views = CANDIDATE + LARGEST_BLOCK * data.branching + 1, data.views
+    parents, columns, views = raw(words), raw(scratch), data.views
+    entries = CANDIDATE + LARGEST_BLOCK * data.branching + 1
     passed, generated = 2 * entries - CANDIDATE, 0
+    block = Block(parents, raw_bytes(words), count, width, columns, entries, passed)
     for place in range(count * data.branching if views > 1 else 0):
         columns[passed + place] = 0
     for view in range(views):
@@ -160,20 +168,20 @@ def expand(
             columns[CLOSED + parent] = ALL_FACES * (parents[parent * width + GAPS] >> VIEWS_SHIFT + view & 1)
         for turn in range(data.rounds if only == ANY_MOVE else 1):
             first, end = (turn, data.branching) if only == ANY_MOVE else (only, only + 1)
-            alive = list_moves(data, parents, count, width, first, end, columns)
+            alive = list_moves(data, block, first, end)
             generated += alive
-            if data.flips[0]:
-                alive = keep_by_gaps(data, parents, state, alive, width, columns)
+            if are_counted(data.gaps):
+                alive = keep_by_gaps(data, block, alive)
             for lookup in range(raw(data.first_lookups)[view], raw(data.first_lookups)[view + 1]):
                 if not alive:
                     break
-                locate_entries(data, lookup, parents, state, alive, width, columns, entries)
-                alive = keep_within_bound(data, parents, alive, width, columns, entries)
+                locate_entries(data, block, lookup, alive)
+                alive = keep_within_bound(data, block, alive)
             if views > 1:
-                note_passing(data, view, alive, columns, passed)
+                note_passing(data, block, view, alive)
                 is_last = view == views - 1 and (only != ANY_MOVE or turn == data.rounds - 1)
-                alive = list_passing(data, parents, count, width, columns, passed) if is_last else 0
-            top = push_survivors(data, parents, state, alive, width, columns, passed, stack, top)
+                alive = list_passing(data, block) if is_last else 0
+            top = push_survivors(data, block, alive, stack, top)
     return top, generated
 
 
@@ -194,19 +202,21 @@ def appraise(data: PatternData, words: Array, at: int) -> tuple[int, int]:
 
 
 @inline
-def as_candidate(data: PatternData, parents: Array, parent: int, width: int) -> int:
+def as_candidate(data: PatternData, block: Block, parent: int) -> int:
     """That of the parent's move 0. Each further move adds 1 to the move and to the action."""
-    return raw(data.contexts)[parents[parent * width] >> OWN_SHIFT] << ACTION_SHIFT | parent << PARENT_SHIFT
+    return (
+        raw(data.contexts)[block.parents[parent * block.width] >> OWN_SHIFT] << ACTION_SHIFT
+        | parent << PARENT_SHIFT
+    )
 
 
 @inline
-def list_moves(
-    data: PatternData, parents: Array, count: int, width: int, first: int, end: int, columns: Array
-) -> int:
+def list_moves(data: PatternData, block: Block, first: int, end: int) -> int:
+    parents, count, width, columns = block.parents, block.size, block.width, block.columns
     automaton, faces, listed = raw(data.automaton), raw(data.faces), 0
     for parent in range(count):
         row, closed = (parents[parent * width] >> OWN_SHIFT) * data.branching, columns[CLOSED + parent]
-        base, move = as_candidate(data, parents, parent, width), end if closed == ALL_FACES else first
+        base, move = as_candidate(data, block, parent), end if closed == ALL_FACES else first
         while move < end:
             columns[CANDIDATE + listed] = base + (move << ACTION_SHIFT | move)
             listed += (automaton[row + move] >= 0) & (closed & (faces[move] | 1) == 0)
@@ -215,19 +225,19 @@ def list_moves(
 
 
 @inline
-def note_passing(data: PatternData, view: int, alive: int, columns: Array, passed: int) -> None:
+def note_passing(data: PatternData, block: Block, view: int, alive: int) -> None:
+    columns, passed = block.columns, block.passed
     for place in range(alive):
         candidate = columns[CANDIDATE + place]
         columns[passed + parent_of(candidate) * data.branching + (candidate & 255)] |= 1 << view
 
 
 @inline
-def list_passing(
-    data: PatternData, parents: Array, count: int, width: int, columns: Array, passed: int
-) -> int:
+def list_passing(data: PatternData, block: Block) -> int:
+    count, columns, passed = block.size, block.columns, block.passed
     listed = 0
     for parent in range(count):
-        base = as_candidate(data, parents, parent, width)
+        base = as_candidate(data, block, parent)
         for move in range(data.branching):
             columns[CANDIDATE + listed] = base + (move << ACTION_SHIFT | move)
             listed += columns[passed + parent * data.branching + move] != 0
@@ -235,36 +245,30 @@ def list_passing(
 
 
 @inline
-def gaps_after(data: PatternData, parents: Array, state: Array, node: int, move: int) -> int:
-    """A flip changes only which pancake lies on the first that stays."""
-    top = 8 * node + data.inverse
-    stays = top + raw(data.flips)[move]
-    return parents[node + GAPS] + is_gap(state[top], state[stays]) - is_gap(state[stays - 1], state[stays])
+def gaps_after(data: PatternData, block: Block, node: int, move: int) -> int:
+    return block.parents[node + GAPS] + gained_gaps(data.gaps, block.state, 8 * node + data.inverse, move)
 
 
 @inline
-def keep_by_gaps(
-    data: PatternData, parents: Array, state: Array, alive: int, width: int, columns: Array
-) -> int:
+def keep_by_gaps(data: PatternData, block: Block, alive: int) -> int:
+    parents, width, columns = block.parents, block.width, block.columns
     kept = 0
     for place in range(alive):
         candidate = columns[CANDIDATE + kept] = columns[CANDIDATE + place]
         node = parent_of(candidate) * width
-        kept += gaps_after(data, parents, state, node, candidate & 255) < moves_left(parents[node])
+        kept += gaps_after(data, block, node, candidate & 255) < moves_left(parents[node])
     return kept
 
 
 @inline
-def locate_entries(
-    data: PatternData,
-    lookup: int,
-    parents: Array,
-    state: Array,
-    alive: int,
-    width: int,
-    columns: Array,
-    entries: int,
-) -> None:
+def locate_entries(data: PatternData, block: Block, lookup: int, alive: int) -> None:
+    parents, state, width, columns, entries = (
+        block.parents,
+        block.state,
+        block.width,
+        block.columns,
+        block.entries,
+    )
     if raw(data.paintings)[lookup * PAINTING + KINDS]:
         for place in range(alive):
             candidate = columns[CANDIDATE + place]
@@ -285,9 +289,8 @@ def locate_entries(
 
 
 @inline
-def keep_within_bound(
-    data: PatternData, parents: Array, alive: int, width: int, columns: Array, entries: int
-) -> int:
+def keep_within_bound(data: PatternData, block: Block, alive: int) -> int:
+    parents, width, columns, entries = block.parents, block.width, block.columns, block.entries
     kept = 0
     for place in range(alive):
         candidate = columns[CANDIDATE + kept] = columns[CANDIDATE + place]
@@ -302,30 +305,23 @@ def keep_within_bound(
 
 
 @inline
-def push_survivors(
-    data: PatternData,
-    parents: Array,
-    state: Array,
-    alive: int,
-    width: int,
-    columns: Array,
-    passed: int,
-    stack: Array,
-    top: int,
-) -> int:
-    children, after, inverses, permutations = (
-        raw(stack),
-        raw_bytes(stack),
-        raw(data.inverses),
-        raw(data.permutations),
+def push_survivors(data: PatternData, block: Block, alive: int, stack: Array, top: int) -> int:
+    parents, state, width, columns, passed = (
+        block.parents,
+        block.state,
+        block.width,
+        block.columns,
+        block.passed,
     )
+    children, after = raw(stack), raw_bytes(stack)
+    inverses, permutations = raw(data.inverses), raw(data.permutations)
     for place in range(alive):
         candidate, child = columns[CANDIDATE + place], top * width
         node, move, action = parent_of(candidate) * width, candidate & 255, candidate >> ACTION_SHIFT
         next_state = raw(data.automaton)[(parents[node] >> OWN_SHIFT) * data.branching + move]
         push_child(data, parents, node, children, child, width, move, next_state)
-        if data.flips[0]:
-            children[child + GAPS] = gaps_after(data, parents, state, node, move)
+        if are_counted(data.gaps):
+            children[child + GAPS] = gaps_after(data, block, node, move)
         if data.views > 1:
             children[child + GAPS] = (
                 ~columns[passed + parent_of(candidate) * data.branching + move] << VIEWS_SHIFT

@@ -15,6 +15,7 @@ from fewest.model.arrays import END, Array, pad_paths, unpad_path
 from fewest.model.kernel import UNIT_SECONDS, Reading
 from fewest.model.table_sets import TableSource
 from fewest.patterns.databases import Database, PatternDatabases
+from fewest.patterns.gaps import Gaps
 from fewest.patterns.kernel import PLACEMENT, PatternData, scratch_words
 from fewest.patterns.lookups import Lookup, best_lookups, look_up, sampler_of
 from fewest.patterns.problem import FEW_SEQUENCES, Problem, Target, automaton_of
@@ -112,7 +113,7 @@ def load_kernel(chosen: PatternDatabases, source: TableSource, threads: int) -> 
         permutations=_padded(problem.permutations),
         fits=_packed(problem.fits),
         hashes=_hashes(problem),
-        flips=problem.flips,
+        gaps=Gaps(problem.flips),
         faces=_faces(problem) if rounds > 1 else np.zeros(problem.moves, np.int64),
         automaton=automaton.ravel(),
         contexts=_contexts(problem, automaton),

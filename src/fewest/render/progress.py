@@ -1,13 +1,15 @@
 """One line of progress on standard error, for the command and for `progress=True`."""
 
 import contextlib
+import itertools
 import sys
 import time
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Self
 
 from fewest.model.errors import OptionError, excerpt
-from fewest.model.progress import Event, Finished, Listener, Preparing, Searching, reporting_to
+from fewest.model.progress import Event, Finished, Listener, Preparing, Searching, report, reporting_to
+from fewest.model.solution import Solution
 
 if TYPE_CHECKING:
     from rich.live import Live
@@ -64,10 +66,10 @@ class ProgressBar:
         self._event = event
 
     def line(self) -> str:
-        return _counted(self._finished) + _described(self._event, time.monotonic() - self._started)
+        return _done(self._finished) + _described(self._event, time.monotonic() - self._started)
 
 
-def _counted(event: Finished | None) -> str:
+def _done(event: Finished | None) -> str:
     if event and event.total:
         return f"{_bar(event.done / event.total)} {event.done:,} of {event.total:,} done. "
     return f"{event.done:,} done. " if event else ""
@@ -120,3 +122,14 @@ def listener_for(progress: Progress) -> contextlib.AbstractContextManager[Listen
 def showing(progress: Progress) -> Iterator[None]:
     with listener_for(progress) as listener, reporting_to(listener):
         yield
+
+
+def counted(solutions: Iterator[Solution], total: int | None, progress: Progress) -> Iterator[Solution]:
+    """The caller's own code runs between two solutions, and its events are not this listener's."""
+    with listener_for(progress) as listener:
+        for done in itertools.count(1):
+            with reporting_to(listener):
+                if (solution := next(solutions, None)) is None:
+                    return
+                report(Finished(done, total))
+            yield solution

@@ -4,6 +4,7 @@ It searches from both ends until one position is too hard, or until all together
 its whole table instead, once its rows have paid for that. Work is counted and not timed, so that runs repeat.
 """
 
+import contextlib
 import time
 from collections.abc import Iterator
 from functools import cached_property
@@ -13,9 +14,11 @@ import numpy as np
 from fewest.engine.frontier.both_ends import BothEnds
 from fewest.engine.frontier.whole_table import WholeTable
 from fewest.model.arrays import Array, pad_paths
+from fewest.model.errors import OptionError
 from fewest.model.kernel import NO_SOLUTION, BatchResults
 from fewest.model.limits import Limits
 from fewest.model.progress import Preparing, report
+from fewest.model.rules import Rules
 from fewest.model.search_state import SearchState
 from fewest.model.space import UncountableError
 from fewest.model.traits import Trait
@@ -37,7 +40,7 @@ class FirstTier:
 
     def __init__(self, setup: Setup, is_open: bool) -> None:
         self._setup, self._rules, self._lock = setup, setup.puzzle.rules, Lock()
-        self._allowance, self._spent = MOST_WORK * is_open, 0
+        self._allowance, self._spent = MOST_WORK * (is_open and _has_single_moves(self._rules)), 0
         self._is_searching = self._allowance > 0
         self._table: WholeTable | None = None
 
@@ -97,6 +100,13 @@ class FirstTier:
             return self._rules.space().positions
         except UncountableError:
             return None
+
+
+def _has_single_moves(rules: Rules) -> bool:
+    """In quarter turns, a layer that turns only by halves has no move of length 1."""
+    with contextlib.suppress(OptionError):
+        return bool(rules.move_numbers)
+    return False
 
 
 def _looked_up(table: WholeTable, rows: Array) -> BatchResults:

@@ -5,6 +5,7 @@ import errno
 import os
 import re
 import shutil
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -100,3 +101,8 @@ def _copy_permissions(source: Path, target: Path) -> None:
         with contextlib.suppress(OSError):
             os.chown(target, -1, source.stat().st_gid)
             os.chown(target, source.stat().st_uid, -1)
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows reports one as an invalid argument."""
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL)

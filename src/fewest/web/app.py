@@ -1,6 +1,7 @@
 """The routes."""
 
 import itertools
+import mimetypes
 import pathlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -115,6 +116,9 @@ def make_app(limits: Limits, host: str) -> FastAPI:
     async def cancel(asked: Cancelled) -> dict[str, bool]:
         return {"cancelled": searches.cancel(asked.search)}
 
+    # On Windows the types come from the registry, where a script may be plain text. A browser would refuse it.
+    for ending, kind in ((".js", "text/javascript"), (".css", "text/css")):
+        mimetypes.add_type(kind, ending)
     app.mount("/", StaticFiles(directory=pathlib.Path(__file__).parent / "page", html=True))
     return app
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from fewest.engine.frontier.breadth_first import legal_children
 from fewest.model.arrays import Array, Path
+from fewest.model.extras import Ends
 from fewest.model.kernel import NO_SOLUTION
-from fewest.model.rules import Ends, Rules
+from fewest.model.rules import Rules
 from fewest.model.search_state import SearchState
 from fewest.states.store import StateStore
 

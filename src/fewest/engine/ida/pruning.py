@@ -87,7 +87,10 @@ def contexts_of(automaton: Array, leads_to: Array) -> Array:
 
 
 class _Walk:
-    """Breadth-first search from one context. A row is a permutation followed by the context reached."""
+    """Breadth-first search from one context. A row is a permutation followed by the context reached.
+
+    It forgets all but its last two levels, which the store of states cannot.
+    """
 
     def __init__(self, context: int, leads_to: Array, permutations: Array) -> None:
         self._leads_to, self._permutations = leads_to, permutations.astype(np.uint8)

@@ -1,4 +1,7 @@
-"""Beam search with a kernel's own nodes and tables. It finds short solutions and proves nothing."""
+"""Beam search with a kernel's own nodes and tables. It finds short solutions and proves nothing.
+
+A node carries the state from which its estimate is updated. The beam of `frontier/` has only rows, and estimates anew.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import partial

@@ -18,6 +18,7 @@ from fewest.jobs.results.output import LEFT_WHOLE, Output
 from fewest.model.arrays import Array
 from fewest.model.errors import FileError, excerpt
 from fewest.model.kernel import BatchResults
+from fewest.model.progress import Finished, report
 from fewest.model.puzzle import BlockNotation
 from fewest.model.search_state import SearchState
 from fewest.model.solution import Solution, Status
@@ -131,6 +132,7 @@ class Results(Output):
         self.statuses.add(Status.OPTIMAL)
         self.count += len(block.ids)
         self._after_writing()
+        report(Finished(self.done))
 
     def _after_writing(self) -> None:
         if time.monotonic() > self._synced + SYNCING_SECONDS:

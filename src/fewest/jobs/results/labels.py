@@ -17,6 +17,7 @@ from fewest.jobs.results.output import LEFT_WHOLE, Output
 from fewest.model.arrays import END, Array, as_rows
 from fewest.model.errors import FileError, OptionError, excerpt
 from fewest.model.kernel import BatchResults
+from fewest.model.progress import Finished, report
 from fewest.model.puzzle import Puzzle
 from fewest.model.solution import Solution, Status
 from fewest.solving.searcher import CUT_SHORT, UNSOLVABLE
@@ -128,6 +129,7 @@ class Labels(Output):
         self.count, self._has_changed = self.count + len(block.ids), True
         if time.monotonic() > self._saved + SAVING_SECONDS:
             self._save()
+        report(Finished(self.done))
 
     def _use(self, puzzle: Puzzle) -> None:
         check_first_moves(puzzle.rules)

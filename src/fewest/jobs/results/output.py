@@ -12,7 +12,6 @@ from fewest.jobs.results.marks import SECONDS, Limit, Mark, Method, digest_of
 from fewest.jobs.results.migrations import Migrations, WrongRowError
 from fewest.model.errors import FileError, excerpt
 from fewest.model.limits import Limits
-from fewest.model.progress import Finished, report
 from fewest.model.puzzle import Puzzle
 from fewest.model.query import Query
 from fewest.model.search_state import SearchState
@@ -47,7 +46,7 @@ class Output:
         )
         self._migrations = Migrations(choice, self._method, limits, searcher_for)
         self.statuses: set[Status] = set()
-        self.count = self.kept = self._reported = 0
+        self.count = self.kept = 0
         self._retaken: deque[int] = deque()  # The numbers of the rows that wait to be taken up again.
         self._is_due = False  # Whether the checkpoint is the row's in hand, and not a later one's.
 
@@ -69,12 +68,13 @@ class Output:
     def __exit__(self, *_exception: Any) -> None:
         self._stack.close()
 
+    @property
+    def done(self) -> int:
+        return self.count - len(self._retaken)
+
     def begin(self, row: Row) -> None:
         """Tell the checkpoint which row is next."""
         number = self._retaken[0] if self._retaken else self.count
-        if (done := self.count - len(self._retaken)) != self._reported:
-            report(Finished(done))
-            self._reported = done
         self._is_due = number >= self._checkpoint.first_row
         if self._is_due:
             self._checkpoint.move_to(number, lambda: self._key(row), lambda key: self._was_keyed(row, key))

@@ -64,6 +64,7 @@ class Coordinate:
     moves: Sequence[int] = range(MOVE_COUNT)
 
     def __post_init__(self) -> None:
+        # Rows that differ may be one value, so this compares keys, and does without the store of states.
         found = level = HOME[None, list(self.pieces)]
         self.keys = self._keys(found)
         while len(level):

@@ -1,18 +1,18 @@
 """The rules of a defined puzzle: each move is one permutation of the points."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fewest.groups.commuting import Commuting
 from fewest.groups.pieces import MOST_SEARCHED, Pieces
 from fewest.model.arrays import END, Array, Path, Position, as_rows, permute_along, permute_by_each
+from fewest.model.extras import Ends
 from fewest.model.option_names import option
-from fewest.model.rules import BasicRules, Ends
+from fewest.model.rules import BasicRules
 from fewest.model.space import Space, UncountableError
 from fewest.model.traits import Trait
 from fewest.puzzles.permutation.definition import Definition, Orbit, Permutation
@@ -35,7 +35,6 @@ class PermutationRules(BasicRules):
     holding: Holding | None = field(default=None, compare=False)
     rotations: tuple[Permutation, ...] = ()
     """If set, the puzzle is solved in any of these ways of holding it, and no piece can serve as an anchor."""
-    greatest_distance: ClassVar[float] = math.inf
 
     def __hash__(self) -> int:
         return hash((self.name, self.move_names))
@@ -58,7 +57,7 @@ class PermutationRules(BasicRules):
         return range(len(self.moves))
 
     @cached_property
-    def goal(self) -> Position:  # type: ignore[override]
+    def goal(self) -> Position:
         return self.palette.goal
 
     @cached_property

@@ -83,7 +83,7 @@ class TippedRules(PermutationRules):
         return PermutationRules.identity.func(self) + tips  # type: ignore[attr-defined]
 
     @cached_property
-    def goal(self) -> Position:  # type: ignore[override]
+    def goal(self) -> Position:
         return self.palette.goal + self.goal_tips
 
     @cached_property

@@ -8,7 +8,7 @@ import numpy as np
 
 from fewest.groups.permutations import orbits_of
 from fewest.model.arrays import Array, Position, as_rows
-from fewest.model.rules import Ends
+from fewest.model.extras import Ends
 from fewest.model.space import Space, UncountableError
 from fewest.model.traits import Trait
 from fewest.puzzles.permutation.rules import PermutationRules

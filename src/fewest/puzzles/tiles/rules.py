@@ -9,8 +9,9 @@ from typing import ClassVar
 import numpy as np
 
 from fewest.model.arrays import END, Array, Position, as_rows
+from fewest.model.extras import Ends
 from fewest.model.option_names import option
-from fewest.model.rules import BasicRules, Ends
+from fewest.model.rules import BasicRules
 from fewest.model.space import Kind, Space, UncountableError
 from fewest.model.traits import Trait
 from fewest.puzzles.tiles.arrays import Slides

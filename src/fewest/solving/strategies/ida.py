@@ -4,19 +4,16 @@ import math
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 
-import numpy as np
-
 from fewest.engine.ida.batch_pass import batch_pass
 from fewest.engine.ida.deepening import Deepening, UpperBounds
 from fewest.engine.suboptimal.upper_bounds import Improver, first_solution
-from fewest.model.arrays import Array, Path, Position
+from fewest.model.arrays import Array, Path, Position, as_rows
 from fewest.model.kernel import BatchResults
 from fewest.model.limits import Limits
 from fewest.model.puzzle import GrowingSolver, SuboptimalSolver
 from fewest.model.query import Query
 from fewest.model.rules import direct_solutions
 from fewest.model.search_state import SearchState
-from fewest.model.walks import random_walks
 from fewest.solving.hardware import choose_backend
 from fewest.solving.setup import Setup
 from fewest.solving.strategies.strategy import Strategy
@@ -57,7 +54,7 @@ class TextbookIda(Strategy):
         """It compiles the searches too, so that nothing is left to wait for."""
         super().load_tables()
         rules, kernel = self._setup.puzzle.rules, self._setup.tiers.kernel(0, 0)
-        row = random_walks(rules, np.array([3]), np.random.default_rng(0))[0]
+        row = as_rows([rules.goal])[0]
         kernel.warm_up_batch(row)
         kernel.warm_up(row)
         kernel.estimates(row[None])

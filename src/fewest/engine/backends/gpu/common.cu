@@ -2,9 +2,14 @@
 //
 // The same text compiles as host C++, where one thread does all the work.
 
+// Fewer blocks on a processor leave each thread more registers: 64 for four, 80 for three, and 128 for two.
+#ifndef RESIDENT_BLOCKS
+#define RESIDENT_BLOCKS 4
+#endif
+
 #ifdef __CUDACC__
 #define DEVICE __device__ __forceinline__
-#define KERNEL(name) extern "C" __global__ void __launch_bounds__(256, 4) name(const Job job)
+#define KERNEL(name) extern "C" __global__ void __launch_bounds__(256, RESIDENT_BLOCKS) name(const Job job)
 #define FOR_EACH(i, count) for (i64 i = blockIdx.x * blockDim.x + threadIdx.x; i < (count); i += gridDim.x * blockDim.x)
 #define READ(array, index) __ldg((array) + (index))
 DEVICE i64 add_to(i64* counter, i64 amount) { return atomicAdd((u64*)counter, (u64)amount); }

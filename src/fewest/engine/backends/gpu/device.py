@@ -104,10 +104,16 @@ class Device:
         with self._lock:
             try:
                 yield
-            except (MemoryError, RuntimeError) as error:  # CUDA's own errors are of the second kind.
-                if isinstance(error, RuntimeError) and "out of memory" not in str(error).lower():
+            except Exception as error:
+                is_full = isinstance(error, MemoryError) or "out of memory" in str(error).lower()
+                if not is_full and not type(error).__module__.startswith("cupy"):
                     raise
                 self._working = None
+                if not is_full:
+                    raise OptionError(
+                        f"The GPU failed ({_cause(error)}). Check its driver and try again, "
+                        f"or leave out {option('device', 'gpu')}."
+                    ) from None
                 raise OptionError(
                     "Too little of the GPU's memory is free. Free some, give a smaller "
                     f"{option('memory')}, or leave out {option('device', 'gpu')}."
@@ -191,9 +197,12 @@ def open_device() -> Device:
 
         (cupy.zeros(1) + 1).get()  # Needs the driver, a card and the compiler.
     except Exception as error:  # CuPy raises many kinds.
-        cause = " ".join(str(error).split())[:200]
         raise OptionError(
-            f"There is no usable GPU ({cause}). Check the NVIDIA driver and the CUDA toolkit, "
+            f"There is no usable GPU ({_cause(error)}). Check the NVIDIA driver and the CUDA toolkit, "
             f"or leave out {option('device', 'gpu')}."
         ) from None
     return Device(cupy)
+
+
+def _cause(error: Exception) -> str:
+    return " ".join(str(error).split())[:200]

@@ -1,4 +1,7 @@
-"""A beam search over words. Each step inserts one macro, and words that have come equally far compete by length."""
+"""A beam search over words. Each step inserts one macro, and words that have come equally far compete by length.
+
+Its states are words of any length, and not positions, so it is none of the searches of `frontier/`.
+"""
 
 from collections.abc import Iterator
 from functools import partial

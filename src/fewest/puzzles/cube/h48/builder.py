@@ -34,7 +34,8 @@ LARGE_LAYER = 100_000
 """No layer is made after one this large. Walking on from it repeats a few more keys, and needs no memory."""
 
 SHORTEST_TAIL = 3
-MARKS_PER_TASK, MARKS_PER_LAUNCH = 4_000_000, 4_000_000_000
+MARKS_PER_TASK, MARKS_PER_LAUNCH = 4_000_000, 200_000_000
+"""A desktop's watchdog ends any launch that takes two seconds."""
 IN_FLIGHT = 32
 
 

@@ -1,4 +1,7 @@
-"""Breadth-first search over keys, for the first few depths. The builder marks all that lies beyond its last layer."""
+"""Breadth-first search over keys, for the first few depths. The builder marks all that lies beyond its last layer.
+
+Cubes with one key are one state here, so it cannot use the store of states, which compares whole rows.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,5 +1,6 @@
 // One cube's children. kernel.py draws the node, and gives the reasons for what is looked up.
 
+#define RESIDENT_BLOCKS 2
 #include "walk.cu"
 #include "keys.cu"
 

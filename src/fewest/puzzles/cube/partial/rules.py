@@ -9,8 +9,9 @@ import numpy as np
 import xxhash
 
 from fewest.model.arrays import Array, Position, as_rows
+from fewest.model.extras import Ends
 from fewest.model.option_names import option
-from fewest.model.rules import Ends, are_solvable
+from fewest.model.rules import are_solvable
 from fewest.model.space import Space, UncountableError
 from fewest.model.traits import Trait
 from fewest.puzzles.cube.cubies import stickers_in

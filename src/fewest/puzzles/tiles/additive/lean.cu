@@ -1,18 +1,19 @@
 // One board's children. lean.py draws the node, and indexing.py explains an entry.
 
+#define RESIDENT_BLOCKS 3
 #include "walk.cu"
 
 enum { ESTIMATES = 1, BITS = 2, ROW = 64, CELL_WORDS = 4, CELLS_PER_WORD = 10 };
 
 #define EACH_CELL 0x41041041041041ull
 
-// Loops over all four words, in place of an index, keep them in registers.
+// An index would put the words in memory, and the compiler turns a choice among them into one. Masks do not.
 struct TileCells { u64 words[CELL_WORDS]; };
 
 DEVICE int cell_of(const TileCells& cells, int tile) {
     u64 word = 0;
 #pragma unroll
-    for (int at = 0; at < CELL_WORDS; at++) word = (tile - 1) / CELLS_PER_WORD == at ? cells.words[at] : word;
+    for (int at = 0; at < CELL_WORDS; at++) word |= cells.words[at] & -u64((tile - 1) / CELLS_PER_WORD == at);
     return word >> (tile - 1) % CELLS_PER_WORD * 6 & 63;
 }
 

@@ -2,6 +2,7 @@
 
 Under Manhattan distance a beam locks tiles in early and gets stuck. This score prefers to keep all tiles loose, in the
 right order, and near their neighbours in the goal. Its weights were fitted on random 7x7 boards.
+A child's score follows from its parent's, which the beam of `frontier/` has no place for.
 """
 
 from collections.abc import Iterator
