@@ -26,6 +26,12 @@ def compiled_search(request, monkeypatch):
         monkeypatch.setattr("fewest.solving.first_tier.MOST_WORK", 0)
 
 
+@pytest.fixture(autouse=True)
+def no_understudy(monkeypatch):
+    """It would not see what a test has patched, and both cores are busy."""
+    monkeypatch.setattr("fewest.system.understudy.start", lambda: None)
+
+
 @pytest.fixture
 def empty_cache(tmp_path, monkeypatch):
     """A cache without tables. It shares the compiled code, so that subprocesses start quickly."""

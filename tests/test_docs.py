@@ -87,7 +87,7 @@ def test_the_first_example_for_each_user(user, command, tmp_path):
         "Train a heuristic": r"labels\.npz has 1,000 rows",
         "Study search": r"(?s)manhattan.*linear-conflict.*additive",
         "Solve cubes": r"(?s)Optimal: \d moves.*Solution 2 of",
-        "Slide for speed": r"Optimal: 24 moves",
+        "Slide for speed": r"Optimal: 20 moves",
         "Make a game": r"\A((\d+[ /\n]){16}){5}\Z",
         "Design a puzzle": r"Optimal: \d+ moves",
         "Teach or learn": r"(?s)breadth-first.*astar",

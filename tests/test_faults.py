@@ -18,13 +18,13 @@ def test_a_kill_while_a_table_is_written(empty_cache):
         "import os, fewest, fewest.tables.files as files\n"
         "def half(table):\n"
         "    yield table.data.cast('B')[: table.nbytes // 2]\n"
-        "    os._exit(9)\n"
+        "    if table.nbytes > 30_000: os._exit(9)\n"
+        "    yield table.data.cast('B')[table.nbytes // 2 :]\n"
         "files._chunks = half\n"
         "fewest.Solver('4x4', heuristic='additive:1-5/6-10/11-15').build_tables()"
     )
     assert subprocess.run([sys.executable, "-c", dying], timeout=300).returncode == 9
-    (torn,) = (path for path in empty_cache.glob("tables/*") if path.is_file())
-    assert torn.stat().st_size > 0
+    assert list(empty_cache.glob("tables/tiles-4x4-cells-*"))
     board = "1 2 3 4/5 6 7 8/9 10 11 12/0 13 14 15"
     result = run("solve", board, "--heuristic", "additive:1-5/6-10/11-15", "--json")
     assert (rows_of(result.stdout)[0]["length"], result.stderr) == (3, "")

@@ -1,9 +1,13 @@
+import contextlib
 import os
+import subprocess
+import sys
 import time
 from importlib import import_module
 from pathlib import Path
 
 import numba
+import psutil
 import pytest
 from command import run
 from numba.core.caching import FunctionCache
@@ -136,3 +140,28 @@ def test_a_shuffle_is_one_instruction(triple, features, instruction):
         builder.extract_element(build_shuffle(builder, *function.args, triple, features), ir.IntType(32)(3))
     )
     assert instruction in machine.emit_assembly(binding.parse_assembly(str(module)))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_the_understudy_compiles_and_ends_with_its_parent(is_killed, empty_cache):
+    program = (
+        "import fewest\n"
+        "print(fewest.solve('8 6 7/2 5 4/3 0 1', heuristic='additive', threads=2, memory='2GB').length)\n"
+    )
+    environment = os.environ | {"FEWEST_CODE_DIR": str(empty_cache / "code")}
+    with subprocess.Popen([sys.executable, "-c", program], env=environment, stdout=subprocess.PIPE) as parent:
+        while not (
+            helpers := [each for each in psutil.Process(parent.pid).children() if "-P" in each.cmdline()]
+        ):
+            assert parent.poll() is None
+            time.sleep(0.01)
+        if is_killed:
+            parent.kill()
+        assert parent.communicate(timeout=300)[0].split() == [b"31"] * (not is_killed)
+    deadline = time.monotonic() + 60 * is_killed
+    with contextlib.suppress(psutil.NoSuchProcess):
+        while helpers[0].status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+    assert not is_killed or not list(empty_cache.rglob("*deepen_each*.nbi"))

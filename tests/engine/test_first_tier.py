@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -70,6 +71,14 @@ def test_a_batch_pays_for_the_whole_table(puzzle, options):
 
 def test_moves_that_cost_two_go_to_the_compiled_search(shallow_cube_tables):
     assert fewest.solve("R F2 U", moves="R,U,F2", metric="quarter-turn").length == 4
+
+
+def test_the_goals_of_a_large_board_are_not_listed():
+    solver = fewest.Solver("100x100", goal="first-row")
+    tracemalloc.start()
+    length, peak = solver.solve(solver.goal).length, tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (length, peak < 100_000_000) == (0, True)
 
 
 def test_the_whole_table_has_the_census():

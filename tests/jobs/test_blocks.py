@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 import pytest
+from command import run_json
 from typer.testing import CliRunner
 
 import fewest
@@ -94,8 +95,42 @@ def test_a_run_that_was_killed_within_a_block_goes_on(ending, in_blocks, tmp_pat
 def test_the_rows_before_a_fault_in_the_file_are_solved(tmp_path, monkeypatch):
     monkeypatch.setattr(text, "HEAD_BYTES", 1000)
     monkeypatch.setattr(text, "BLOCK_BYTES", 1800)
-    (tmp_path / "given").write_bytes(b"1 2 3/4 5 6/7 0 8\n" * 1000 + b"1 2 3/4 5 6/7 0 8 # caf\xe9 noir\n")
+    (tmp_path / "given").write_bytes(
+        b"1 2 3/4 5 6/7 0 8\n1 2 3/4 5 0/7 8 6\n" * 500 + b"1 2 3/4 5 6/7 0 8 # caf\xe9 noir\n"
+    )
     lines = CliRunner().invoke(app, ["solve", "--file", str(tmp_path / "given")]).stdout.splitlines()
     assert len(lines) > 900
-    assert lines[:-1] == [f"{number}: Optimal: 1 move. 8" for number in range(1, len(lines))]
+    assert lines[:-1] == [
+        f"{number}: Optimal: 1 move. {6 + number % 2 * 2}" for number in range(1, len(lines))
+    ]
     assert "mixes encodings" in lines[-1]
+
+
+EASY, SOLVED, OTHER = "1 2 3/4 5 6/7 0 8", "1 2 3/4 5 6/7 8 0", "1 2 3/4 5 0/7 8 6"
+
+
+@pytest.mark.parametrize(
+    ("lines", "last"),
+    [
+        (["run,id,position", *[f"1,1,{EASY}", f"1,1,{OTHER}"] * 200, f"2,1,{EASY}"], ("1", "optimal", 1)),
+        (["previous,position", *[f"{SOLVED},{SOLVED}"] * 400, f"{EASY},{SOLVED}"], ("401", "optimal", 0)),
+        (
+            [*['{"position": 123456708}', '{"position": 123450786}'] * 200, '{"position": 012345678}'],
+            ("401", "invalid", None),
+        ),
+    ],
+    ids=["id", "position", "json"],
+)
+def test_a_line_that_only_looks_like_the_others_is_read_by_itself(lines, last, tmp_path):
+    (tmp_path / "given").write_text("\n".join(lines))
+    row = run_json("solve", "--file", tmp_path / "given")[1][-1]
+    assert (row["id"], row["status"], row["length"]) == last
+
+
+def test_a_board_that_equals_the_header_is_not_lost(tmp_path):
+    (tmp_path / "given").write_text("0,1,2,3\n1,0,2,3\n0,1,2,3\n")
+    with pytest.warns(UserWarning, match="equals the header"):
+        rows = run_json(
+            "solve", "--file", tmp_path / "given", "--input-format", "csv", "--goal", "blank-first"
+        )[1]
+    assert [row["length"] for row in rows] == [1, 0]

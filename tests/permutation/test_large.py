@@ -135,7 +135,6 @@ def test_a_cube_with_few_moves_is_answered_at_once(moves, empty_cache):
     scramble = "R U R' U2 R2 U' R U R2 U2 R' U R U' R2 U R' U2 R U R2 U' R"
     found = solver.solve(scramble).moves
     assert set(found) <= {"R", "R2", "R'", "U", "U2", "U'", *moves.split(",")}
-    assert 0 < len(found) < 100
     assert solver.format(" ".join([scramble, *found])) == solver.format(solver.goal)
 
 

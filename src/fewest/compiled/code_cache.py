@@ -24,6 +24,7 @@ from numba.core.runtime import rtsys
 
 from fewest.compiled.constants import constants_digest
 from fewest.model.progress import Preparing, report
+from fewest.system import understudy
 from fewest.system.folders import compiled_folder
 from fewest.system.locks import BusyError, file_lock
 from fewest.system.release import source_digest
@@ -87,7 +88,7 @@ class _InOurFolder(CompileResultCacheImpl):  # type: ignore[misc]
 class CodeCache(FunctionCache):  # type: ignore[misc]
     """A damaged file, a full disk or the lack of a folder costs a compilation, and not the answer."""
 
-    _impl_class = _InOurFolder
+    _impl_class, _claim = _InOurFolder, contextlib.ExitStack()
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         # NUMBA_CACHE_LOCATOR_CLASSES can force a folder on us that all states of the source share.
@@ -98,20 +99,34 @@ class CodeCache(FunctionCache):  # type: ignore[misc]
         )
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        if loaded := self._load(signature, context):
+            return loaded
+        report(Preparing(COMPILING))
+        with contextlib.suppress(OSError, BusyError):
+            self._impl.locator.ensure_cache_path()
+            understudy.start()
+            # The understudy holds this lock while it compiles the function, and others wait for its code.
+            self._claim = contextlib.ExitStack()
+            self._claim.enter_context(
+                file_lock(Path(self.cache_path, f"{self._py_func.__name__}.lock"), seconds=60)
+            )
+            if not understudy.is_understudy:
+                self._claim.close()
+                return self._load(signature, context)
+        return None
+
+    def _load(self, signature: Any, context: Any) -> Any:
         try:
             # Numba would first import all that it can compile, which takes as long as importing Numba itself.
             rtsys.initialize(context)
-            loaded = self._load_overload(signature, context)
+            return self._load_overload(signature, context)
         except Exception:  # Unpickling a damaged file can raise anything.
             with contextlib.suppress(OSError):
                 self.flush()
-            loaded = None
-        if loaded is None:
-            report(Preparing(COMPILING))
-        return loaded
+            return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with contextlib.suppress(OSError, BusyError):
+        with self._claim, contextlib.suppress(OSError, BusyError):
             self._impl.locator.ensure_cache_path()
             # Without the lock, two processes that save different signatures would pick the same file name.
             with file_lock(Path(self.cache_path) / "lock", seconds=10):

@@ -44,6 +44,8 @@ def _template_of(text: str, name: str | None, position: Position) -> _Template |
     for is_packed, number in ((False, _NUMBER), (True, "[0-9]")):
         between = "[^0-9]*" if is_packed else "[^0-9]+"
         if tiles := re.search(rf"(?<![0-9]){between.join(map(str, position))}(?![0-9])", text):
+            if is_packed and "{" in text and not text[: tiles.start()].endswith('"'):
+                return None  # A number in JSON cannot start with 0.
             before, after = map(re.escape, (text[: tiles.start()], text[tiles.end() :]))
             # An id that CSV or JSON would have to escape is left to the usual way.
             if name is not None and re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_]*", name):
@@ -58,10 +60,11 @@ class LinesAhead:
 
     def __init__(self, lines: Iterator[Line]) -> None:
         self._lines, self._given_back = lines, deque[Line]()
-        self._first = self._last = Line(0, "")
+        self._last = Line(0, "")
         self._template: _Template | None = None
         self._fault: FileError | None = None
-        self._agreed = self._previous = self._next_try = 0
+        self._previous = self._next_try = 0
+        self._agreed = deque[tuple[str | None, Position]](maxlen=LINES_COMPARED)
 
     def __iter__(self) -> Iterator[Line]:
         return self
@@ -70,7 +73,6 @@ class LinesAhead:
         if self._fault and not self._given_back:
             raise self._fault
         self._last = self._given_back.popleft() if self._given_back else next(self._lines)
-        self._first = self._first if self._first.text else self._last
         return self._last
 
     def runs(self, record: Record, position: Position, parse: ParseNumbers) -> Iterator[Run]:
@@ -82,8 +84,6 @@ class LinesAhead:
             except FileError as fault:  # The lines before it come first.
                 self._fault = fault
             texts = [line.text for line in lines]
-            # A header of bare numbers, which joined files repeat, looks like a board.
-            texts = texts[: texts.index(self._first.text)] if self._first.text in texts else texts
             matches = list(filter(None, itertools.takewhile(bool, map(template.pattern.fullmatch, texts))))
             rows = _leading_sound(template.numbers(matches), parse) if matches else np.zeros(0)
             self._given_back.extendleft(reversed(lines[len(rows) :]))
@@ -100,9 +100,12 @@ class LinesAhead:
         is_its_line = record.place == f"Line {number}" and number > self._previous and len(text) < 2000
         self._previous = number if record.place == f"Line {number}" else self._previous
         if is_its_line and self._template and self._template.agrees(text, record.id, position):
-            self._agreed += 1
-            return self._template if self._agreed >= LINES_COMPARED else None
-        self._agreed = 0
+            self._agreed.append((record.id, position))
+            # While an id or a board stays the same, another column could be taken for its own.
+            ids, positions = map(set, zip(*self._agreed, strict=True))
+            have_varied = len(positions) > 1 and (record.id is None or len(ids) > 1)
+            return self._template if have_varied and len(self._agreed) == LINES_COMPARED else None
+        self._agreed.clear()
         if is_its_line and number >= self._next_try:  # Making one takes as long as reading dozens of lines.
             self._template, self._next_try = _template_of(text, record.id, position), number + number // 8
         return None

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -136,8 +137,15 @@ def read_below(header: Header, lines: Iterator[Line]) -> Iterator[Record]:
         is_rule = not "".join(filled).strip("-:=")
         # A lone "" is how a table of one column writes an empty cell. Unlike an empty line, it is a row.
         is_empty_cell = cells == [""] and len(header.names) == 1
-        if is_comment or (is_rule and not is_empty_cell) or cells == header.names:
+        # Joined files repeat their header. But one of bare numbers is a board too, and no row may be lost.
+        is_header, is_bare = cells == header.names, all(map(str.isdigit, cells))
+        if is_comment or (is_rule and not is_empty_cell) or (is_header and not is_bare):
             continue
+        if is_header:
+            warnings.warn(
+                "A row that equals the header is read as a position. If files were joined, remove the later headers.",
+                stacklevel=2,
+            )
         # A position that holds the delimiter, and was not quoted, spills into extra cells.
         extra = len(cells) - len(header.names)
         if extra > 2 or (extra > 0 and len(header.places) > 1 and cells[-1].strip()):

@@ -24,7 +24,7 @@ DIAMETERS = {(4, 4, SINGLE_TILE): 80, (4, 4, "multi-tile"): 43}
 """With the blank's home in a corner, of boards that are too large to count here (Brungger and others, 1999; Norskog
 and Davidson, 2010)."""
 
-FEW_ROWS = 8
+FEW_ROWS, MOST_GOAL_CELLS = 8, 100_000
 
 
 @dataclass(frozen=True)
@@ -156,6 +156,8 @@ class TileRules(BasicRules):
     def ends(self, row: Array) -> Ends:
         if not self.ignored:
             return super().ends(row)
+        if 0 in self.ignored and len(self.ignored) * self.shape.cells > MOST_GOAL_CELLS:
+            return Ends(row[None], None)
         return Ends(self._alike(row[None]), self._alike(as_rows([self.goal])[0][self._placements]))
 
     def space(self) -> Space:

@@ -16,8 +16,11 @@ from fewest.model.rules import direct_solutions
 from fewest.model.search_state import SearchState
 from fewest.solving.hardware import choose_backend
 from fewest.solving.setup import Setup
+from fewest.solving.strategies.rehearsal import rehearse
 from fewest.solving.strategies.strategy import Strategy
 from fewest.solving.strategies.suboptimal import warmed_up
+from fewest.system import understudy
+from fewest.tables.memory import PROCESS_BYTES
 
 
 class TextbookIda(Strategy):
@@ -69,6 +72,11 @@ class TunedIda(TextbookIda):
     engine = "tuned"
 
     def batch_pass(self, rows: Array, spans: Array, limits: Limits) -> Iterator[BatchResults]:
+        setup = self._setup
+        # The understudy is a process like this one, and its memory counts too.
+        has_room = limits.threads > 1 and setup.budget > 2 * PROCESS_BYTES and not setup.tiers.is_loaded
+        rehearsal = partial(rehearse, setup.puzzle, setup.options, setup.budget, limits.seconds < math.inf)
+        understudy.offer(rehearsal if has_room and not limits.on_gpu and limits.scheduler is None else None)
         return batch_pass(rows, spans, self._backend, limits)
 
     def instant_solution(self, position: Position) -> Path | None:
