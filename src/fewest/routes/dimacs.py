@@ -1,10 +1,8 @@
 """DIMACS road graphs: arcs in a `.gr`, and coordinates in a `.co`."""
 
-import contextlib
 import itertools
 import os
 import re
-import warnings
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,7 +11,7 @@ from fewest.files.text import Line
 from fewest.model.arrays import Array
 from fewest.model.errors import FileError, excerpt
 from fewest.routes.graph import Graph
-from fewest.routes.lines import after_letter, blocks_of, words_of, written_lines
+from fewest.routes.lines import blocks_of, words_of, written_lines
 
 SPARE_NODES = 1_000_000
 """A graph may state this many nodes beyond those that its arcs could touch."""
@@ -59,39 +57,40 @@ def _from_first(start: re.Pattern[str], blocks: Iterator[Line]) -> tuple[Iterato
 
 def _read_triples(lines: Iterator[Line], blocks: Iterator[Line], form: str, size: int, nodes: int) -> Array:
     """Lines of a letter and three numbers. The first `nodes` of them are nodes, counted here from 0."""
-    parts = [_line_by_line(lines, form, size, nodes)]
+    parts = [_read_tidied(list(lines), form, size, nodes)]
     for block in blocks:
-        plain = _all_at_once(block.text, form[0], size, nodes)
-        parts.append(_line_by_line(written_lines(block), form, size, nodes) if plain is None else plain)
+        try:
+            parts.append(_parse(block.text.split("\n"), form, size, nodes))
+        except (ValueError, IndexError):
+            parts.append(_read_tidied(list(written_lines(block)), form, size, nodes))
     return np.concatenate(parts)
 
 
-def _all_at_once(text: str, letter: str, size: int, nodes: int) -> Array | None:
-    """None unless every line is sound and plainly written."""
-    fields = [("letter", "S2"), ("nodes", np.int64, (nodes,)), ("rest", float, (3 - nodes,))]
-    # NumPy before 2.3 reads the node 1.5 as 1, with only a warning.
-    with (
-        contextlib.suppress(ValueError),
-        warnings.catch_warnings(action="error", category=DeprecationWarning),
-    ):
-        table = np.loadtxt(text.split("\n"), fields, comments=None, ndmin=1) if text.strip() else None
-        if table is not None and (table["letter"] == letter.encode()).all():
-            ends = table["nodes"] - 1
-            return np.hstack([ends, table["rest"]]) if ends.min() >= 0 and ends.max() < size else None
-    return None
-
-
-def _line_by_line(lines: Iterator[Line], form: str, size: int, nodes: int) -> Array:
-    numbers: list[float] = []
-    for number, text in lines:
-        try:
-            words = after_letter(form[0], words_of(text), 3)
-            ends = [int(word) - 1 for word in words[:nodes]]
-            numbers += [*map(float, ends), *map(float, words[nodes:])]
-        except (ValueError, OverflowError):
-            raise FileError(f"Line {number}: cannot read {excerpt(text)}. Write '{form}'.") from None
-        if not (0 <= ends[0] < size and 0 <= ends[-1] < size):
-            raise FileError(
-                f"Line {number}: {excerpt(text)} names a node that does not exist. Nodes run from 1 to {size}."
+def _read_tidied(lines: list[Line], form: str, size: int, nodes: int) -> Array:
+    """Tidying is slow, so only a block that needs it gets it. A faulty line is found by halving."""
+    try:
+        return _parse([" ".join(words_of(line.text.lower())) or "?" for line in lines], form, size, nodes)
+    except (ValueError, IndexError) as error:
+        if half := len(lines) // 2:
+            return np.concatenate(
+                [_read_tidied(part, form, size, nodes) for part in (lines[:half], lines[half:])]
             )
-    return np.array(numbers).reshape(-1, 3)
+        (number, text), unknown = lines[0], f"names a node that does not exist. Nodes run from 1 to {size}."
+        if isinstance(error, IndexError):
+            raise FileError(f"Line {number}: {excerpt(text)} {unknown}") from None
+        raise FileError(f"Line {number}: cannot read {excerpt(text)}. Write '{form}'.") from None
+
+
+def _parse(texts: list[str], form: str, size: int, nodes: int) -> Array:
+    """Raises `ValueError` for a line that is not plainly written, and `IndexError` for an unknown node."""
+    if not any(map(str.strip, texts)):
+        return np.zeros((0, 3))
+    fields = [("letter", "U2"), ("numbers", float, (3,))]
+    table = np.loadtxt(texts, fields, comments=None, ndmin=1)
+    numbers, ends = table["numbers"], table["numbers"][:, :nodes]
+    if (table["letter"] != form[0]).any() or (ends != np.floor(ends)).any():
+        raise ValueError
+    ends -= 1
+    if ends.min() < 0 or ends.max() >= size:
+        raise IndexError
+    return numbers
