@@ -170,3 +170,9 @@ def test_generate_replaces_only_positions(name, tmp_path):
         run_json(*command)
     assert "milk" in path.read_text()
     assert [run_json(*command, *more)[0] for more in (["--force"], [], ["--puzzle", "3x3"])] == [0, 0, 0]
+
+
+def test_a_table_of_edges_that_lacks_an_end(tmp_path):
+    (tmp_path / "edges.csv").write_text("from,cost\nA,2\nB,3\n")
+    with pytest.raises(fewest.FileError, match="not two ends"):
+        fewest.routes.load_map(tmp_path / "edges.csv")
