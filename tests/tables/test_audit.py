@@ -78,7 +78,7 @@ def test_a_stored_table_is_mapped_until_search_has_paid_for_a_copy(shallow_cube_
     solver = fewest.Solver("3x3x3")
     setup = solver._searcher.setup
     assert (solver.solve(scramble).length, setup.store.has_mapped) == (9, True)
-    setup.tiers.charge(10**7)
+    setup.tiers.charge(10**8)
     assert (solver.solve(scramble).length, setup.store.has_mapped) == (9, False)
     path = setup.store.path("cube-half-turn-h48-0")
     with path.open("r+b") as file:

@@ -12,8 +12,8 @@ from fewest.model.rules import solves
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.puzzles.tiles import puzzle as tiles
 from fewest.puzzles.tiles.large.wide_beam import WideBeam
+from fewest.puzzles.tiles.peeler import Peeler
 from fewest.puzzles.tiles.shape import Shape
-from fewest.puzzles.tiles.suboptimal.lines import Peeler
 
 pytestmark = pytest.mark.kernels
 
@@ -110,3 +110,14 @@ def test_a_beam_shortens_a_large_board(name, goal):
     *_, path = WideBeam(rules.shape, rules.goal).beam(row, 1500, 1000)
     assert solves(rules, tuple(row.tolist()), path)
     assert len(path) < 0.75 * len(Peeler(rules.shape, rules.goal, tuple(row.tolist())).solve())
+
+
+@pytest.mark.parametrize("shape", [(13, 13), (16, 16), (4, 40)])
+def test_a_beam_that_gets_stuck_still_ends_at_the_goal(shape):
+    solver = fewest.Solver("{}x{}".format(*shape))
+    goal = tuple(solver.goal.tolist())
+    for row in solver.generate(2, seed=0):
+        board = tuple(row.tolist())
+        *_, path = WideBeam(Shape(*shape), goal).beam(row, 300, 1 << 20)
+        assert solves(solver._puzzle.rules, board, path)
+        assert len(path) < len(Peeler(Shape(*shape), goal, board).solve())

@@ -61,7 +61,9 @@ def read_edges(start: list[Line], lines: Iterator[Line], directed: bool | None) 
     if header is None and not (first and all(_is_edge(cells) for _, cells in first[:2])):
         return None
     if header is None and first[0][1][-1].strip().casefold() in _WEIGHTS[:-1]:
-        raise FileError(f"Line {first[0][0]} names a weight, but not two ends. Call their columns from and to.")
+        raise FileError(
+            f"Line {first[0][0]} names a weight, but not two ends. Call their columns from and to."
+        )
     below, columns = header or (0, list(range(len(first[0][1]))))
     edges = []
     for number, cells in rows_of(itertools.dropwhile(lambda line: line.number <= below, lines), delimiter):

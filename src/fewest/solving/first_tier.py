@@ -84,9 +84,10 @@ class FirstTier:
             > most_rows.bit_length()
         ):
             return None
-        for _ in BothEnds(self._rules, self._rules.ends(row), state, most_rows).steps():
+        search = BothEnds(self._rules, self._rules.ends(row), state, most_rows)
+        for _ in search.steps():
             work, state.seconds = work + STEP_WORK, time.perf_counter() - started
-            is_spent = work + state.generated * bytes_per_row(row) > MOST_WORK_FOR_ONE
+            is_spent = work + (state.generated + search.rows_ahead) * bytes_per_row(row) > MOST_WORK_FOR_ONE
             if is_spent or state.lower_bound > longest or state.seconds > limits.seconds / 2:
                 break
         self._spent += max(work + state.generated * bytes_per_row(row), LEAST_WORK)

@@ -42,6 +42,7 @@ class BothEnds:
         met = self._store.add(goals) < self._layers[FORWARD].end
         self._layers.append(_Layer(self._layers[FORWARD].end, self._store.count))
         self._parents[: self._store.count] = NO_PARENT
+        self.rows_ahead = 0  # At most so many are still to be generated from the layer in hand.
         self._is_solved = bool(met.any() if ends.goals is not None else rules.at_goal(ends.starts).any())
 
     def steps(self) -> Iterator[bool]:
@@ -67,6 +68,7 @@ class BothEnds:
                 if state.finished:
                     return
                 is_whole = self._expand(side, start, min(start + step, layer.end), keeps=is_whole)
+                self.rows_ahead = max(layer.end - start - step, 0) * self._moves
                 yield True
             self._layers[side] = _Layer(first, store.count)
             if not state.finished:

@@ -17,11 +17,11 @@ from fewest.patterns.table_sets import pattern_heuristic
 from fewest.puzzles.tiles.goals import manhattan_by_axis, reachable_goal
 from fewest.puzzles.tiles.multi_tile import MultiTileRules
 from fewest.puzzles.tiles.patterns import LARGEST_SEARCHED, board_problem
+from fewest.puzzles.tiles.peeler import Peeler
 from fewest.puzzles.tiles.rules import TileRules
 from fewest.puzzles.tiles.shape import neighbours
 from fewest.puzzles.tiles.solvers import DEFAULT_SECONDS, LARGEST_INSTANT
 from fewest.puzzles.tiles.suboptimal.line_beams import WHOLE_CELLS, by_line_beams
-from fewest.puzzles.tiles.suboptimal.lines import Peeler
 from fewest.puzzles.tiles.suboptimal.shortening import LineSolver
 
 MOST_UNTIMED_POSITIONS = 10**14

@@ -13,8 +13,8 @@ from fewest.puzzles.tiles.classic.fringe_corner.patterns import applies
 from fewest.puzzles.tiles.classic.fringe_corner.table_set import fringe_solver
 from fewest.puzzles.tiles.goals import manhattan
 from fewest.puzzles.tiles.heuristics import read_heuristic
+from fewest.puzzles.tiles.peeler import Peeler
 from fewest.puzzles.tiles.shape import Shape
-from fewest.puzzles.tiles.suboptimal.lines import Peeler
 from fewest.puzzles.tiles.suboptimal.shortening import LineSolver
 
 LARGEST_UNTIMED, DEFAULT_SECONDS = 25, 10.0

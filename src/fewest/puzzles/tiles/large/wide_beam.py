@@ -5,6 +5,7 @@ right order, and near their neighbours in the goal. Its weights were fitted on r
 A child's score follows from its parent's, which the beam of `frontier/` has no place for.
 """
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,10 +16,15 @@ from fewest.compiled.intrinsics import prefetch, raw
 from fewest.compiled.policy import entry, inline
 from fewest.engine.suboptimal.beam import BEAM_BYTES, NODES_PER_STEP
 from fewest.model.arrays import Array, Path, Position
+from fewest.puzzles.tiles.peeler import Peeler
 from fewest.puzzles.tiles.shape import Shape, neighbours
 
-LARGEST = 144
-"""On more cells than this, a beam that fits in memory seldom arrives."""
+LARGEST = 256
+"""A board is held in bytes."""
+
+PATIENCE, PULL, MOST_PULLS = 30, 300, 3
+"""After so many depths without a gain, the blank is drawn to a tile that is far from home, by this much for each step.
+If so many such pulls in a row gain nothing, the line solver finishes."""
 
 STEP, SQUARE, AWAY, RIM = 100, 16, -80, 0.2
 """A tile costs this for each step from home, for its square, and for being away at all. On the rim it costs more."""
@@ -47,7 +53,7 @@ class Scoring(NamedTuple):
 
 class WideBeam:
     def __init__(self, shape: Shape, goal: Position) -> None:
-        self._goal, self._scoring = np.array(goal), _scoring_of(shape, goal)
+        self._shape, self._goal, self._scoring = shape, np.array(goal), _scoring_of(shape, goal)
         usual_length = shape.cells * sum(shape) // 2
         self.widest_beam = BEAM_BYTES // (4 * (usual_length + shape.cells) + 400)
 
@@ -62,6 +68,7 @@ class WideBeam:
             np.empty((4 * breadth, FIELDS), np.int64),
             np.empty((2, breadth, boards.size), np.uint8),
         )
+        guide = _Guide(self._shape, scoring, position)
         for depth in range(longest):
             count = 0
             for first in range(0, len(level), NODES_PER_STEP):
@@ -70,21 +77,59 @@ class WideBeam:
                 if (effort := effort + last - first + 200) >= NODES_PER_STEP:
                     effort = 0
                     yield None
-            if not count:
-                return
             for choice in children[:count, CHOICE][children[:count, HASH] == end][:1].tolist():
-                path = [choice % 4]
-                for earlier in reversed(choices):
-                    path.append((choice := int(earlier[choice // 4])) % 4)
-                yield tuple(reversed(path))
+                yield _path_of(choice, choices)
                 return
-            scores = children[:count, SCORE] * count + np.arange(count) * 7919 % count
-            kept = np.flatnonzero(scores <= np.partition(scores, rank := min(breadth, count) - 1)[rank])[
-                :breadth
-            ]
+            if not count or guide.pulls > MOST_PULLS:
+                break
+            scores = guide.scores(children[:count]) * count + np.arange(count) * 7919 % count
+            rank = min(breadth, count) - 1
+            kept = np.flatnonzero(scores <= np.partition(scores, rank)[rank])[:breadth]
             level, parents, boards = children.take(kept, axis=0), boards, stores[depth % 2]
             _make_boards(level, parents, boards)
             choices.append(level[:, CHOICE].astype(np.int32))
+            guide.watch(level, boards, depth)
+        if guide.depth >= 0:
+            rest = Peeler(self._shape, tuple(self._goal.tolist()), tuple(guide.board.tolist())).solve()
+            yield _path_of(guide.choice, choices[: guide.depth]) + rest
+
+
+def _path_of(choice: int, choices: list[Array]) -> Path:
+    path = [choice % 4]
+    for earlier in reversed(choices):
+        path.append((choice := int(earlier[choice // 4])) % 4)
+    return tuple(reversed(path))
+
+
+class _Guide:
+    """Keeps the best board so far, and frees a beam whose blank is caught where no move nearby gains."""
+
+    def __init__(self, shape: Shape, scoring: Scoring, position: Array) -> None:
+        self._costs, self._places = (
+            scoring.costs,
+            np.column_stack(np.divmod(np.arange(shape.cells), shape.columns)),
+        )
+        self.board, self.depth, self.choice, self.pulls = position, -1, 0, 0
+        self._best = self._lately = math.inf
+        self._since, self._pull = 0, np.zeros(0, np.int64)
+
+    def scores(self, nodes: Array) -> Array:
+        return nodes[:, SCORE] + self._pull[nodes[:, BLANK]] if len(self._pull) else nodes[:, SCORE]
+
+    def watch(self, level: Array, boards: Array, depth: int) -> None:
+        leader, cells = int(self.scores(level).argmin()), len(self.board)
+        score, blank, choice = level[leader, [SCORE, BLANK, CHOICE]].tolist()
+        if score < self._best:
+            self._best, self.pulls = score, 0
+            self.board, self.depth, self.choice = boards[leader, :cells].copy(), depth, choice
+        self._lately, self._since = (score, 0) if score < self._lately else (self._lately, self._since + 1)
+        if len(self._pull) and (not self._pull[blank] or self._since > PATIENCE):
+            self._pull, self._lately, self._since = self._pull[:0], math.inf, 0
+        elif self._since > PATIENCE:
+            board, steps = boards[leader, :cells], abs(self._places - self._places[blank]).sum(axis=1)
+            target = (self._costs[board, np.arange(cells)] * (board > 0) * np.minimum(steps, 6)).argmax()
+            self._pull, self._since = PULL * abs(self._places - self._places[target]).sum(axis=1), 0
+            self.pulls += 1
 
 
 def wide_beam(shape: Shape, goal: Position) -> WideBeam | None:
@@ -105,8 +150,11 @@ def _scoring_of(shape: Shape, goal: Position) -> Scoring:
     costs = (STEP * steps + SQUARE * (down**2 + across**2) + AWAY * (steps > 0)) * (1 + RIM * rim[:, None])
 
     y, x = np.mgrid[1 - shape.rows : shape.rows, 1 - shape.columns : shape.columns]
+    crossing = (
+        CROSSING * max(sum(shape), 14) // 14
+    )  # Beyond the 7x7, tangles that are left cost more to undo.
     pair_costs = [
-        (gap * along < 0) * (CROSSING // (1 + abs(aside)) + CONFLICT * in_line * (aside == 0))
+        (gap * along < 0) * (crossing // (1 + abs(aside)) + CONFLICT * in_line * (aside == 0))
         + (abs(gap) == 1) * (APART * off + PARTED * (off > 0) + SWAPPED * (gap * along < 0))
         for along, aside in ((x, y), (y, x))
         for gap in range(-2, 3)

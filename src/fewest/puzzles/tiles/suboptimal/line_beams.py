@@ -10,7 +10,7 @@ from fewest.model.puzzle import Resources
 from fewest.patterns.table_sets import pattern_table_sets
 from fewest.puzzles.tiles.multi_tile import MultiTileRules
 from fewest.puzzles.tiles.patterns import LARGEST_SEARCHED, board_problem
-from fewest.puzzles.tiles.suboptimal.lines import Peeler
+from fewest.puzzles.tiles.peeler import Peeler
 
 WHOLE_CELLS = 25
 BREADTHS = (100, 1000, 10_000)

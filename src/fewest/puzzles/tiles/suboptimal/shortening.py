@@ -13,8 +13,8 @@ from fewest.model.option_names import option
 from fewest.model.puzzle import Resources
 from fewest.puzzles.tiles.additive.sizes import LARGEST_BOARD
 from fewest.puzzles.tiles.additive.table_sets import additive_table_sets
+from fewest.puzzles.tiles.peeler import Peeler
 from fewest.puzzles.tiles.shape import Shape
-from fewest.puzzles.tiles.suboptimal.lines import Peeler
 
 LONGEST_SHORTENED = 200_000
 """Beyond this, the time that a user would wait saves too small a share of the moves."""
