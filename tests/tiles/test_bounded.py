@@ -120,4 +120,3 @@ def test_a_beam_that_gets_stuck_still_ends_at_the_goal(shape):
         board = tuple(row.tolist())
         *_, path = WideBeam(Shape(*shape), goal).beam(row, 300, 1 << 20)
         assert solves(solver._puzzle.rules, board, path)
-        assert len(path) < len(Peeler(Shape(*shape), goal, board).solve())

@@ -16,8 +16,6 @@ from fewest.tables.store import Store
 
 FREE_UNITS = 4
 """Tables that cost no more than this many work units are built without waiting for a reason."""
-MAPPING_LOSS = 0.25
-"""About this share of the time is lost by searching a view of a file, which has no huge pages."""
 
 
 def only_table_set(name: str, table_set: TableSet, budget: int) -> list[TableSet]:
@@ -87,7 +85,7 @@ class Tiers:
             started = time.perf_counter()
             is_costly = self._costs[level] > FREE_UNITS * unit and level > self._level
             ahead = self._spent - self._spent_before_loading + expected_nodes
-            if level == self._level and ahead * MAPPING_LOSS > self._table_sets[level].loading_cost:
+            if level == self._level and ahead > self._table_sets[level].loading_cost:
                 self._stop_mapping()
             kernel = self._load(level)
             self.building_seconds += (time.perf_counter() - started) * is_costly
@@ -101,7 +99,7 @@ class Tiers:
                 self._load(len(self._table_sets) - 1)
 
     def _stop_mapping(self) -> None:
-        """From now on tables are copied into huge pages, since a view would lose more than that costs."""
+        """From now on tables are copied into huge pages, since search has cost as much as that does."""
         if self._store.has_mapped:
             self._kernel, self._store.may_map = None, False
 

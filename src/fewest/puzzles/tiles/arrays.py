@@ -5,6 +5,8 @@ import numpy as np
 from fewest.model.arrays import END, Array
 from fewest.puzzles.tiles.shape import OFF_BOARD
 
+ROWS_IN_CACHE = 8192
+
 
 class Slides:
     """What moves do, in either metric. Its arrays go by the blank's cell and the byte of a path."""
@@ -24,11 +26,17 @@ class Slides:
         self._are_single = np.array_equal(self._steps, self._reaches)
 
     def children(self, rows: Array) -> tuple[Array, Array]:
-        (count, cells), actions, blanks = rows.shape, self._actions, rows.argmin(axis=1)
-        children = np.repeat(rows, actions, axis=0).ravel()
-        moves = (blanks[:, None] * (actions + 2) + np.arange(actions)).ravel()
-        self._slide(children, np.arange(0, len(children), cells) + np.repeat(blanks, actions), moves)
-        return children.reshape(count, actions, cells), self._is_legal.take(moves).reshape(count, actions)
+        (count, cells), actions = rows.shape, self._actions
+        children, legal = np.repeat(rows, actions, axis=0), np.empty((count, actions), bool)
+        for start in range(0, count, ROWS_IN_CACHE):
+            part = slice(start, start + ROWS_IN_CACHE)
+            blanks = np.flatnonzero(rows[part] == 0)  # Several times quicker than argmin.
+            firsts = np.arange(0, len(blanks) * cells, cells)
+            moves, holes = (blanks - firsts) * (actions + 2), blanks + firsts * (actions - 1)
+            for action in range(actions):
+                legal[part, action] = self._is_legal.take(moves + action)
+                self._slide(children[start * actions :].ravel(), holes + action * cells, moves + action)
+        return children.reshape(count, actions, cells), legal
 
     def play(self, rows: Array, paths: Array) -> tuple[Array, Array, Array]:
         """Each row after its path, whether that was legal, and the farthest tile that each move slid, or 0."""
@@ -66,5 +74,8 @@ def has_every_tile(rows: Array) -> Array:
     if cells >= 64:
         return (np.sort(rows, axis=1) == np.arange(cells)).all(axis=1)
     # One bit for each tile is several times quicker than sorting. A number that is too high gets none.
-    bits = np.left_shift(1, np.ascontiguousarray(rows.T), dtype=np.min_scalar_type((1 << cells) - 1))
-    return np.bitwise_or.reduce(bits) == (1 << cells) - 1
+    kind, seen = np.min_scalar_type((1 << cells) - 1), np.empty(len(rows), bool)
+    for start in range(0, len(rows), ROWS_IN_CACHE):
+        bits = np.left_shift(1, rows[start : start + ROWS_IN_CACHE].T.copy(), dtype=kind)
+        seen[start : start + ROWS_IN_CACHE] = np.bitwise_or.reduce(bits) == (1 << cells) - 1
+    return seen
