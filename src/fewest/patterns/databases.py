@@ -7,7 +7,9 @@ from typing import NamedTuple
 import xxhash
 
 from fewest.groups.projection import Projection, working_bytes
+from fewest.model.arrays import Array
 from fewest.patterns.problem import FEW_SEQUENCES, Problem, Target
+from fewest.tables.axes import CODES
 
 LARGEST_TABLE = 4_000_000_000
 
@@ -25,6 +27,13 @@ class Database(NamedTuple):
         """How many can reach the goal, at most."""
         return min(self.pattern.size, self.target.positions)
 
+    @property
+    def knows_axes(self) -> bool:
+        return bool(self.target.first_axis_moves) and self.pattern is not self.target.whole
+
+    def distances(self, entries: Array) -> Array:
+        return entries // CODES if self.knows_axes else entries
+
 
 @dataclass(frozen=True)
 class PatternDatabases:
@@ -36,6 +45,7 @@ class PatternDatabases:
     def names(self) -> list[str]:
         return [
             f"{self.problem.name}-{pattern.size}-{pattern.digest(target.inverses, target.goals, target.fits)}"
+            + "-axes" * Database(target, pattern).knows_axes
             for target, pattern in self.databases
         ]
 

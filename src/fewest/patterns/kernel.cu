@@ -21,7 +21,7 @@ DEVICE i64 code_after(const Job& job, Node node, int action, int step, bool inve
     return READ(job.codes, step * POINTS + (inverted ? point_after(job, node, action, source) : place_after(job, node, action, source)));
 }
 
-DEVICE int look_up(const Job& job, Node node, int action, int lookup) {
+DEVICE int look_up(const Job& job, Node node, int action, int move, int lookup) {
     int step = READ(job.spans, 3 * lookup), alike = READ(job.spans, 3 * lookup + 1), end = READ(job.spans, 3 * lookup + 2);
     bool inverted = READ(job.inverted, lookup);
     i64 number = READ(job.starts, lookup);
@@ -47,7 +47,7 @@ DEVICE int look_up(const Job& job, Node node, int action, int lookup) {
         number += (digit * scale + twisting) * READ(job.steps, step * STEP + WEIGHT);
         step += count;
     }
-    return READ(job.tables, number);
+    return READ(job.meanings, READ(job.meaning_starts, lookup * job.branching + move) + READ(job.tables, number)) & 255;
 }
 
 DEVICE bool solves(const Job& job, Node node, int action) {
@@ -74,7 +74,7 @@ DEVICE int expand(const Job& job, Node parent, i64 header) {
         for (int view = 0; view < job.views; view++) {
             if (u64(own) >> (VIEWS_SHIFT + view) & 1) continue;
             int lookup = READ(job.first_lookups, view), end = READ(job.first_lookups, view + 1);
-            while (lookup < end && look_up(job, parent, action, lookup) <= left) lookup++;
+            while (lookup < end && look_up(job, parent, action, move, lookup) <= left) lookup++;
             passes |= lookup == end;
             own |= u64(lookup < end) << (VIEWS_SHIFT + view);
         }

@@ -16,11 +16,11 @@ Where any of several goals will do, each *view* has look-ups of its own. A child
 from typing import NamedTuple
 
 from fewest.compiled.hashing import hash_words
-from fewest.compiled.intrinsics import prefetch, raw, raw_bytes
+from fewest.compiled.intrinsics import raw, raw_bytes
 from fewest.compiled.policy import implements, inline
 from fewest.compiled.vectors import load, shuffle
 from fewest.engine.ida import nodes
-from fewest.engine.ida.nodes import ANY_MOVE, LARGEST_BLOCK, OWN_SHIFT, moves_left, push_child
+from fewest.engine.ida.nodes import ANY_MOVE, LARGEST_BLOCK, OWN_SHIFT, moves_left, prefetch_each, push_child
 from fewest.groups.painting import KINDS, PAINTING, painted_rank
 from fewest.groups.projection import POINTS, Ranking
 from fewest.groups.ranking import rank
@@ -48,6 +48,8 @@ class PatternData(NamedTuple):
     subset_ranks: Array
     tables: Array
     starts: Array  # By look-up: where its table starts.
+    meanings: Array  # See tables/axes.py.
+    meaning_starts: Array  # By look-up and move.
     inverted: Array  # By look-up: whether it looks up the inverse.
     first_lookups: Array  # By view, and lastly their number.
     inverses: Array  # By action and point.
@@ -120,6 +122,14 @@ def entry_after(data: PatternData, lookup: int, state: Array, node: int, action:
     return raw(data.starts)[lookup] + number
 
 
+@inline
+def bounds_at(data: PatternData, lookup: int, move: int, entry: int) -> tuple[int, int]:
+    """For the child of a move: its estimate, and a number at most 1 above the distance of its face's other children."""
+    start = raw(data.meaning_starts)[lookup * data.branching + move]
+    both = raw(data.meanings)[start + raw(data.tables)[entry]] + 0
+    return both & 255, both >> 8
+
+
 @implements(nodes.plant_root, PatternData)
 def plant_root(data: PatternData, position: Array, node: Array) -> int:
     for word in range(data.words):
@@ -140,7 +150,7 @@ def plant_root(data: PatternData, position: Array, node: Array) -> int:
             continue
         bound = least
         for lookup in range(data.first_lookups[view], data.first_lookups[view + 1]):
-            value = data.tables[entry_after(data, lookup, state, 0, data.no_move)] + 0
+            value = min(bounds_at(data, lookup, 0, entry_after(data, lookup, state, 0, data.no_move)))
             bound = max(bound, NO_SOLUTION if value == UNREACHED else value)
         nearest = min(nearest, bound)
     return nearest
@@ -176,7 +186,8 @@ def expand(
                 if not alive:
                     break
                 locate_entries(data, block, lookup, alive)
-                alive = keep_within_bound(data, block, alive)
+                prefetch_each(data.tables, columns, entries, entries + alive, 0)
+                alive = keep_within_bound(data, block, lookup, alive)
             if views > 1:
                 note_passing(data, block, view, alive)
                 is_last = view == views - 1 and (only != ANY_MOVE or turn == data.rounds - 1)
@@ -277,30 +288,30 @@ def locate_entries(data: PatternData, block: Block, lookup: int, alive: int) -> 
                 load(raw(data.permutations), (candidate >> ACTION_SHIFT) * POINTS),
             )
             number = painted_rank(data.paintings, lookup * PAINTING, data.subset_ranks, points)
-            entry = columns[entries + place] = raw(data.starts)[lookup] + number
-            prefetch(data.tables, entry)
+            columns[entries + place] = raw(data.starts)[lookup] + number
         return
     for place in range(alive):
         candidate = columns[CANDIDATE + place]
-        entry = columns[entries + place] = entry_after(
+        columns[entries + place] = entry_after(
             data, lookup, state, parent_of(candidate) * width, candidate >> ACTION_SHIFT
         )
-        prefetch(data.tables, entry)
 
 
 @inline
-def keep_within_bound(data: PatternData, block: Block, alive: int) -> int:
+def keep_within_bound(data: PatternData, block: Block, lookup: int, alive: int) -> int:
     parents, width, columns, entries = block.parents, block.width, block.columns, block.entries
     kept = 0
     for place in range(alive):
         candidate = columns[CANDIDATE + kept] = columns[CANDIDATE + place]
         parent = parent_of(candidate)
-        excess = raw(data.tables)[columns[entries + place]] - moves_left(parents[parent * width])
-        face = raw(data.faces)[candidate & 255]
+        estimate, of_face = bounds_at(data, lookup, candidate & 255, columns[entries + place])
+        left, face = moves_left(parents[parent * width]), raw(data.faces)[candidate & 255]
         closed = columns[CLOSED + parent] = (
-            columns[CLOSED + parent] | face * (excess > 0) | ALL_FACES * (excess > 1)
+            columns[CLOSED + parent]
+            | face * ((of_face > left) & (estimate >= left))
+            | ALL_FACES * (min(estimate, of_face) > left + 1)
         )
-        kept += (excess < 0) & (closed & (face | 1) == 0)
+        kept += (estimate < left) & (closed & (face | 1) == 0)
     return kept
 
 

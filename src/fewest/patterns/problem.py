@@ -34,6 +34,12 @@ class Target(ABC):
     has_inverse = False
     """A placement's inverse is as far from the goal as the placement is."""
 
+    first_axis_moves = 0
+    """If moves alternate between two axes, and tables are to know that: how many lie on the first."""
+
+    def swaps_axes(self, symmetry: Array) -> bool:
+        return False
+
     @property
     @abstractmethod
     def whole(self) -> Projection:

@@ -19,6 +19,7 @@ from fewest.patterns.gaps import Gaps
 from fewest.patterns.kernel import PLACEMENT, PatternData, scratch_words
 from fewest.patterns.lookups import Lookup, best_lookups, look_up, sampler_of
 from fewest.patterns.problem import FEW_SEQUENCES, Problem, Target, automaton_of
+from fewest.tables.axes import AFTER_FIRST_AXIS, AFTER_SECOND_AXIS, PLAIN, meanings
 from fewest.tables.breadth_first import UNREACHED, BreadthFirst
 from fewest.tables.memory import allocate
 
@@ -43,11 +44,14 @@ class PatternKernel(BlockKernel):
         """Each table is read under the first view of its target that is within reach."""
         problem, readings, start = self._databases.problem, dict[str, Reading](), 0
         encoded = self.encode(positions)
-        for name, (target, pattern) in zip(self._databases.names, self._databases.databases, strict=True):
+        for name, database in zip(self._databases.names, self._databases.databases, strict=True):
+            target, pattern = database
             table, start = self._data.tables[start : start + pattern.size], start + pattern.size
             for number, view in enumerate(problem.views):
                 if problem.targets[view.target] is target and not encoded[0, problem.points + number]:
-                    readings[name] = Reading(look_up(pattern.ranking(view.points), table, encoded))
+                    readings[name] = Reading(
+                        database.distances(look_up(pattern.ranking(view.points), table, encoded))
+                    )
                     break
         return readings
 
@@ -107,6 +111,10 @@ def load_kernel(chosen: PatternDatabases, source: TableSource, threads: int) -> 
         subset_ranks=subset_ranks(),
         tables=memory,
         starts=starts[[lookup.table for lookup in lookups]],
+        meanings=meanings(),
+        meaning_starts=np.array(
+            [_meaning_starts(databases[each.table], each) for each in lookups], np.int64
+        ).ravel(),
         inverted=np.array([lookup.is_inverse for lookup in lookups], np.int64),
         first_lookups=np.cumsum([0, *(len(by_target[view.target]) for view in problem.views)]),
         inverses=_padded(np.argsort(problem.permutations)),
@@ -142,6 +150,8 @@ def _build_table(database: Database, table: Array, threads: int, report: Callabl
             table[table == UNREACHED] = distance
         if distance == UNREACHED - 1 or reached == database.entries:
             break
+    if database.knows_axes:
+        search.note_axes(target.first_axis_moves, threads)
     return table
 
 
@@ -151,11 +161,22 @@ def _lookups(chosen: PatternDatabases, target: Target, tables: list[Array]) -> l
         if own is target and pattern is target.whole:
             return [Lookup(number, np.arange(target.inverses.shape[2]), False, tables[number][:0])]
         if own is target:
-            lookups += sampler_of(target).lookups(number, pattern, tables[number])
+            found = sampler_of(target).lookups(number, pattern, tables[number])
+            lookups += [
+                each._replace(values=chosen.databases[number].distances(each.values)) for each in found
+            ]
     best = best_lookups(lookups, chosen.problem.growth, MOST_LOOKUPS) if len(lookups) > 1 else lookups
     # A table that seldom gives the highest value is still needed by beams, which add the values up.
     is_used = {lookup.table for lookup in best}
     return best + list({each.table: each for each in lookups[::-1] if each.table not in is_used}.values())
+
+
+def _meaning_starts(database: Database, lookup: Lookup) -> Array:
+    target = database.target
+    is_first = (np.arange(target.inverses.shape[1]) < target.first_axis_moves) != target.swaps_axes(
+        lookup.symmetry
+    )
+    return 256 * np.where(database.knows_axes, np.where(is_first, AFTER_FIRST_AXIS, AFTER_SECOND_AXIS), PLAIN)
 
 
 def _contexts(problem: Problem, automaton: Array) -> Array:

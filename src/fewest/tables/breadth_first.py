@@ -21,6 +21,7 @@ from fewest.groups.ranking import SLOT, rank, unrank
 from fewest.model.arrays import Array
 from fewest.model.space import Route
 from fewest.system.workers import Workers
+from fewest.tables.axes import CODES, FARTHEST
 from fewest.tables.loose_goals import mark_goals
 
 UNREACHED = 255
@@ -107,6 +108,23 @@ class BreadthFirst:
                 list(workers.map(partial(self._advance, distance, pull), starts))
                 older = sum(counts[distance % UNREACHED :: UNREACHED])
                 counts.append(sum(workers.map(partial(self._count, distance), starts)) - older)
+
+    def note_axes(self, first_axis_moves: int, threads: int) -> None:
+        """Turn the full table's distances into the entries of `axes.py`."""
+        sweep = self._sweep
+        scaled = np.append(np.minimum(np.arange(UNREACHED), FARTHEST) * CODES, UNREACHED).astype(np.uint8)
+
+        def scale(start: int) -> None:
+            part = sweep.table[start : start + self._task]
+            part[:] = scaled[part]
+
+        def note(start: int) -> None:
+            stop, nearest = min(start + self._task, len(sweep.table)), np.empty(2 * sweep.row, np.uint8)
+            _note_axes(sweep, start, stop, first_axis_moves, self._homes.copy(), nearest)
+
+        with Workers(threads) as workers:
+            for step in (scale, note):
+                list(workers.map(step, range(0, len(sweep.table), self._task)))
 
     def _find_shuffles(self, workers: Workers, starts: range) -> None:
         sweep = self._sweep
@@ -224,6 +242,15 @@ def _key(sweep: Sweep, points: Array) -> int:
     return filled & sweep.shared_slots | (points[0] * (sweep.context_stride > 0)) << CONTEXT_SHIFT
 
 
+@inline
+def _key_number(sweep: Sweep, points: Array) -> int:
+    key, number, span = _key(sweep, points), 0, len(sweep.keys)
+    while span > 1:
+        number += (span >> 1) * (raw(sweep.keys)[number + (span >> 1)] <= key)
+        span -= span >> 1
+    return number
+
+
 @entry
 def _rank_neighbours(sweep: Sweep, points: Array, numbers: Array) -> None:
     for move in range(len(numbers)):
@@ -281,10 +308,7 @@ def _advance(
         if not count:
             continue
         unrank(sweep.ranking, first, points)
-        key, number, span = _key(sweep, points), 0, len(sweep.keys)
-        while span > 1:
-            number += (span >> 1) * (raw(sweep.keys)[number + (span >> 1)] <= key)
-            span -= span >> 1
+        number = _key_number(sweep, points)
         for move in range(sweep.moves):
             shuffle = raw(sweep.shuffle_starts)[number * sweep.moves + move]
             other = _neighbour(sweep, points, move) - shuffles[shuffle]
@@ -303,3 +327,28 @@ def _advance(
                     target = other + shuffles[shuffle + entries[each]]
                     value = table[target] + 0
                     table[target] = value ^ change & -(value + 1 >> 8)
+
+
+@entry
+def _note_axes(
+    sweep: Sweep, start: int, stop: int, first_axis_moves: int, points: Array, scratch: Array
+) -> None:
+    """Adding a code leaves an entry's distance as it is, so other threads may read it meanwhile."""
+    table, shuffles, nearest = raw(sweep.table), raw(sweep.shuffles), raw(scratch)
+    for first in range(start, stop, sweep.row):
+        unrank(sweep.ranking, first, points)
+        number = _key_number(sweep, points)
+        for place in range(2 * sweep.row):
+            nearest[place] = UNREACHED
+        for move in range(sweep.moves):
+            shuffle, at = (
+                raw(sweep.shuffle_starts)[number * sweep.moves + move],
+                sweep.row * (move >= first_axis_moves),
+            )
+            other = _neighbour(sweep, points, move) - shuffles[shuffle]
+            for place in range(sweep.row):
+                nearest[at + place] = min(nearest[at + place], table[other + shuffles[shuffle + place]])
+        for place in range(sweep.row):
+            own, one, two = table[first + place] + 0, nearest[place] + 0, nearest[sweep.row + place] + 0
+            code = max((one >= own) + 2 * (one >= own + CODES), 2 * (two >= own) + 2 * (two >= own + CODES))
+            table[first + place] = own + code * (0 < own < UNREACHED)

@@ -11,7 +11,7 @@ A node is a run of 64-bit words. It carries its own path, so that any node can b
 
 from typing import Any, Protocol
 
-from fewest.compiled.intrinsics import COPY_WORDS, copy_chunk
+from fewest.compiled.intrinsics import COPY_WORDS, copy_chunk, prefetch
 from fewest.compiled.policy import inline
 from fewest.model.arrays import Array
 
@@ -78,6 +78,14 @@ compiled_node_width = inline(node_width)
 @inline
 def moves_left(header: int) -> int:
     return header & FIELD
+
+
+@inline
+def prefetch_each(table: Array, places: Array, start: int, stop: int, shift: int) -> None:
+    """A prefetch holds the processor up until it has found the page. Those that come close together share that wait,
+    so a kernel lists its places first, and prefetches them here."""
+    for at in range(start, stop):
+        prefetch(table, places[at] >> shift)
 
 
 @inline

@@ -24,6 +24,8 @@ from fewest.puzzles.tiles.shape import slides, turns
 LARGEST_SEARCHED = 100
 FIRST_TIER, TIER_RATIO = 200_000, 6
 MOST_TABLES, FEWEST_COLOURS = 12, 3
+LONGEST_WITH_AXES = 5
+"""An entry that knows the axes has no room for the distances of a longer board."""
 
 
 class BoardTarget(Target):
@@ -34,6 +36,11 @@ class BoardTarget(Target):
         self.inverses, self.goals, self._space = space.inverses, space.placements, space
         self._blank = rules.goal.index(0)
         self._homes = [cell for cell, tile in enumerate(rules.goal) if tile and tile not in rules.ignored]
+        if rules.metric != SINGLE_TILE and 1 < min(rules.shape) <= max(rules.shape) <= LONGEST_WITH_AXES:
+            self.first_axis_moves = rules.shape.columns - 1
+
+    def swaps_axes(self, symmetry: Array) -> bool:
+        return bool(np.ptp(symmetry[:2] // self._rules.shape.columns))
 
     @cached_property
     def whole(self) -> Projection:

@@ -5,12 +5,13 @@ Marking only ever sets bits, so the table comes out the same in whatever order, 
 
 import contextlib
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from fewest.compiled.intrinsics import atomic_or, lowest_bit, prefetch, raw, rotate_right
-from fewest.compiled.policy import entry, inline
+from fewest.compiled.policy import entry, helper, inline
 from fewest.compiled.vectors import load
 from fewest.model.arrays import Array
 from fewest.model.table_sets import Card
@@ -26,7 +27,7 @@ from fewest.puzzles.cube.h48.keys import (
     word_place,
 )
 from fewest.puzzles.cube.h48.packing import CLASS_SHIFT, CORNER_INDEXES, CUBE_WORDS, SELF_SYMMETRIC, pack
-from fewest.puzzles.cube.h48.tiers import Tier
+from fewest.puzzles.cube.h48.tiers import WORDS_PER_WAITING_KEY, Tier
 from fewest.puzzles.cube.moveset import MoveSet
 from fewest.system.workers import Workers
 
@@ -36,7 +37,12 @@ LARGE_LAYER = 100_000
 SHORTEST_TAIL = 3
 MARKS_PER_TASK, MARKS_PER_LAUNCH = 4_000_000, 200_000_000
 """A desktop's watchdog ends any launch that takes two seconds."""
-IN_FLIGHT = 32
+
+TAILS_AT_ONCE, IN_FLIGHT = 64, 48
+REGION_BITS = 6
+REGIONS = 1 << REGION_BITS
+"""Keys wait to be marked together with others of the same region of the table. The processor then finds the pages
+quickly, which in a large table is most of the cost."""
 
 
 class Marking(NamedTuple):
@@ -70,7 +76,9 @@ def build_table(
     with Workers(1 if card else threads) as workers, card.in_use() if card else contextlib.nullcontext():
         if card:
             card.start_with_zeros(table)
-        for _, task in zip(workers.map(card.run if card else _run, tasks), tasks, strict=True):
+        for _, task in zip(
+            workers.map(card.run if card else partial(_run, threads), tasks), tasks, strict=True
+        ):
             done += task.head_count * task.tail_count
             on_progress(done / total)
         if card:
@@ -110,39 +118,59 @@ def _split(marking: Marking, marks: int) -> Iterator[Marking]:
         yield marking._replace(heads=heads, follows=follows, head_count=len(follows))
 
 
-def _run(marking: Marking) -> None:
-    _mark_all(marking, np.empty(IN_FLIGHT, np.int64))
+def _run(threads: int, marking: Marking) -> None:
+    room = (
+        max(marking.keys.table_words // WORDS_PER_WAITING_KEY // max(threads, 4) // REGIONS, 1) | 8
+    )  # Off the cache's stride.
+    waiting = np.empty(REGIONS * room, np.int64)
+    _mark_all(marking, waiting, room, np.zeros(REGIONS, np.int64), np.empty(2 * TAILS_AT_ONCE, np.int64))
+
+
+@helper
+def _mark(marking: Marking, hashes: Array, start: int, stop: int) -> None:
+    keys, waiting = marking.keys, raw(hashes)
+    for first in range(start - IN_FLIGHT, stop, IN_FLIGHT):
+        for at in range(first + IN_FLIGHT, min(first + 2 * IN_FLIGHT, stop)):
+            prefetch(keys.table, word_place(keys, waiting[at]))
+        for at in range(max(first, start), min(first + IN_FLIGHT, stop)):
+            bits = rotate_right(pattern_at(keys, waiting[at], marking.marked_depth), -waiting[at])
+            atomic_or(keys.table, word_place(keys, waiting[at]), bits)  # Another thread may be at this word.
 
 
 @inline
-def _mark(marking: Marking, hashed: int) -> None:
-    bits = rotate_right(pattern_at(marking.keys, hashed, marking.marked_depth), -hashed)
-    atomic_or(
-        marking.keys.table, word_place(marking.keys, hashed), bits
-    )  # Another thread may be at this word.
+def _list_pairs(marking: Marking, head: int, first_tail: int, pairs: Array) -> int:
+    """Some tails that may follow the head, each with the index of the corners that it leads to."""
+    corners, follows, listed = raw(marking.heads)[CUBE_WORDS * head + 2], raw(marking.follows)[head], 0
+    for tail in range(first_tail, min(first_tail + TAILS_AT_ONCE, marking.tail_count)):
+        if follows >> raw(marking.first_moves)[tail] & 1:
+            index = corner_index(times_corners(corners, raw(marking.tails)[CUBE_WORDS * tail + 2]))
+            prefetch(marking.keys.classes, index)
+            pairs[listed], pairs[listed + 1] = tail, index
+            listed += 2
+    return listed
 
 
 @entry
-def _mark_all(marking: Marking, waiting: Array) -> None:
-    """A key waits in a ring while its word is on the way from memory."""
-    keys, heads, tails, ring, count = marking.keys, raw(marking.heads), raw(marking.tails), raw(waiting), 0
-    for head in range(0, CUBE_WORDS * marking.head_count, CUBE_WORDS):
-        follows = raw(marking.follows)[head // CUBE_WORDS]
-        for tail in range(marking.tail_count):
-            if not follows >> raw(marking.first_moves)[tail] & 1:
-                continue
-            corners = times_corners(heads[head + 2], tails[CUBE_WORDS * tail + 2])
-            found = raw(keys.classes)[corner_index(corners)] + 0
-            seen = seen_under(keys, times_edges(load(heads, head), load(tails, CUBE_WORDS * tail)), found)
-            # Several symmetries lead to a self-symmetric class, and a search may come by any of them.
-            others = marking.keeping[found >> CLASS_SHIFT] if found & SELF_SYMMETRIC else 1
-            while others:
-                image = seen_under(keys, seen, lowest_bit(others)) if others != 1 else seen
-                others &= others - 1
-                if count >= IN_FLIGHT:
-                    _mark(marking, ring[count % IN_FLIGHT])
-                hashed = ring[count % IN_FLIGHT] = hash_of(image, found, marking.kept)
-                prefetch(keys.table, word_place(keys, hashed))
-                count += 1
-    for place in range(min(count, IN_FLIGHT)):
-        _mark(marking, ring[place])
+def _mark_all(marking: Marking, waiting: Array, room: int, counts: Array, scratch: Array) -> None:
+    """`waiting` has `room` hashes for each region, and `counts` tells how many are there."""
+    keys, heads, tails, pairs = marking.keys, raw(marking.heads), raw(marking.tails), raw(scratch)
+    for head in range(marking.head_count):
+        for first_tail in range(0, marking.tail_count, TAILS_AT_ONCE):
+            for pair in range(0, _list_pairs(marking, head, first_tail, pairs), 2):
+                found = raw(keys.classes)[pairs[pair + 1]] + 0
+                edges = times_edges(load(heads, CUBE_WORDS * head), load(tails, CUBE_WORDS * pairs[pair]))
+                seen = seen_under(keys, edges, found)
+                # Several symmetries lead to a self-symmetric class, and a search may come by any of them.
+                others = marking.keeping[found >> CLASS_SHIFT] if found & SELF_SYMMETRIC else 1
+                while others:
+                    image = seen_under(keys, seen, lowest_bit(others)) if others != 1 else seen
+                    others &= others - 1
+                    hashed = hash_of(image, found, marking.kept)
+                    region = hashed >> 64 - REGION_BITS & REGIONS - 1
+                    raw(waiting)[region * room + raw(counts)[region]] = hashed
+                    raw(counts)[region] += 1
+                    if raw(counts)[region] == room:
+                        _mark(marking, waiting, region * room, (region + 1) * room)
+                        raw(counts)[region] = 0
+    for region in range(REGIONS):
+        _mark(marking, waiting, region * room, region * room + counts[region])

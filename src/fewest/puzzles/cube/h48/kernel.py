@@ -17,7 +17,15 @@ from fewest.compiled.intrinsics import lowest_bit, popcount, prefetch, raw
 from fewest.compiled.policy import implements, inline
 from fewest.compiled.vectors import Vector, from_word, load, word_of
 from fewest.engine.ida import nodes
-from fewest.engine.ida.nodes import ANY_MOVE, DEPTH_SHIFT, FIELD, OWN_SHIFT, moves_left, push_child
+from fewest.engine.ida.nodes import (
+    ANY_MOVE,
+    DEPTH_SHIFT,
+    FIELD,
+    OWN_SHIFT,
+    moves_left,
+    prefetch_each,
+    push_child,
+)
 from fewest.model.arrays import Array
 from fewest.puzzles.cube.cubies import IDENTITY
 from fewest.puzzles.cube.h48.keys import (
@@ -38,17 +46,19 @@ from fewest.puzzles.cube.openings import OPENING_MOVES
 
 CUBE, INVERSE, WORDS = 1, 1 + CUBE_WORDS, 1 + 2 * CUBE_WORDS
 FACE_MOVES, MOVE_WORDS = 18, 2 * CUBE_WORDS
-HALF_TURNS = 0o222_222_222
+QUARTER_TURNS, HALF_TURNS = 0o111_111_111, 0o222_222_222
 SOLVED_LOW, SOLVED_HIGH, SOLVED_CORNERS = pack(IDENTITY).tolist()
 
 INDEX_BITS, SLICE_SHARES, SYMMETRY_ROW = 21, 2 * 7 * 64, 10
-LAG = 8
-"""A parent waits this many steps at each stage, while the words that it asked for are on their way from memory."""
+GROUP = 16
+"""Parents go through each stage so many at a time, while the words of the group before are on their way from memory."""
 
-# Each parent in flight has a frame of the scratch space: its moves that are still open, and the hashes of its
-# look-ups, by face for the inverses and by move for the cubes.
-OPEN_MOVES, INVERSE_HASHES, CUBE_HASHES, FRAME = 0, 1, 10, 40
-FRAMES = 4 * LAG
+# Each parent in flight has a frame of the scratch space: its moves that are still open, and its look-ups, by face
+# for the inverses and by move for the cubes. A look-up is the index of its corners at first, and then its hash.
+OPEN_MOVES, INVERSES, CUBES, FRAME = 0, 1, 10, 40
+FRAMES = 4 * GROUP
+WANTED = FRAMES * FRAME
+"""After the frames come the places of the words that are to be prefetched."""
 
 
 class H48Data(NamedTuple):
@@ -68,7 +78,7 @@ class H48Data(NamedTuple):
     branching: int
     words: int = WORDS
     move_bits: int = 8
-    scratch_words: int = FRAMES * FRAME
+    scratch_words: int = WANTED + GROUP * FRAME
 
 
 @inline
@@ -114,25 +124,43 @@ def plant_root(data: H48Data, position: Array, node: Array) -> int:
 def expand(
     data: H48Data, block: Array, count: int, width: int, only: int, stack: Array, top: int, scratch: Array
 ) -> tuple[int, int]:
-    """The three stages of different parents run together, so that computing and waiting for memory overlap."""
+    """Three groups are at different stages, so that computing and waiting for memory overlap."""
     parents, frames, generated = raw(block), raw(scratch), 0
-    for step in range(count + 2 * LAG):
-        if step < count:
-            moves = raw(data.allowed)[parents[step * width] >> OWN_SHIFT & 255] & (
+    for first in range(0, count + 2 * GROUP, GROUP):
+        newest, middle, oldest = (
+            _group(first, count),
+            _group(first - GROUP, count),
+            _group(first - 2 * GROUP, count),
+        )
+        for number in newest:
+            parent = number * width
+            moves = raw(data.allowed)[parents[parent] >> OWN_SHIFT & 255] & (
                 -1 if only == ANY_MOVE else 1 << only
             )
             generated += popcount(moves)
             if only == ANY_MOVE and len(data.scores):
-                add_score(data, parents, step * width)
-            ask_for_inverses(data, parents, step * width, moves, frames, _frame(step))
-        if 0 <= step - LAG < count:
-            judge_inverses(data, parents, (step - LAG) * width, frames, _frame(step - LAG))
-            ask_for_cubes(data, parents, (step - LAG) * width, frames, _frame(step - LAG))
-        if step >= 2 * LAG:
-            parent, frame = (step - 2 * LAG) * width, _frame(step - 2 * LAG)
-            judge_cubes(data, parents, parent, frames, frame)
-            top = push_children(data, parents, parent, width, frames, frame, raw(stack), top)
+                add_score(data, parents, parent)
+            index_inverses(data, parents[parent + INVERSE + 2], moves, frames, _frame(number))
+        for number in middle:
+            judge_inverses(data, parents, number * width, frames, _frame(number))
+            index_cubes(data, parents, number * width, frames, _frame(number))
+        wanted = WANTED
+        for number in newest:
+            wanted = hash_inverses(
+                data, load(parents, number * width + INVERSE), frames, _frame(number), wanted
+            )
+        for number in middle:
+            wanted = hash_cubes(data, parents, number * width, frames, _frame(number), wanted)
+        prefetch_each(data.keys.table, frames, WANTED, wanted, 0)
+        for number in oldest:
+            judge_cubes(data, parents, number * width, frames, _frame(number))
+            top = push_children(data, parents, number * width, width, frames, _frame(number), raw(stack), top)
     return top, generated
+
+
+@inline
+def _group(first: int, count: int) -> range:
+    return range(max(first, 0), min(first + GROUP, count))
 
 
 @inline
@@ -153,39 +181,42 @@ def add_score(data: H48Data, parents: Array, parent: int) -> None:
 
 
 @inline
-def ask_for_inverses(
-    data: H48Data, parents: Array, parent: int, moves: int, frames: Array, frame: int
-) -> None:
-    shares, corners = raw(data.index_shares), parents[parent + INVERSE + 2]
-    first_three = last_three = 0
+def index_inverses(data: H48Data, corners: int, moves: int, frames: Array, frame: int) -> None:
+    shares, first_three, last_three = raw(data.index_shares), 0, 0
     for slot in range(7):
         at = 2 * (64 * slot + (corners >> 8 * slot & 255))
         first_three, last_three = first_three + shares[at], last_three + shares[at + 1]
-    edges, frames[frame + OPEN_MOVES] = load(parents, parent + INVERSE), moves
-    ask_for_three(data, edges, first_three, 0, moves, frames, frame)
-    ask_for_three(data, edges, last_three, 3, moves, frames, frame)
+    frames[frame + OPEN_MOVES] = moves
+    index_three(data.keys, first_three, frames, frame + INVERSES)
+    index_three(data.keys, last_three, frames, frame + INVERSES + 3)
     if moves >> FACE_MOVES:
         slices = 0
         for slot in range(7):
             slices += shares[SLICE_SHARES + 64 * slot + (corners >> 8 * slot & 255)]
-        ask_for_three(data, edges, slices, 6, moves, frames, frame)
+        index_three(data.keys, slices, frames, frame + INVERSES + 6)
 
 
 @inline
-def ask_for_three(
-    data: H48Data, edges: Vector, indexes: int, first: int, moves: int, frames: Array, frame: int
-) -> None:
-    keys, symmetries = data.keys, raw(data.turned_symmetries)
+def index_three(keys: Filter, indexes: int, frames: Array, at: int) -> None:
     for axis in range(3):
-        face = first + axis
-        if moves >> 3 * face & 0b101:
-            found = raw(keys.classes)[indexes >> axis * INDEX_BITS & (1 << INDEX_BITS) - 1] + 0
-            row = 2 * SYMMETRY_ROW * (found & SYMMETRY)
-            seen = times_edges(
-                times_edges(load(symmetries, row + 2 + 2 * face), edges), load(symmetries, row)
-            )
-            hashed = frames[frame + INVERSE_HASHES + face] = hash_of(seen, found, -1)
-            prefetch(keys.table, word_place(keys, hashed))
+        index = frames[at + axis] = indexes >> axis * INDEX_BITS & (1 << INDEX_BITS) - 1
+        prefetch(keys.classes, index)
+
+
+@inline
+def hash_inverses(data: H48Data, edges: Vector, frames: Array, frame: int, wanted: int) -> int:
+    keys, symmetries, moves = data.keys, raw(data.turned_symmetries), frames[frame + OPEN_MOVES]
+    faces = (moves | moves >> 2) & QUARTER_TURNS
+    while faces:
+        face = lowest_bit(faces) * 11 >> 5  # That divides by 3.
+        faces &= faces - 1
+        found = raw(keys.classes)[frames[frame + INVERSES + face]] + 0
+        row = 2 * SYMMETRY_ROW * (found & SYMMETRY)
+        seen = times_edges(times_edges(load(symmetries, row + 2 + 2 * face), edges), load(symmetries, row))
+        hashed = frames[frame + INVERSES + face] = hash_of(seen, found, -1)
+        frames[wanted] = word_place(keys, hashed)
+        wanted += 1
+    return wanted
 
 
 @inline
@@ -200,16 +231,27 @@ def judge_inverses(data: H48Data, parents: Array, parent: int, frames: Array, fr
 
 @inline
 def judge_three(keys: Filter, depth: int, first: int, frames: Array, frame: int) -> int:
-    """A face without a look-up has an old hash. Any hash is safe to read, and that face has no move to close."""
+    """A face without a look-up has no hash. Any number is safe to read as one, and that face has no move to close."""
     passing = 0
     for axis in range(3):
-        hashed = frames[frame + INVERSE_HASHES + first + axis]
+        hashed = frames[frame + INVERSES + first + axis]
         passing += (not unset_bits(keys, hashed) & pattern_at(keys, hashed, depth)) << 3 * (first + axis)
     return passing
 
 
 @inline
-def ask_for_cubes(data: H48Data, parents: Array, parent: int, frames: Array, frame: int) -> None:
+def index_cubes(data: H48Data, parents: Array, parent: int, frames: Array, frame: int) -> None:
+    moves = frames[frame + OPEN_MOVES] * (moves_left(parents[parent]) <= data.keys.depth + 1)
+    while moves:
+        move = lowest_bit(moves)
+        moves &= moves - 1
+        corners = times_corners(parents[parent + CUBE + 2], raw(data.turns)[move * MOVE_WORDS + 2])
+        index = frames[frame + CUBES + move] = corner_index(corners)
+        prefetch(data.keys.classes, index)
+
+
+@inline
+def hash_cubes(data: H48Data, parents: Array, parent: int, frames: Array, frame: int, wanted: int) -> int:
     keys, turns, left = data.keys, raw(data.turns), moves_left(parents[parent]) - 1
     moves, kept = (
         frames[frame + OPEN_MOVES] * (left <= keys.depth),
@@ -218,15 +260,12 @@ def ask_for_cubes(data: H48Data, parents: Array, parent: int, frames: Array, fra
     while moves:
         move = lowest_bit(moves)
         moves &= moves - 1
-        found = (
-            raw(keys.classes)[
-                corner_index(times_corners(parents[parent + CUBE + 2], turns[move * MOVE_WORDS + 2]))
-            ]
-            + 0
-        )
+        found = raw(keys.classes)[frames[frame + CUBES + move]] + 0
         edges = times_edges(load(parents, parent + CUBE), load(turns, move * MOVE_WORDS))
-        hashed = frames[frame + CUBE_HASHES + move] = hash_of(seen_under(keys, edges, found), found, kept)
-        prefetch(keys.table, word_place(keys, hashed))
+        hashed = frames[frame + CUBES + move] = hash_of(seen_under(keys, edges, found), found, kept)
+        frames[wanted] = word_place(keys, hashed)
+        wanted += 1
+    return wanted
 
 
 @inline
@@ -236,7 +275,7 @@ def judge_cubes(data: H48Data, parents: Array, parent: int, frames: Array, frame
     while moves:
         move = lowest_bit(moves)
         moves &= moves - 1
-        hashed = frames[frame + CUBE_HASHES + move]
+        hashed = frames[frame + CUBES + move]
         failing |= (unset_bits(keys, hashed) & pattern_at(keys, hashed, left) != 0) << move
     frames[frame + OPEN_MOVES] &= ~failing
 
@@ -250,7 +289,7 @@ def push_children(
         move, child = lowest_bit(moves), top * width
         moves &= moves - 1
         state = raw(data.automaton)[(own & 255) * ROW + move]
-        looked_up = coset_estimate(data.keys, frames[frame + INVERSE_HASHES + move // 3])
+        looked_up = coset_estimate(data.keys, frames[frame + INVERSES + move // 3])
         estimate = own >> 8 if HALF_TURNS >> move & 1 else looked_up
         push_child(data, parents, parent, stack, child, width, move, state | estimate << 8)
         _store_product(parents, parent + CUBE, turns, move * MOVE_WORDS, stack, child + CUBE)

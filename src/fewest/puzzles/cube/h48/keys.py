@@ -24,6 +24,7 @@ from fewest.compiled.vectors import (
 from fewest.model.arrays import Array
 from fewest.puzzles.cube.h48.packing import CLASS_SHIFT, CORNER_INDEXES, SYMMETRY, TWISTS, symmetry_edges
 from fewest.puzzles.cube.h48.tiers import COSET_BYTE, PATTERNS, Tier
+from fewest.tables.memory import allocate
 
 COSET_BYTES = 0x0101010101010101 * COSET_BYTE
 MIX_LOW, MIX_HIGH = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D
@@ -41,10 +42,12 @@ class Filter(NamedTuple):
     @classmethod
     def of(cls, tier: Tier, table: Array, classes: Array) -> "Filter":
         symmetries = symmetry_edges().view(np.int64).ravel()
+        in_huge_pages = allocate(CORNER_INDEXES, classes.dtype)
+        in_huge_pages[:] = classes[:CORNER_INDEXES]
         return cls(
             table,
             tier.patterns(),
-            classes[:CORNER_INDEXES],
+            in_huge_pages,
             symmetries,
             tier.words,
             tier.depth,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from fewest.model.kernel import Kernel
 from fewest.model.table_sets import TableSource
-from fewest.puzzles.cube.h48.tiers import TIERS, Tier
+from fewest.puzzles.cube.h48.tiers import TIERS, WORDS_PER_WAITING_KEY, Tier
 from fewest.puzzles.cube.rules import CubeRules
 from fewest.tables.memory import check_fits
 
@@ -42,7 +42,10 @@ class H48TableSet:
 
     @property
     def peak_bytes(self) -> int:
-        return 8 * self.tier.words + WORKING_BYTES[self.tier.size > 0]
+        return (
+            8 * (self.tier.words + self.tier.words // WORDS_PER_WAITING_KEY)
+            + WORKING_BYTES[self.tier.size > 0]
+        )
 
     def load(self, source: TableSource, threads: int) -> Kernel:
         from fewest.puzzles.cube.h48.search import H48Kernel

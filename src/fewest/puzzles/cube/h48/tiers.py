@@ -14,6 +14,9 @@ COSET_DEPTHS = 3
 COSET_BYTE, WHOLE_BYTE = 0x1C, 0x1F
 """What a key keeps of an edge: its slice and its flip, or everything."""
 
+WORDS_PER_WAITING_KEY = 64
+"""While a table is built, all threads together hold back one key for so many of its words."""
+
 NEXT_COSET_BITS, FIRST_WHOLE_BITS, NEXT_WHOLE_BITS = 3, 10, 4
 
 

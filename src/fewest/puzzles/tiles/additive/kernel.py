@@ -16,7 +16,7 @@ from fewest.compiled.hashing import hash_words
 from fewest.compiled.intrinsics import prefetch, raw, raw_bytes
 from fewest.compiled.policy import implements, inline
 from fewest.engine.ida import nodes
-from fewest.engine.ida.nodes import ANY_MOVE, LARGEST_BLOCK, OWN_SHIFT, moves_left, push_child
+from fewest.engine.ida.nodes import ANY_MOVE, LARGEST_BLOCK, OWN_SHIFT, moves_left, prefetch_each, push_child
 from fewest.model.arrays import Array
 from fewest.puzzles.tiles.additive.indexing import PHASE_SHIFT, after_slide, slide_at, went_down
 from fewest.puzzles.tiles.additive.lookups import ROW, Slots, address_of, place_group
@@ -89,6 +89,7 @@ def expand(
     for partition in range(data.partitions):
         find_slides(data, parents, alive, partition, columns)
         locate_entries(data, alive, columns)
+        prefetch_each(data.slots.bits, columns, ADDRESS, ADDRESS + alive, 6)
         alive = keep_within_bound(data, alive, partition, columns)
     push_survivors(data, parents, alive, columns, raw(stack), top, width)
     return top + alive, generated
@@ -149,8 +150,7 @@ def locate_entries(data: AdditiveData, alive: int, columns: Array) -> None:
     for place in range(alive):
         slide = raw(index.slides)[columns[ADDRESS + place]]
         moved = columns[PLACEMENT + place] = after_slide(index, columns[PLACEMENT + place], slide)
-        address = columns[ADDRESS + place] = address_of(data.slots, columns[SLOT + place], moved)
-        prefetch(data.slots.bits, address >> 6)
+        columns[ADDRESS + place] = address_of(data.slots, columns[SLOT + place], moved)
 
 
 @inline
