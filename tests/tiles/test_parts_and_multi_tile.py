@@ -223,3 +223,17 @@ def test_what_cannot_work_says_why(arguments, words):
     code, (row,) = run_json("solve", "1 2/0 3", *arguments)
     assert (code, row["status"]) == (2, "invalid")
     assert words in row["message"]
+
+
+@pytest.mark.parametrize(("shape", "goal"), [("3x3", None), ("2x4", None), ("3x3", "snail"), ("4x2", "1 2/3 4/5 ?/? ?")])
+def test_entries_that_know_the_axes_lose_no_solution(shape, goal, monkeypatch):
+    exact = fewest.Solver(shape, goal=goal, metric="multi-tile")
+    rows = exact.generate(3000, seed=3)
+    expected, listed = exact.distances(rows), [exact.solve(row, slack=2).solutions for row in rows[:5]]
+    monkeypatch.setattr(table_sets, "LARGEST_TABLE", 0)
+    monkeypatch.setattr(patterns, "LARGEST_TABLE", 20_000)
+    monkeypatch.setattr(patterns, "FIRST_TIER", 100)
+    painted = fewest.Solver(shape, goal=goal, metric="multi-tile")
+    assert any(name.endswith("-axes") for name in painted.build_tables())
+    assert painted.distances(rows).tolist() == expected.tolist()
+    assert [painted.solve(row, slack=2).solutions for row in rows[:5]] == listed

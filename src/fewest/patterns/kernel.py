@@ -124,7 +124,7 @@ def entry_after(data: PatternData, lookup: int, state: Array, node: int, action:
 
 @inline
 def bounds_at(data: PatternData, lookup: int, move: int, entry: int) -> tuple[int, int]:
-    """For the child of a move: its estimate, and a number at most 1 above the distance of its face's other children."""
+    """For the child of a move: its estimate, and the distance of its pattern, which may be less."""
     start = raw(data.meaning_starts)[lookup * data.branching + move]
     both = raw(data.meanings)[start + raw(data.tables)[entry]] + 0
     return both & 255, both >> 8
@@ -150,7 +150,7 @@ def plant_root(data: PatternData, position: Array, node: Array) -> int:
             continue
         bound = least
         for lookup in range(data.first_lookups[view], data.first_lookups[view + 1]):
-            value = min(bounds_at(data, lookup, 0, entry_after(data, lookup, state, 0, data.no_move)))
+            value = bounds_at(data, lookup, 0, entry_after(data, lookup, state, 0, data.no_move))[1]
             bound = max(bound, NO_SOLUTION if value == UNREACHED else value)
         nearest = min(nearest, bound)
     return nearest
@@ -304,12 +304,10 @@ def keep_within_bound(data: PatternData, block: Block, lookup: int, alive: int) 
     for place in range(alive):
         candidate = columns[CANDIDATE + kept] = columns[CANDIDATE + place]
         parent = parent_of(candidate)
-        estimate, of_face = bounds_at(data, lookup, candidate & 255, columns[entries + place])
+        estimate, distance = bounds_at(data, lookup, candidate & 255, columns[entries + place])
         left, face = moves_left(parents[parent * width]), raw(data.faces)[candidate & 255]
         closed = columns[CLOSED + parent] = (
-            columns[CLOSED + parent]
-            | face * ((of_face > left) & (estimate >= left))
-            | ALL_FACES * (min(estimate, of_face) > left + 1)
+            columns[CLOSED + parent] | face * (distance > left) | ALL_FACES * (distance > left + 1)
         )
         kept += (estimate < left) & (closed & (face | 1) == 0)
     return kept

@@ -104,7 +104,8 @@ def load_kernel(chosen: PatternDatabases, source: TableSource, threads: int) -> 
     paintings = np.array([painting_of(*each) for each in renamed], np.int64).ravel()
     has_inverse = problem.flips.any() or paintings.any() or any(lookup.is_inverse for lookup in lookups)
     words = problem.points // 8 + 1
-    rounds = 3 if (problem.moves > 8 or problem.blank >= 0) and lookups else 1
+    has_faces = (problem.moves > 8 or problem.blank >= 0) and not any(each.knows_axes for each in databases)
+    rounds = 3 if has_faces and lookups else 1
     data = PatternData(
         ranking=join_rankings([pattern.ranking(renaming) for pattern, renaming in renamed]),
         paintings=paintings,

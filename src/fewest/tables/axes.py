@@ -15,10 +15,10 @@ PLAIN, AFTER_FIRST_AXIS, AFTER_SECOND_AXIS = range(3)
 
 
 def meanings() -> Array:
-    """By row and entry: a lower bound if the next move is on the other axis, and 256 times one if it is on the same."""
+    """By row and entry: a lower bound given that the next move is on the other axis, plus 256 times the distance."""
     entries = np.arange(256)
     distances, codes = np.divmod(entries, CODES)
     first, second = (distances + np.array(extra)[codes] for extra in ([0, 1, 0, 2, 0], [0, 0, 1, 0, 2]))
-    rows = np.array([entries * 257, second + 256 * first, first + 256 * second], np.uint16)
+    rows = np.array([entries * 257, second + 256 * distances, first + 256 * distances], np.uint16)
     rows[:, -1] = rows[PLAIN, -1]  # An entry that is never reached.
     return rows.ravel()

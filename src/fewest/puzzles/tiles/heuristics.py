@@ -40,7 +40,11 @@ def read_heuristic(shape: Shape, goal: Position, text: str) -> Heuristic:
             )
         function = partial(manhattan, shape, goal)
         return Heuristic(
-            "manhattan", True, lambda _: [LargeBoardTableSet(shape, goal)], function, is_tuned=True
+            "manhattan",
+            True,
+            lambda budget: [LargeBoardTableSet(shape, goal, budget)],
+            function,
+            is_tuned=True,
         )
     if name == "additive":
         return Heuristic(

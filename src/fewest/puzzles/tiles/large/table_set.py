@@ -13,6 +13,7 @@ from fewest.puzzles.tiles.shape import Shape
 class LargeBoardTableSet:
     shape: Shape
     goal: Position
+    budget: int  # It goes to the beam.
     costs: Mapping[str, int] = field(default_factory=dict)
     peak_bytes: int = 0
     loading_cost = 0
@@ -21,4 +22,4 @@ class LargeBoardTableSet:
         from fewest.puzzles.tiles.large.kernel import LargeBoardKernel
         from fewest.puzzles.tiles.large.wide_beam import wide_beam
 
-        return LargeBoardKernel(self.shape, self.goal, wide_beam(self.shape, self.goal))
+        return LargeBoardKernel(self.shape, self.goal, wide_beam(self.shape, self.goal, self.budget, threads))

@@ -5,8 +5,10 @@ right order, and near their neighbours in the goal. Its weights were fitted on r
 A child's score follows from its parent's, which the beam of `frontier/` has no place for.
 """
 
+import itertools
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +20,8 @@ from fewest.engine.suboptimal.beam import BEAM_BYTES, NODES_PER_STEP
 from fewest.model.arrays import Array, Path, Position
 from fewest.puzzles.tiles.peeler import Peeler
 from fewest.puzzles.tiles.shape import Shape, neighbours
+from fewest.system.workers import Workers
+from fewest.tables.memory import allocate
 
 LARGEST = 256
 """A board is held in bytes."""
@@ -38,6 +42,13 @@ APART, PARTED, SWAPPED = 13, 12, 35
 SCORE, HASH, BLANK, CHOICE, FIELDS = range(5)
 """A node's choice is four times the number of its parent, plus its move."""
 
+TIE_BITS, NO_CHILD, AT_GOAL = 12, 1 << 62, -1 << 62
+"""A child's rank is its score, with some bits of its hash below it to break ties."""
+
+WIDEST_BYTES = 1_000_000_000
+SHARED_FROM = 8192
+"""A narrower depth is left to one thread, which also makes its result repeat."""
+
 
 class Scoring(NamedTuple):
     neighbours: Array
@@ -51,47 +62,60 @@ class Scoring(NamedTuple):
     row_mates: int
 
 
+class Level(NamedTuple):
+    """The nodes of one depth."""
+
+    nodes: Array
+    boards: Array
+
+
 class WideBeam:
-    def __init__(self, shape: Shape, goal: Position) -> None:
+    def __init__(self, shape: Shape, goal: Position, budget: int = 0, threads: int = 1) -> None:
         self._shape, self._goal, self._scoring = shape, np.array(goal), _scoring_of(shape, goal)
-        usual_length = shape.cells * sum(shape) // 2
-        self.widest_beam = BEAM_BYTES // (4 * (usual_length + shape.cells) + 400)
+        self._threads, usual_length = threads, shape.cells * sum(shape) // 2
+        most_bytes = min(max(budget, BEAM_BYTES), WIDEST_BYTES)
+        self.widest_beam = most_bytes // (4 * (usual_length + shape.cells) + 400)
 
     def beam(self, position: Array, breadth: int, longest: int) -> Iterator[Path | None]:
+        with Workers(self._threads if breadth >= SHARED_FROM else 1) as workers:
+            yield from self._beam(position, breadth, longest, workers)
+
+    def _beam(self, position: Array, breadth: int, longest: int, workers: Workers) -> Iterator[Path | None]:
         scoring, cells = self._scoring, np.arange(len(position))
         start, end = (np.bitwise_xor.reduce(scoring.salts[each, cells]) for each in (position, self._goal))
         # A board is the tile in each cell, followed by the cell of each tile. Only differences of scores matter.
-        boards = np.concatenate([position, np.argsort(position)]).astype(np.uint8)[None]
-        level, choices = np.array([[0, start, position.argmin(), -1]]), list[Array]()
-        seen, effort = np.zeros(1 << (8 * breadth).bit_length(), np.int64), 0
-        children, stores = (
-            np.empty((4 * breadth, FIELDS), np.int64),
-            np.empty((2, breadth, boards.size), np.uint8),
-        )
-        guide = _Guide(self._shape, scoring, position)
+        board = np.concatenate([position, np.argsort(position)]).astype(np.uint8)
+        level, choices = Level(np.array([[0, start, position.argmin(), -1]]), board[None]), list[Array]()
+        seen, effort = allocate(1 << (8 * breadth).bit_length(), np.int64), 0
+        all_ranks, nodes = np.empty(4 * breadth, np.int64), np.empty((2, breadth, FIELDS), np.int64)
+        boards, guide = np.empty((2, breadth, len(board)), np.uint8), _Guide(self._shape, scoring, position)
         for depth in range(longest):
-            count = 0
-            for first in range(0, len(level), NODES_PER_STEP):
-                last = min(first + NODES_PER_STEP, len(level))
-                count = _expand(scoring, level, boards, first, last, seen, children, count)
-                if (effort := effort + last - first + 200) >= NODES_PER_STEP:
+            ranks = all_ranks[: 4 * len(level.nodes)]
+            expand = partial(_rank_children, scoring, level, seen, end, ranks)
+            for count in workers.map(expand, _spans(len(level.nodes), workers.count)):
+                if (effort := effort + count + 200) >= NODES_PER_STEP:
                     effort = 0
                     yield None
-            for choice in children[:count, CHOICE][children[:count, HASH] == end][:1].tolist():
-                yield _path_of(choice, choices)
+            if (best := ranks.min()) == AT_GOAL:
+                yield _path_of(int(ranks.argmin()), choices)
                 return
-            if not count or guide.pulls > MOST_PULLS:
+            if best == NO_CHILD or guide.pulls > MOST_PULLS:
                 break
-            scores = guide.scores(children[:count]) * count + np.arange(count) * 7919 % count
-            rank = min(breadth, count) - 1
-            kept = np.flatnonzero(scores <= np.partition(scores, rank)[rank])[:breadth]
-            level, parents, boards = children.take(kept, axis=0), boards, stores[depth % 2]
-            _make_boards(level, parents, boards)
-            choices.append(level[:, CHOICE].astype(np.int32))
-            guide.watch(level, boards, depth)
+            pulled, last = guide.pulled(level, ranks), min(breadth, len(ranks)) - 1
+            kept = np.flatnonzero(pulled <= min(np.partition(pulled, last)[last], NO_CHILD - 1))[:breadth]
+            children = Level(nodes[depth % 2, : len(kept)], boards[depth % 2])
+            make = partial(_make_children, scoring, level, ranks, kept, children)
+            list(workers.map(make, _spans(len(kept), workers.count)))
+            choices.append(kept.astype(np.int32))
+            guide.watch(level := children, int(pulled.take(kept).argmin()), depth)
         if guide.depth >= 0:
             rest = Peeler(self._shape, tuple(self._goal.tolist()), tuple(guide.board.tolist())).solve()
             yield _path_of(guide.choice, choices[: guide.depth]) + rest
+
+
+def _spans(count: int, threads: int) -> Iterator[tuple[int, int]]:
+    parts = threads * -(-count // (threads * NODES_PER_STEP))
+    return itertools.pairwise(count * part // parts for part in range(parts + 1))
 
 
 def _path_of(choice: int, choices: list[Array]) -> Path:
@@ -105,20 +129,20 @@ class _Guide:
     """Keeps the best board so far, and frees a beam whose blank is caught where no move nearby gains."""
 
     def __init__(self, shape: Shape, scoring: Scoring, position: Array) -> None:
-        self._costs, self._places = (
-            scoring.costs,
-            np.column_stack(np.divmod(np.arange(shape.cells), shape.columns)),
-        )
+        self._costs, self._neighbours = scoring.costs, scoring.neighbours
+        self._places = np.column_stack(np.divmod(np.arange(shape.cells), shape.columns))
         self.board, self.depth, self.choice, self.pulls = position, -1, 0, 0
         self._best = self._lately = math.inf
         self._since, self._pull = 0, np.zeros(0, np.int64)
 
-    def scores(self, nodes: Array) -> Array:
-        return nodes[:, SCORE] + self._pull[nodes[:, BLANK]] if len(self._pull) else nodes[:, SCORE]
+    def pulled(self, level: Level, ranks: Array) -> Array:
+        if not len(self._pull):
+            return ranks
+        return ranks + (self._pull[self._neighbours[level.nodes[:, BLANK]]].ravel() << TIE_BITS)
 
-    def watch(self, level: Array, boards: Array, depth: int) -> None:
-        leader, cells = int(self.scores(level).argmin()), len(self.board)
-        score, blank, choice = level[leader, [SCORE, BLANK, CHOICE]].tolist()
+    def watch(self, level: Level, leader: int, depth: int) -> None:
+        boards, cells = level.boards, len(self.board)
+        score, blank, choice = level.nodes[leader, [SCORE, BLANK, CHOICE]].tolist()
         if score < self._best:
             self._best, self.pulls = score, 0
             self.board, self.depth, self.choice = boards[leader, :cells].copy(), depth, choice
@@ -132,11 +156,11 @@ class _Guide:
             self.pulls += 1
 
 
-def wide_beam(shape: Shape, goal: Position) -> WideBeam | None:
+def wide_beam(shape: Shape, goal: Position, budget: int, threads: int) -> WideBeam | None:
     """It is compiled here, before any clock starts."""
     if shape.cells > LARGEST or min(shape) == 1:
         return None
-    beams = WideBeam(shape, goal)
+    beams = WideBeam(shape, goal, budget, threads)
     list(beams.beam(np.array(goal), 1, 1))
     return beams
 
@@ -199,53 +223,52 @@ def _change(scoring: Scoring, board: Array, tile: int, source: int, target: int)
     return change
 
 
+@inline
+def _hash_after(scoring: Scoring, level: Level, parent: int, source: int) -> int:
+    tile = level.boards[parent, source]
+    return (
+        level.nodes[parent, HASH]
+        ^ scoring.salts[tile, source]
+        ^ scoring.salts[tile, level.nodes[parent, BLANK]]
+    )
+
+
 @entry
-def _expand(
-    scoring: Scoring,
-    level: Array,
-    boards: Array,
-    first: int,
-    last: int,
-    seen: Array,
-    children: Array,
-    count: int,
+def _rank_children(
+    scoring: Scoring, level: Level, seen: Array, goal_hash: int, all_ranks: Array, span: tuple[int, int]
 ) -> int:
-    """Add the children of these nodes that are not among the hashes `seen`. Return how many there now are."""
-    start, mask = count, len(seen) - 1
+    """By choice. Threads share `seen` without a lock, since a child that is kept twice does no harm."""
+    (first, last), nodes, ranks, hashes, mask = span, level.nodes, raw(all_ranks), raw(seen), len(seen) - 1
     for parent in range(first, last):
-        blank, back = (
-            level[parent, BLANK],
-            3 - level[parent, CHOICE] % 4 if level[parent, CHOICE] >= 0 else -1,
-        )
+        back = 3 - (nodes[parent, CHOICE] & 3) if nodes[parent, CHOICE] >= 0 else -1
         for move in range(4):
-            source = scoring.neighbours[blank, move]
-            if source >= 0 and move != back:
-                tile = int64(boards[parent, source])
-                children[count, SCORE] = level[parent, SCORE] + _change(
-                    scoring, raw(boards[parent]), tile, source, blank
-                )
-                children[count, HASH] = (
-                    level[parent, HASH] ^ scoring.salts[tile, source] ^ scoring.salts[tile, blank]
-                )
-                children[count, BLANK], children[count, CHOICE] = source, 4 * parent + move
-                count += 1
-    kept = start
-    for child in range(start, count):
-        prefetch(raw(seen), children[min(child + 16, count - 1), HASH] & mask)
-        hashed = children[child, HASH]
-        for field in range(FIELDS):
-            children[kept, field] = children[child, field]
-        kept += seen[hashed & mask] != hashed
-        seen[hashed & mask] = hashed
-    return kept
+            source = scoring.neighbours[nodes[parent, BLANK], move]
+            hashed = _hash_after(scoring, level, parent, max(source, 0))
+            ranks[4 * parent + move] = hashed if (source >= 0) & (move != back) else NO_CHILD
+    for choice in range(4 * first, 4 * last):
+        prefetch(hashes, ranks[min(choice + 32, 4 * last - 1)] & mask)
+        parent, hashed, ranks[choice] = choice >> 2, ranks[choice], NO_CHILD
+        if (hashed != NO_CHILD) & (hashes[hashed & mask] != hashed):
+            hashes[hashed & mask], blank = hashed, nodes[parent, BLANK]
+            board, source = raw(level.boards[parent]), scoring.neighbours[blank, choice & 3]
+            score = nodes[parent, SCORE] + _change(scoring, board, int64(board[source]), source, blank)
+            ranks[choice] = AT_GOAL if hashed == goal_hash else score << TIE_BITS | hashed >> 63 - TIE_BITS
+    return last - first
 
 
 @entry
-def _make_boards(level: Array, parents: Array, boards: Array) -> None:
-    cells = boards.shape[1] // 2
-    for node in range(len(level)):
-        board, parent, source = raw(boards[node]), raw(parents[level[node, CHOICE] // 4]), level[node, BLANK]
+def _make_children(
+    scoring: Scoring, level: Level, ranks: Array, kept: Array, children: Level, span: tuple[int, int]
+) -> None:
+    cells, nodes = level.boards.shape[1] // 2, children.nodes
+    for child in range(span[0], span[1]):
+        choice = nodes[child, CHOICE] = kept[child]
+        board, parent = raw(children.boards[child]), raw(level.boards[choice >> 2])
+        blank = parent[cells]
+        source = nodes[child, BLANK] = scoring.neighbours[blank, choice & 3]
+        nodes[child, SCORE] = ranks[choice] >> TIE_BITS
+        nodes[child, HASH] = _hash_after(scoring, level, choice >> 2, source)
         for at in range(2 * cells):
             board[at] = parent[at]
-        blank, tile = parent[cells], parent[source]
+        tile = parent[source]
         board[blank], board[source], board[cells + tile], board[cells] = tile, 0, blank, source
