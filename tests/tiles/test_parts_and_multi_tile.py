@@ -225,7 +225,9 @@ def test_what_cannot_work_says_why(arguments, words):
     assert words in row["message"]
 
 
-@pytest.mark.parametrize(("shape", "goal"), [("3x3", None), ("2x4", None), ("3x3", "snail"), ("4x2", "1 2/3 4/5 ?/? ?")])
+@pytest.mark.parametrize(
+    ("shape", "goal"), [("3x3", None), ("2x4", None), ("3x3", "snail"), ("4x2", "1 2/3 4/5 ?/? ?")]
+)
 def test_entries_that_know_the_axes_lose_no_solution(shape, goal, monkeypatch):
     exact = fewest.Solver(shape, goal=goal, metric="multi-tile")
     rows = exact.generate(3000, seed=3)

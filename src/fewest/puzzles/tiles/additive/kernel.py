@@ -18,7 +18,7 @@ from fewest.compiled.policy import implements, inline
 from fewest.engine.ida import nodes
 from fewest.engine.ida.nodes import ANY_MOVE, LARGEST_BLOCK, OWN_SHIFT, moves_left, prefetch_each, push_child
 from fewest.model.arrays import Array
-from fewest.puzzles.tiles.additive.indexing import PHASE_SHIFT, after_slide, slide_at, went_down
+from fewest.puzzles.tiles.additive.indexing import JUMP, ORDER, PHASE_SHIFT, after_slide, slide_at, went_down
 from fewest.puzzles.tiles.additive.lookups import ROW, Slots, address_of, place_group
 from fewest.puzzles.tiles.additive.sizes import MOST_PARTITIONS
 
@@ -148,8 +148,12 @@ def find_slides(data: AdditiveData, parents: Array, alive: int, partition: int, 
 def locate_entries(data: AdditiveData, alive: int, columns: Array) -> None:
     index = data.slots.layout
     for place in range(alive):
-        slide = raw(index.slides)[columns[ADDRESS + place]]
-        moved = columns[PLACEMENT + place] = after_slide(index, columns[PLACEMENT + place], slide)
+        slide = columns[ADDRESS + place] = raw(index.slides)[columns[ADDRESS + place]]
+        prefetch(index.reorder, (slide & JUMP) * index.orders + (columns[PLACEMENT + place] & ORDER))
+    for place in range(alive):
+        moved = columns[PLACEMENT + place] = after_slide(
+            index, columns[PLACEMENT + place], columns[ADDRESS + place]
+        )
         columns[ADDRESS + place] = address_of(data.slots, columns[SLOT + place], moved)
 
 
