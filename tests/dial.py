@@ -1,7 +1,7 @@
 """A whole kind of puzzle, as small as one can be: rules, notation, solvers and a compiled kernel.
 
-A dial shows a number. Its moves cannot be undone, its solutions have any parity, and its goal is a set. So it has
-no trait, and the engine must be right on it without any.
+A dial shows a number. Its moves cannot be undone, its solutions have any parity, and its goal is a set. So its only
+trait is that each move costs 1, and the engine must be right on it without the others.
 """
 
 import math
@@ -15,7 +15,7 @@ from fewest.engine.ida import nodes
 from fewest.engine.ida.block_kernel import BlockKernel
 from fewest.model.arrays import END
 from fewest.model.kernel import NO_SOLUTION
-from fewest.model.puzzle import Puzzle
+from fewest.model.puzzle import BasicSolvers, Puzzle
 from fewest.model.rules import BasicRules
 from fewest.model.table_sets import Heuristic
 from fewest.model.traits import Trait, bound_step
@@ -32,7 +32,8 @@ def true_distances():
 
 
 class DialRules(BasicRules):
-    name, metric, identity, goal, move_numbers, traits = "dial", "turn", "dial", (0,), range(3), Trait.NONE
+    name, metric, identity, goal, move_numbers = "dial", "turn", "dial", (0,), range(3)
+    traits = Trait.UNIT_COSTS
     greatest_distance = math.inf
 
     def at_goal(self, rows):
@@ -107,25 +108,15 @@ class DialTableSet:
 
 
 @dataclass
-class DialSolvers:
+class DialSolvers(BasicSolvers):
     unit_nodes: int
     assumes: Trait
-    default_seconds = math.inf
-
-    def lower_bound(self, position):
-        return 0
 
     def heuristic(self, name, tuned):
         table_sets = [DialTableSet(self.unit_nodes)]
         return Heuristic(
             "thirds", True, lambda _: table_sets, is_tuned=name != "textbook", assumes=self.assumes
         )
-
-    def quick_suboptimal(self, resources):
-        return None
-
-    def instant_solution(self, position):
-        return None
 
 
 def dial(unit_nodes=100_000, assumes=Trait.NONE):

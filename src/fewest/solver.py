@@ -20,13 +20,12 @@ from fewest.model.solution import Solution
 from fewest.puzzles.catalog import PuzzleChoice, PuzzleName
 from fewest.puzzles.rows import one_by_one, or_as_text
 from fewest.render.progress import Progress, checked_progress, counted, showing
-from fewest.solving.cache import SearcherCache
+from fewest.solving.cache import recent
 from fewest.solving.options import HeuristicChoice, SearchOptions
 from fewest.solving.searcher import Searcher
 from fewest.system.limits import read_limits
 from fewest.workbench import Workbench
 
-_recent = SearcherCache()
 _REMADE = ("_searcher", "_scrambler", "_counter")
 
 
@@ -92,9 +91,12 @@ class Solver(Workbench):
             read_limits(time_limit, memory, threads, device, scheduler),
             checked_progress(progress),
         )
-        self._puzzle = or_as_text(
-            lambda each: PuzzleChoice(puzzle, each, metric, moves, face_order, free).named(), goal
-        )
+
+        def choose(goal: object) -> tuple[PuzzleChoice, Puzzle]:
+            choice = PuzzleChoice(puzzle, goal, metric, moves, face_order, free)
+            return choice if choice.reader else PuzzleChoice(), choice.named()
+
+        self._choice, self._puzzle = or_as_text(choose, goal)
         self._options = SearchOptions.read(algorithm, heuristic)
         self._searcher = Searcher(self._puzzle, self._options, self._limits)
         shown = [f"{name}={briefly(value)}" for name, value in given.items() if value is not None]
@@ -109,7 +111,7 @@ class Solver(Workbench):
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A process pool sends the solver with every task, so the process keeps the tables that it loads."""
         vars(self).update(state)
-        self._searcher = _recent.get(self._puzzle, self._options, self._limits)
+        self._searcher = recent.get(self._puzzle, self._options, self._limits)
 
     def solve(
         self,
@@ -142,9 +144,9 @@ class Solver(Workbench):
         >>> Solver("3x3").solve("1 2 3/4 0 6/7 5 8", time_limit=2).moves
         ['5', '8']
         """
-        limits, parsed = self._limits.changed(time_limit, threads), self._parse(position)
+        limits = self._limits.changed(time_limit, threads)
         return _solve_one(
-            self._searcher, parsed, limits, read_query(all_solutions, slack, max_solutions), self._progress
+            *self._read(position), limits, read_query(all_solutions, slack, max_solutions), self._progress
         )
 
     def solve_many(
@@ -181,11 +183,13 @@ class Solver(Workbench):
             self._limits.changed(time_limit, threads),
             read_query(all_solutions, slack, max_solutions),
         )
-        rows = (
-            parse_record(Record("", given), "", lambda each: (self._puzzle, self._parse(each)))
-            for given in positions
-        )
-        solved = solve_rows(rows, lambda _: self._searcher, limits, query, strict=True, at_first=1)
+
+        def read(position: object) -> tuple[Puzzle, Position]:
+            searcher, parsed = self._read(position)
+            return searcher.puzzle, parsed
+
+        rows = (parse_record(Record("", given), "", read) for given in positions)
+        solved = solve_rows(rows, self._searcher_for, limits, query, strict=True, at_first=1)
         total = len(positions) if isinstance(positions, Sized) else None
         return counted((solution for _, solution in solved), total, self._progress)
 
@@ -210,9 +214,7 @@ class Solver(Workbench):
         ['5']
         """
         with showing(self._progress):
-            return best_moves(
-                self._searcher, self._parse(position), self._limits.changed(time_limit, threads)
-            )
+            return best_moves(*self._read(position), self._limits.changed(time_limit, threads))
 
     def check(
         self,
@@ -247,15 +249,14 @@ class Solver(Workbench):
         """
         limits = self._limits.changed(time_limit, threads)
         with showing(self._progress):
-            return check_moves(
-                self._searcher, self._parse(position), as_text(moves), directions, limits, niss
-            )
+            return check_moves(*self._read(position), as_text(moves), directions, limits, niss)
 
-    def census(self, max_depth: int | None = None) -> list[int]:
+    def census(self, max_depth: int | None = None, *, start: object = None) -> list[int]:
         """Count the positions at each distance from the goal.
 
         Args:
             max_depth: The last distance to count. By default all are counted.
+            start: If given, only the positions that can be reached from this one are counted.
 
         Returns:
             The counts, from distance 0.
@@ -267,7 +268,8 @@ class Solver(Workbench):
         [1, 3, 6, 11, 3]
         """
         with showing(self._progress):
-            return count_positions(self._puzzle, max_depth, self._limits)
+            searcher, first = (self._searcher, None) if start is None else self._read(start)
+            return count_positions(searcher.puzzle, max_depth, self._limits, first)
 
     def format(self, position: object, *, scramble: bool = False) -> str:
         """Write a position as text.
@@ -287,7 +289,8 @@ class Solver(Workbench):
         '1 2/0 3'
         """
         with showing(self._progress):
-            return (self._scrambler if scramble else self._puzzle.notation.format)(self._parse(position))
+            searcher, parsed = self._read(position)
+            return (self._scrambler if scramble else searcher.puzzle.notation.format)(parsed)
 
     def build_tables(self) -> list[str]:
         """Build the strongest tables that fit in memory now, so that no later call has to wait for them.
@@ -357,7 +360,7 @@ def solve(
 
     limits = read_limits(time_limit, memory, threads, device, scheduler)
     chosen, parsed = or_as_text(read, goal)
-    searcher = _recent.get(chosen, SearchOptions.read(algorithm, heuristic), limits)
+    searcher = recent.get(chosen, SearchOptions.read(algorithm, heuristic), limits)
     return _solve_one(
         searcher, parsed, limits, read_query(all_solutions, slack, max_solutions), checked_progress(progress)
     )

@@ -1,5 +1,6 @@
 """The part of `Solver` that is for work on heuristics: arrays of positions, their labels, and scores."""
 
+import contextlib
 import warnings
 from functools import cached_property
 from typing import Any
@@ -17,9 +18,11 @@ from fewest.model.errors import PositionError, excerpt
 from fewest.model.limits import Limits, whole_number
 from fewest.model.progress import Finished, report
 from fewest.model.puzzle import Puzzle
+from fewest.puzzles.catalog import PuzzleChoice
 from fewest.puzzles.links import read_link
 from fewest.puzzles.rows import one_by_one, or_as_text, parse_rows
 from fewest.render.progress import Progress, showing
+from fewest.solving.cache import recent
 from fewest.solving.options import HeuristicChoice, SearchOptions
 from fewest.solving.searcher import CUT_SHORT, Searcher
 
@@ -27,6 +30,7 @@ HIGHEST_BOUND = 500
 
 
 class Workbench:
+    _choice: PuzzleChoice
     _puzzle: Puzzle
     _searcher: Searcher
     _limits: Limits
@@ -60,10 +64,10 @@ class Workbench:
         >>> children[legal].tolist()
         [[1, 0, 3, 2], [1, 2, 0, 3]]
         """
-        children, legal = self._puzzle.rules.children(self._rows(positions))
-        return self._puzzle.notation.export(children.reshape(-1, children.shape[2])).reshape(
-            *legal.shape, len(self.goal)
-        ), legal
+        searcher, rows = self._read_many(positions)
+        children, legal = searcher.puzzle.rules.children(rows)
+        exported = searcher.puzzle.notation.export(children.reshape(-1, children.shape[2]))
+        return exported.reshape(*legal.shape, *exported.shape[1:]), legal
 
     def step(self, positions: Any, actions: Any) -> Array:
         """Make one move in each position.
@@ -82,7 +86,8 @@ class Workbench:
         >>> fewest.Solver("2x2").step([[1, 2, 3, 0], [1, 2, 3, 0]], ["up", "left"]).tolist()
         [[1, 0, 3, 2], [1, 2, 0, 3]]
         """
-        return self._puzzle.notation.export(take_steps(self._puzzle, self._rows(positions), actions))
+        searcher, rows = self._read_many(positions)
+        return searcher.puzzle.notation.export(take_steps(searcher.puzzle, rows, actions))
 
     def random_walks(
         self, count: int, length: Any, *, seed: "int | np.random.Generator | None" = None
@@ -112,6 +117,7 @@ class Workbench:
         count: int = 1,
         *,
         distance: int | range | None = None,
+        start: object = None,
         seed: "int | np.random.Generator | None" = None,
         time_limit: float | None = None,
         threads: int | None = None,
@@ -123,6 +129,7 @@ class Workbench:
             distance: If given, the positions are distinct and exactly this far from the goal. Otherwise every
                 solvable position is equally likely. A `range` shares them evenly among its distances, the nearest
                 first; where one has too few, the others make up for it.
+            start: If given, they are drawn from those that can be reached from this position.
             seed: A whole number, which always gives the same positions, or a NumPy `Generator` to draw from.
             time_limit: Seconds to find each further position at the distance. The default is the solver's own
                 limit, or else 60.
@@ -140,14 +147,13 @@ class Workbench:
         >>> solver.distances(solver.generate(3, distance=20, seed=1)).tolist()
         [20, 20, 20]
         """
-        parts, done = [], 0
+        searcher, first = (self._searcher, None) if start is None else self._read(start)
+        parts, done, limits = [], 0, self._limits.changed(time_limit, threads)
         with showing(self._progress):
-            for _, rows in generate_rows(
-                self._searcher, count, distance, seed, self._limits.changed(time_limit, threads)
-            ):
+            for _, rows in generate_rows(searcher, count, distance, seed, limits, first):
                 parts.append(rows)
                 report(Finished(done := done + len(rows), int(count)))
-        return as_one_array(self._puzzle, parts)
+        return as_one_array(searcher.puzzle, parts)
 
     def distances(
         self, positions: Any, *, time_limit: float | None = None, threads: int | None = None
@@ -170,9 +176,9 @@ class Workbench:
         >>> fewest.Solver("2x2").distances([[1, 2, 0, 3], [2, 1, 3, 0]]).tolist()
         [1, -1]
         """
-        limits, rows = self._limits.changed(time_limit, threads), self._rows(positions)
+        limits, (searcher, rows) = self._limits.changed(time_limit, threads), self._read_many(positions)
         with showing(self._progress):
-            return self._searcher.distances(
+            return searcher.distances(
                 rows, limits, on_progress=lambda found: report(Finished(len(found), len(rows)))
             )
 
@@ -199,9 +205,7 @@ class Workbench:
         [[False, False, False, True]]
         """
         with showing(self._progress):
-            distances, optimal = label(
-                self._searcher, self._rows(positions), self._limits.changed(time_limit, threads)
-            )
+            distances, optimal = label(*self._read_many(positions), self._limits.changed(time_limit, threads))
         if len(open_rows := np.flatnonzero(distances == CUT_SHORT)):
             warnings.warn(
                 f"The time limit left {len(open_rows):,} of the positions without optimal moves, the first of them "
@@ -227,7 +231,8 @@ class Workbench:
         21
         """
         with showing(self._progress):
-            (value,) = self._searcher.estimates(as_rows([self._parse(position)])).tolist()
+            searcher, parsed = self._read(position)
+            (value,) = searcher.estimates(as_rows([parsed])).tolist()
         return int(value) if value.is_integer() else value
 
     def estimates(self, positions: Any) -> Array:
@@ -247,7 +252,7 @@ class Workbench:
         [21.0]
         """
         with showing(self._progress):
-            return self._searcher.estimates(self._rows(positions))
+            return Searcher.estimates(*self._read_many(positions))
 
     def score(
         self,
@@ -278,10 +283,11 @@ class Workbench:
         """
         options, limits = SearchOptions.read(None, heuristic), self._limits.changed(time_limit, threads)
         with showing(self._progress):
-            judged = self._searcher
-            if options != judged.setup.options:
-                judged = Searcher(self._puzzle, options, Limits(memory=limits.memory, threads=limits.threads))
-            return score(self._searcher, judged, self._rows(positions), limits)
+            exact, rows = self._read_many(positions)
+            judged = exact
+            if options != exact.setup.options:
+                judged = Searcher(exact.puzzle, options, Limits(memory=limits.memory, threads=limits.threads))
+            return score(exact, judged, rows, limits)
 
     def iterations(self, position: object, *, time_limit: float | None = None) -> list[IterationCount]:
         """Run IDA* on a position, and count the nodes of each iteration beside two predictions.
@@ -342,7 +348,7 @@ class Workbench:
         >>> fewest.Solver("4x4").layout("deepcubea").actions
         ['U', 'D', 'L', 'R']
         """
-        return Layout(self._puzzle, name, self._rows)
+        return Layout(self._puzzle, name, lambda positions: self._read_many(positions)[1])
 
     @cached_property
     def _counter(self) -> IterationCounter:
@@ -354,6 +360,22 @@ class Workbench:
             raise PositionError(f"The link is for the puzzle {excerpt(link.puzzle)}. Make a Solver for that.")
         return or_as_text(self._puzzle.notation.parse, link.scramble if link else position)
 
-    def _rows(self, positions: Any) -> Array:
-        many = one_by_one(positions)
-        return parse_rows(self._puzzle, many if isinstance(many, np.ndarray) else list(many), self._parse)
+    def _read(self, position: object) -> tuple[Searcher, Position]:
+        """Some puzzles leave it to each position to say more, such as how large its grid is."""
+        if not self._choice.reader:
+            return self._searcher, self._parse(position)
+        puzzle, parsed = or_as_text(self._choice.read, position)
+        return self._searcher_for(puzzle), parsed
+
+    def _searcher_for(self, puzzle: Puzzle) -> Searcher:
+        own = self._searcher
+        return own if puzzle == self._puzzle else recent.get(puzzle, own.setup.options, self._limits)
+
+    def _read_many(self, positions: Any) -> tuple[Searcher, Array]:
+        """The first position speaks for all."""
+        many, searcher = one_by_one(positions), self._searcher
+        listed = many if isinstance(many, np.ndarray) else list(many)
+        with contextlib.suppress(PositionError):
+            searcher = self._read(listed[0])[0] if self._choice.reader and len(listed) else searcher
+        parse = self._parse if searcher is self._searcher else searcher.puzzle.notation.parse
+        return searcher, parse_rows(searcher.puzzle, listed, parse)

@@ -68,21 +68,3 @@ def test_a_builder_that_goes_wrong_gives_no_answer(empty_cache, monkeypatch):
     monkeypatch.setattr(databases, "build_table", lambda _index, _pattern, table, *_: table.fill(-1))
     with pytest.raises(fewest.OptionError, match="just built"):
         fewest.Solver("3x3").build_tables()
-
-
-def test_a_stored_table_is_mapped_until_search_has_paid_for_a_copy(shallow_cube_tables, monkeypatch):
-    monkeypatch.setattr("fewest.tables.store.MAPPED_FROM", 20_000_000)
-    monkeypatch.setattr("fewest.puzzles.cube.h48.table_sets.H48TableSet.loading_cost", 10**7)
-    scramble = "R U F D L B R2 U2 F'"
-    fewest.Solver("3x3x3").build_tables()
-    solver = fewest.Solver("3x3x3")
-    setup = solver._searcher.setup
-    assert (solver.solve(scramble).length, setup.store.has_mapped) == (9, True)
-    setup.tiers.charge(10**8)
-    assert (solver.solve(scramble).length, setup.store.has_mapped) == (9, False)
-    path = setup.store.path("cube-half-turn-h48-0")
-    with path.open("r+b") as file:
-        file.seek(1_000_000)
-        file.write(b"damage")
-    with pytest.warns(fewest.CacheWarning, match="checksum"):
-        assert fewest.Solver("3x3x3").solve(scramble).length == 9

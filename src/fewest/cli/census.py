@@ -18,6 +18,7 @@ def census(
     goal: options.Goal = None,
     metric: options.Metric = None,
     moves: options.Moves = None,
+    start: options.Start = None,
     max_depth: Annotated[int | None, typer.Option(metavar="D", help="Stop after this distance.")] = None,
     memory: options.Memory = None,
     threads: options.Threads = None,
@@ -27,20 +28,32 @@ def census(
     json: options.Json = False,
 ) -> None:
     """Count the positions at each distance from the goal, and show some of the hardest."""
-    chosen = PuzzleChoice(puzzle, goal, metric, moves).named()
+    choice = PuzzleChoice(puzzle, goal, metric, moves)
+    chosen, first = (choice.named(), None) if start is None else choice.read(start)
     if plot is not None:
         check_picture(plot)
     with Terminal() as terminal:
-        counter = Census(chosen, max_depth, read_limits(None, memory, threads))
+        counter, depth = Census(chosen, max_depth, read_limits(None, memory, threads), first), 0
         for depth, count in enumerate(counter):
-            if json:
-                terminal.write_json({"depth": depth, "count": count})
-            else:
-                terminal.write(*[f"Depth {'Positions':>15}"] * (not depth), f"{depth:5} {count:15,}")
+            if json and count:
+                hardest = (
+                    {"hardest": counter.hardest}
+                    if counter.hardest and depth == len(counter.counts) - 1
+                    else {}
+                )
+                terminal.write_json({"depth": depth, "count": count, **hardest})
+            elif count:
+                heading = f"{'Cost' if chosen.rules.has_costs else 'Depth':5} {'Positions':>15}"
+                terminal.write(*[heading] * (not depth), f"{depth:5} {count:15,}")
+        if not counter.counts:
+            tell(f"None of the {counter.dead_ends:,} positions that can be reached meets the goal.")
+            raise typer.Exit(EXIT_CODES[Status.UNSOLVABLE])
         total = f"{sum(counter.counts):,} positions"
-        summary = [f"{total}. The greatest distance is {depth}, as for:", *counter.hardest]
+        more = f", and {counter.dead_ends:,} more with no solution" * bool(counter.dead_ends)
+        summary = [f"{total}{more}. The greatest distance is {depth}, as for:", *counter.hardest]
+        within = f"a cost of {depth}" if chosen.rules.has_costs else f"{depth} moves"
         if not json:
-            terminal.write(*summary if counter.complete else [f"{total} within {depth} moves."])
+            terminal.write(*summary if counter.complete else [f"{total} within {within}."])
     if plot is not None:
         counter.plot(plot)
     if counter.ran_out_of_memory:

@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import io
+import itertools
 import json as json_module
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -18,11 +19,11 @@ from fewest.cli.terminal import EXIT_CODES, INTERRUPTED, Terminal, tell
 from fewest.files.cells import spreadsheet_safe
 from fewest.files.preamble import write_preamble
 from fewest.jobs.climbers import TimeRanOutError
-from fewest.jobs.generate import as_one_array, generate_rows, scrambler_of
+from fewest.jobs.generate import DEFAULT_SECONDS, as_one_array, generate_rows, scrambler_of
 from fewest.jobs.results.replacing import only_over_positions
 from fewest.model.arrays import Array, Position
 from fewest.model.errors import OptionError, excerpt
-from fewest.model.solution import Status
+from fewest.model.solution import Solution, Status
 from fewest.model.traits import Trait
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.solving.options import SearchOptions
@@ -50,6 +51,7 @@ def generate(
     goal: options.Goal = None,
     metric: options.Metric = None,
     moves: options.Moves = None,
+    start: options.Start = None,
     distance: Annotated[
         str | None,
         typer.Option(
@@ -83,7 +85,9 @@ def generate(
 ) -> None:
     """Make random solvable positions, or positions at a proven distance."""
     choice = PuzzleChoice(puzzle, goal, metric, moves)
-    chosen, limits = choice.named(), read_limits(time_limit, memory, threads, device, scheduler)
+    chosen, first = (choice.named(), None) if start is None else choice.read(start)
+    choice = choice.stating({"puzzle": chosen.settings["puzzle"]})
+    limits = read_limits(time_limit, memory, threads, device, scheduler)
     guard = sole_writer if force else partial(only_over_positions, choice)
     form = _read_form(form, output, json)
     code = done = 0
@@ -106,7 +110,9 @@ def generate(
         searcher = Searcher(chosen, SearchOptions(), limits)
         scrambler = _scrambler(searcher, form)
         with replacing(output, guard) if output is not None else contextlib.nullcontext() as file:
-            parts = until_stopped(generate_rows(searcher, count, _read_distance(distance), seed, limits))
+            parts = until_stopped(
+                generate_rows(searcher, count, _read_distance(distance), seed, limits, first)
+            )
             if file and form == "npz":
                 listed = list(parts)
                 rows = as_one_array(chosen, (rows for _, rows in listed))
@@ -115,7 +121,7 @@ def generate(
                 if scrambler:
                     more["scrambles"] = np.array([scrambler(tuple(row)) for row in rows.tolist()], str)
                 np.savez_compressed(file, positions=rows, **chosen.settings, **more)  # type: ignore[arg-type]
-            for lines in _lines(choice, parts, distance is not None, form, scrambler):
+            for lines in _lines(choice, searcher, parts, distance is not None, form, scrambler):
                 if file:
                     file.write("".join(line + "\n" for line in lines).encode())
                 elif lines:
@@ -157,9 +163,14 @@ def _scrambler(searcher: Searcher, form: str) -> Scrambler | None:
 
 
 def _lines(
-    choice: PuzzleChoice, parts: Iterable[Part], has_lengths: bool, form: str, scrambler: Scrambler | None
+    choice: PuzzleChoice,
+    searcher: Searcher,
+    parts: Iterable[Part],
+    has_lengths: bool,
+    form: str,
+    scrambler: Scrambler | None,
 ) -> Iterator[list[str]]:
-    puzzle, unusual = choice.named(), choice.unusual_settings()
+    puzzle, unusual = searcher.puzzle, choice.unusual_settings()
     preamble = [write_preamble(unusual)] * bool(unusual)
     writers = {"position": puzzle.notation.format} | ({"scramble": scrambler} if scrambler else {})
     settings = list(map(spreadsheet_safe, puzzle.settings.values()))
@@ -169,7 +180,8 @@ def _lines(
         length = {} if distance is None else {"length": distance}
         written = [{name: write(tuple(row)) for name, write in writers.items()} for row in rows.tolist()]
         if form == "jsonl":
-            yield [json_module.dumps({**each, **length, **puzzle.settings}) for each in written]
+            pairs = zip(written, _solutions(searcher, rows), strict=False)
+            yield [json_module.dumps({**each, **length, **moves, **puzzle.settings}) for each, moves in pairs]
         elif form == "csv":
             text = io.StringIO()
             csv.writer(text).writerows(
@@ -179,3 +191,16 @@ def _lines(
         else:
             yield preamble + [each.get("scramble", each["position"]) for each in written]
             preamble = []
+
+
+def _solutions(searcher: Searcher, rows: Array) -> Iterable[dict[str, object]]:
+    """Where a game has no solver of its own, it can ship each position with its solution."""
+    if not searcher.puzzle.solvers.paths_meet:
+        return itertools.repeat({})
+    solutions = searcher.solve(
+        list(map(tuple, rows.tolist())), searcher.setup.limits.or_else(DEFAULT_SECONDS)
+    )
+    return (
+        {name: row[name] for name in ("length", "cost", "moves") if name in row}
+        for row in map(Solution.to_dict, solutions)
+    )

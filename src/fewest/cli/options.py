@@ -34,7 +34,8 @@ Puzzle = Annotated[
         "--puzzle",
         metavar="P",
         help="ROWSxCOLUMNS, such as 4x4; 2x2x2 to 7x7x7, pyraminx, skewb, megaminx, pancake:N, burnt-pancake:N or "
-        "topspin:N,K; or a definition file of twsearch, cubing.js, GAP, CayleyPy or Santa 2023.",
+        "topspin:N,K; rush-hour, klotski, blocks or hanoi:PEGS,DISCS; or a definition file of twsearch, "
+        "cubing.js, GAP, CayleyPy or Santa 2023.",
     ),
 ]
 Goal = Annotated[
@@ -53,7 +54,8 @@ Metric = Annotated[
         "--metric",
         metavar="M",
         help="For twisty puzzles: half-turn (the default) or quarter-turn; for the cube also slice-turn. "
-        "For tiles: single-tile (the default) or multi-tile.",
+        "For tiles: single-tile (the default) or multi-tile. "
+        "For blocks and cars: any-path (the default), straight-line or single-cell.",
     ),
 ]
 Moves = Annotated[
@@ -110,4 +112,7 @@ Device = Annotated[
 ]
 Scheduler = Annotated[
     str | None, Option("--scheduler", metavar="ADDRESS", help="Search on this Dask cluster.")
+]
+Start = Annotated[
+    str | None, Option("--from", metavar="POSITION", help="Only positions that can be reached from this one.")
 ]

@@ -5,7 +5,7 @@ import itertools
 import warnings
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fewest.files.fields import no_column
 from fewest.files.formats import (
@@ -26,9 +26,10 @@ from fewest.files.preamble import sections
 from fewest.files.records import Recogniser, Record
 from fewest.files.runs import LinesAhead
 from fewest.files.source import LINES_TESTED, Source
-from fewest.files.text import open_bytes, read_lines
+from fewest.files.text import Line, open_bytes, read_lines
 from fewest.model.errors import FileError, OptionError, excerpt
 from fewest.model.option_names import plain_name
+from fewest.model.reader import HIDDEN_WALL
 
 RECORDS_COMPARED = 20
 
@@ -76,13 +77,31 @@ def read_positions(
             yield from arrays.read(file, column, knows)
         else:
             for stated, section in sections(read_lines(file)):
-                ahead = LinesAhead(section)
-                source = Source(ahead, column, knows.stating(stated), is_named=name is not None)
+                ahead = LinesAhead(_with_walls_hidden(section, own := knows.stating(stated)))
+                source = Source(ahead, column, own, is_named=name is not None)
                 if source.written or len(source.start) == LINES_TESTED:
                     found = name or _format_of(source)
                     for each in (MARKED | BARE)[found].read(source):
-                        settings = {**stated, **each.settings}
-                        yield replace(each, settings=settings, ahead=ahead if found in BY_LINE else None)
+                        yield replace(
+                            each,
+                            position=_shown(each.position),
+                            id=_shown(each.id),
+                            settings={
+                                **stated,
+                                **{name: _shown(text) for name, text in each.settings.items()},
+                            },
+                            ahead=ahead if found in BY_LINE else None,
+                        )
+
+
+def _with_walls_hidden(lines: Iterator[Line], knows: Recogniser) -> Iterator[Line]:
+    return (
+        Line(line.number, knows.with_walls_hidden(line.text)) if "#" in line.text else line for line in lines
+    )
+
+
+def _shown(value: Any) -> Any:
+    return value.replace(HIDDEN_WALL, "#") if isinstance(value, str) else value
 
 
 def _format_of(source: Source) -> str:

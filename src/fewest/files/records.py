@@ -48,6 +48,12 @@ class Recogniser(Protocol):
     def stands_alone(self, line: str) -> bool:
         """Whether a line is a position, and no row of a larger one."""
 
+    def with_walls_hidden(self, line: str) -> str:
+        """With `HIDDEN_WALL` for each `#` that is part of a position, so that any other starts a comment."""
+
+    def may_be_row(self, line: str) -> bool:
+        """Whether a line of letters could be one row of a grid, and no title."""
+
     def meaning(self, position: object) -> Hashable:
         """What it is read as, or None if it has any fault."""
 

@@ -7,8 +7,8 @@ same positions whatever the tables and the number of threads.
 import contextlib
 import itertools
 import math
+import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -16,12 +16,13 @@ import numpy as np
 
 from fewest.groups.projection import Projection
 from fewest.jobs.census import check_countable, rows_at, spread
-from fewest.jobs.climbers import Climbers
+from fewest.jobs.climbers import Climbers, TimeRanOutError
+from fewest.jobs.listing import Listing, list_cluster
 from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.errors import OptionError
 from fewest.model.limits import Limits, whole_number
 from fewest.model.option_names import option
-from fewest.model.puzzle import Puzzle
+from fewest.model.puzzle import Dealer, Puzzle
 from fewest.model.rules import Rules
 from fewest.model.space import Space, UncountableError
 from fewest.solving.searcher import Searcher
@@ -44,26 +45,37 @@ def read_seed(seed: Any) -> "np.random.Generator":
 
 
 def generate_rows(
-    searcher: Searcher, count: int, distance: int | range | None, seed: object, limits: Limits
+    searcher: Searcher,
+    count: int,
+    distance: int | range | None,
+    seed: object,
+    limits: Limits,
+    start: Position | None = None,
 ) -> Iterator[tuple[int | None, Array]]:
     """Yield the positions, some rows at a time, each time with their distance if that is known."""
     rules, random, count = searcher.puzzle.rules, read_seed(seed), whole_number("count", count, most=MOST)
-    if distance is None:
+    start, limits = start or searcher.puzzle.usual_start, limits.or_else(DEFAULT_SECONDS)
+    distances = [] if distance is None else _read_distances(distance)
+    if start:
+        return _from_cluster(searcher, start, count, distances, random, limits)
+    if dealer := searcher.puzzle.solvers.dealer(searcher.setup.resources):
+        dealt = _shares(count, distances, Listing([])).items() if distances else [(None, count)]
+        return ((each, rows) for each, share in dealt for rows in _deal(dealer, each, share, random, limits))
+    if not distances:
         most = max(MOST_CELLS_AT_ONCE // len(rules.goal), 1)
         return ((None, rules.random_rows(min(most, count - done), random)) for done in range(0, count, most))
-    distances = _read_distances(distance)
     if distances[-1] > rules.greatest_distance:
         raise _too_far(rules, distances[-1], int(rules.greatest_distance))
     check_countable(rules)
     space = None
     with contextlib.suppress(UncountableError):
         space = rules.space()
-    listing = _list_layers(searcher, space, distances[-1], limits) if space else _Listing([])
-    shares, limits = _shares(count, distances, listing), limits.or_else(DEFAULT_SECONDS)
+    listing = _list_layers(searcher, space, distances[-1], limits) if space else Listing([])
+    shares = _shares(count, distances, listing)
 
     def rows_at_distance(distance: int, count: int) -> Iterator[Array]:
         if distance < len(listing.counts):
-            return iter([listing.draw(distance, count, random)])
+            return iter([_draw(listing, distance, count, random)])
         return Climbers(searcher, distance, random, limits, space.positions if space else 1).find(count)
 
     return ((each, rows) for each, share in shares.items() for rows in rows_at_distance(each, share))
@@ -91,35 +103,82 @@ def _too_far(rules: Rules, distance: int, greatest: int) -> OptionError:
     )
 
 
-@dataclass(frozen=True)
-class _Listing:
-    """All positions up to some distance."""
+def _from_cluster(
+    searcher: Searcher,
+    start: Position,
+    count: int,
+    distances: list[int],
+    random: "np.random.Generator",
+    limits: Limits,
+) -> Iterator[tuple[int | None, Array]]:
+    check_countable(searcher.puzzle.rules)
+    listing = list_cluster(searcher.setup, start, limits)
+    if not listing.counts:
+        raise OptionError(
+            f"No position that can be reached has a solution. Choose another {option('start')}."
+        )
+    if distances and distances[-1] >= len(listing.counts):
+        raise _too_far(searcher.puzzle.rules, distances[-1], len(listing.counts) - 1)
+    if distances:
+        return (
+            (each, _draw(listing, each, share, random))
+            for each, share in _shares(count, distances, listing).items()
+        )
 
-    counts: list[int]
-    rows_of: Callable[[int, Array], Array] = lambda _distance, places: places
-    complete: "Callable[[Array, np.random.Generator], Array] | None" = None
+    def draw(count: int) -> tuple[None, Array]:
+        drawn = random.choice(len(listing.counts), count, p=np.divide(listing.counts, sum(listing.counts)))
+        rows = np.repeat(as_rows([start]), count, axis=0)
+        for each in np.unique(drawn).tolist():
+            rows[drawn == each] = listing.rows_of(
+                each, random.integers(listing.counts[each], size=(drawn == each).sum())
+            )
+        return None, rows
 
-    def most_at(self, distance: int) -> float:
-        return self.counts[distance] if distance < len(self.counts) and not self.complete else math.inf
-
-    def draw(self, distance: int, count: int, random: "np.random.Generator") -> Array:
-        size, rows_of = self.counts[distance], partial(self.rows_of, distance)
-        if complete := self.complete:
-            return _distinct(lambda n: complete(rows_of(random.choice(size, n)), random), count)
-        return rows_of(random.choice(size, count, replace=False))
+    most = max(MOST_CELLS_AT_ONCE // len(start), 1)
+    return (draw(min(most, count - done)) for done in range(0, count, most))
 
 
-def _list_layers(searcher: Searcher, space: Space, farthest: int, limits: Limits) -> _Listing:
+def _deal(
+    dealer: Dealer, distance: int | None, count: int, random: "np.random.Generator", limits: Limits
+) -> Iterator[Array]:
+    found, deadline, dealt = set[bytes](), time.monotonic() + limits.seconds, dealer.deal(distance, random)
+    while len(found) < count:
+        if (rows := next(dealt)) is not None and rows.tobytes() not in found:
+            found.add(rows.tobytes())
+            yield rows
+            deadline = time.monotonic() + limits.seconds
+        elif time.monotonic() > deadline:
+            raise TimeRanOutError(
+                f"Found {len(found):,} of {count:,} positions before the time limit. Raise {option('time_limit')}, "
+                f"or lower {option('distance')} or {option('count')}."
+            )
+
+
+def _most_at(listing: Listing, distance: int) -> float:
+    is_listed = distance < len(listing.counts) and not (listing.complete and listing.counts[distance])
+    return listing.counts[distance] if is_listed else math.inf
+
+
+def _draw(listing: Listing, distance: int, count: int, random: "np.random.Generator") -> Array:
+    size, rows_of = listing.counts[distance], partial(listing.rows_of, distance)
+    if complete := listing.complete:
+        return _distinct(lambda n: complete(rows_of(random.choice(size, n)), random), count)
+    return rows_of(random.choice(size, count, replace=False))
+
+
+def _list_layers(searcher: Searcher, space: Space, farthest: int, limits: Limits) -> Listing:
     """As far toward a distance as positions can be listed in a moment."""
 
-    def whole(listing: _Listing) -> _Listing:
+    def whole(listing: Listing) -> Listing:
         if len(listing.counts) <= farthest:
             raise _too_far(searcher.puzzle.rules, farthest, len(listing.counts) - 1)
         return listing
 
-    def of_layers() -> _Listing:
-        return _Listing(
-            list(map(len, layers)), lambda distance, places: layers[distance][places], space.complete
+    def of_layers() -> Listing:
+        return Listing(
+            list(map(len, layers)),
+            lambda distance, places: space.rows_of(layers[distance][places]),
+            space.complete,
         )
 
     layers: list[Array] = []
@@ -129,14 +188,14 @@ def _list_layers(searcher: Searcher, space: Space, farthest: int, limits: Limits
         )
         return whole(of_layers())
     projection = Projection(space.kinds)
-    if projection.size > min(MOST_NUMBERED, searcher.setup.budget):
+    if space.backward or projection.size > min(MOST_NUMBERED, searcher.setup.budget):
         return of_layers()
     from fewest.tables.breadth_first import BreadthFirst  # It imports Numba.
 
     search = BreadthFirst(projection, space.inverses, allocate(projection.size, np.uint8), space.placements)
     counts = list(itertools.islice(search.layers(limits.threads), farthest + 1))
     return whole(
-        _Listing(
+        Listing(
             counts,
             lambda distance, places: rows_at(space, search.routes_home(distance, places)),
             space.complete,
@@ -144,11 +203,11 @@ def _list_layers(searcher: Searcher, space: Space, farthest: int, limits: Limits
     )
 
 
-def _shares(count: int, distances: list[int], listing: _Listing) -> dict[int, int]:
+def _shares(count: int, distances: list[int], listing: Listing) -> dict[int, int]:
     """How many positions each distance gets. Those that have the fewest are served first."""
     shares, left = dict.fromkeys(distances, 0), count
-    for served, distance in enumerate(sorted(distances, key=listing.most_at)):
-        shares[distance] = int(min(left // (len(distances) - served), listing.most_at(distance)))
+    for served, distance in enumerate(sorted(distances, key=partial(_most_at, listing))):
+        shares[distance] = int(min(left // (len(distances) - served), _most_at(listing, distance)))
         left -= shares[distance]
     if left:
         span = " to ".join(map(str, dict.fromkeys([distances[0], distances[-1]])))

@@ -11,7 +11,7 @@ from fewest.model.option_names import option
 from fewest.model.progress import Finished, report
 from fewest.model.rules import Rules, is_solvable
 from fewest.model.walks import parts_of
-from fewest.solving.searcher import CUT_SHORT, Searcher
+from fewest.solving.searcher import CUT_SHORT, UNSOLVABLE, Searcher
 
 
 def check_first_moves(rules: Rules) -> None:
@@ -38,18 +38,22 @@ def judge_actions(
 ) -> tuple[Array, Array]:
     """As `label`, given each row's distance and one optimal move.
 
-    No child is more than one move nearer than its parent, so one iteration settles each.
+    No child is nearer than its parent by more than its move costs, so one iteration settles each.
     """
-    rules = searcher.puzzle.rules
-    children, legal = rules.children(rows)
-    optimal = first_moves[:, None] == np.array(rules.move_numbers)
-    parents, actions = np.nonzero(legal & ~optimal & (distances > 0)[:, None])
-    wanted = distances[parents] - 1
-    found = searcher.measure(children[parents, actions], limits, least=wanted, longest=wanted)[0]
-    optimal[parents, actions] = found == wanted
+    rules, going = (
+        searcher.puzzle.rules,
+        np.flatnonzero((distances >= 0) & ~searcher.puzzle.rules.at_goal(rows)),
+    )
+    edges, optimal = rules.edges(rows[going]), np.zeros((len(rows), len(rules.move_numbers)), bool)
+    parents, actions = going[edges.parents], np.searchsorted(rules.move_numbers, edges.moves)
+    wanted, is_known = distances[parents] - edges.costs, edges.moves == first_moves[parents]
+    asked = np.flatnonzero(~is_known & (wanted >= 0))
+    found = searcher.measure(edges.children[asked], limits, least=wanted[asked], longest=wanted[asked])[0]
+    optimal[parents, actions] = is_known
+    optimal[parents[asked], actions[asked]] = found == wanted[asked]
     distances = distances.copy()
-    distances[parents[found == CUT_SHORT]] = CUT_SHORT
-    return distances, optimal & (distances > 0)[:, None]
+    distances[parents[asked[found == CUT_SHORT]]] = CUT_SHORT
+    return distances, optimal & (distances >= 0)[:, None]
 
 
 def best_moves(searcher: Searcher, position: Position, limits: Limits) -> list[str] | None:
@@ -59,5 +63,7 @@ def best_moves(searcher: Searcher, position: Position, limits: Limits) -> list[s
     if not is_solvable(puzzle.rules, position):
         raise PositionError(puzzle.rules.why_unsolvable(position))
     (distance,), (optimal,) = judge_actions(searcher, rows, *searcher.measure(rows, limits), limits)
+    if distance == UNSOLVABLE:
+        raise PositionError(puzzle.rules.why_unsolvable(position))
     moves = itertools.compress(puzzle.rules.move_numbers, optimal)
     return None if distance == CUT_SHORT else [puzzle.notation.spell(position, (move,))[0] for move in moves]

@@ -19,9 +19,10 @@ def take_steps(puzzle: Puzzle, rows: Array, actions: Any) -> Array:
     numbers = _action_numbers(actions, names, len(rows))
     after, legal = step(puzzle.rules, rows, numbers)
     for row in np.flatnonzero(~legal)[:1]:
+        name, has_blank = names[numbers[row]], len(puzzle.rules.leads_to) > 1
+        fault = f"the blank cannot go {name}" if has_blank else f"{excerpt(name)} is not possible"
         raise PositionError(
-            f"Position {row} (counting from 0): the blank cannot go {names[numbers[row]]}. Choose a move that "
-            "children calls legal."
+            f"Position {row} (counting from 0): {fault}. Choose a move that children calls legal."
         )
     return after
 

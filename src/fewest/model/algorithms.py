@@ -69,3 +69,8 @@ class Algorithm:
     def proves(self) -> bool:
         """Whether its solutions are shortest, given an admissible heuristic if it takes one."""
         return self.kind in PROVING
+
+    @property
+    def counts_steps(self) -> bool:
+        """Whether it looks for the fewest moves, whatever they cost."""
+        return self.kind in ("breadth-first", "iterative-deepening")

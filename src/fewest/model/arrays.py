@@ -12,17 +12,20 @@ Position = tuple[int, ...]
 """What stands in each place of a puzzle. Many positions are the rows of an array."""
 
 Path = tuple[int, ...]
-"""Moves by their numbers. Many paths are the rows of a byte array, padded with `END`."""
+"""Moves by their numbers. Many paths are the rows of an array, padded with `END`."""
 
 END = 255
+FIRST_WIDE = END + 1
+"""Most puzzles' move numbers are bytes. A puzzle that may have more moves numbers them all from here."""
 LONG_PATH = 1000
 
 
 def pad_paths(paths: Sequence[Path]) -> Array:
     """Stack paths as the rows of one array."""
-    rows = np.full((len(paths), max(map(len, paths), default=0)), END, np.uint8)
+    is_wide = any(path[0] > END for path in paths if path)
+    rows = np.full((len(paths), max(map(len, paths), default=0)), END, np.int32 if is_wide else np.uint8)
     for row, path in zip(rows, paths, strict=True):
-        row[: len(path)] = np.frombuffer(bytes(path), np.uint8)
+        row[: len(path)] = path if is_wide else np.frombuffer(bytes(path), np.uint8)
     return rows
 
 

@@ -14,15 +14,26 @@ class Patch(NamedTuple):
     row: int
     fill: str
     text: str = ""
-    outline: Outline = SQUARE  # The corners of a convex shape, clockwise, measured from its column and row.
+    outline: Outline = SQUARE  # The corners of a shape, clockwise, measured from its column and row.
 
     def covers(self, x: float, y: float) -> bool:
-        x, y, sides = (
-            x - self.column,
-            y - self.row,
-            zip(self.outline, (*self.outline[1:], self.outline[0]), strict=True),
+        """Whether a ray from the point crosses the outline an odd number of times."""
+        x, y = x - self.column, y - self.row
+        sides = zip(self.outline, (*self.outline[1:], self.outline[0]), strict=True)
+        crossings = (
+            x1 + (y - y1) * (x2 - x1) / (y2 - y1) for (x1, y1), (x2, y2) in sides if (y1 > y) != (y2 > y)
         )
-        return all((x2 - x1) * (y - y1) >= (y2 - y1) * (x - x1) for (x1, y1), (x2, y2) in sides)
+        return sum(crossing > x for crossing in crossings) % 2 == 1
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        """Where its text goes. In a bent shape that is its first cell."""
+        x, y = (sum(each) / len(each) for each in zip(*self.outline, strict=True))
+        near = (
+            (self.column + x + across, self.row + y + down) for across in (-0.1, 0.1) for down in (-0.1, 0.1)
+        )
+        is_inside = all(self.covers(*point) for point in near)
+        return (x, y) if is_inside or not self.text else (self.outline[0][0] + 0.5, self.outline[0][1] + 0.5)
 
 
 class Drawing(NamedTuple):

@@ -6,11 +6,14 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from fewest.model.arrays import Array, Path, Position, as_rows
+from fewest.model.arrays import END, Array, Path, Position, as_rows
+from fewest.model.graph import Edges, Graph
+from fewest.model.traits import Trait
 
 
 class Ends(NamedTuple):
-    """Rows for a search from both ends. A path solves the position if it takes any of the starts to any goal."""
+    """States of the rules' graph for a search from both ends. A path solves the position if it takes any of the starts
+    to any goal."""
 
     starts: Array
     goals: Array | None  # None if they are too many to list.
@@ -43,6 +46,10 @@ class SeveralGoals(Protocol):
         """The same test for a plain search, which keeps its many positions small as bytes."""
         return state == self._goal_bytes
 
+    @property
+    def has_named_goals(self) -> bool:
+        return False
+
     def goal_reached(self, position: Position) -> str | None:
         """The name of the goal that a position meets."""
         return None
@@ -58,6 +65,50 @@ class SeveralGoals(Protocol):
     @cached_property
     def _goal_bytes(self: Any) -> bytes:
         return bytes(self.goal)
+
+
+class AsGraph(Protocol):
+    """The rules as their own `Graph`."""
+
+    def graph(self: Any, row: Array) -> Graph:
+        return self
+
+    @property
+    def branching(self: Any) -> int:
+        return len(self.move_numbers)
+
+    def edges(self: Any, rows: Array) -> Edges:
+        children, legal = self.children(rows)
+        return Edges.of_children(children, legal, self.move_numbers, self.action_costs(rows))
+
+    def as_state(self, row: Array) -> bytes:
+        """For a plain search."""
+        return row.tobytes()
+
+    def states_of(self, rows: Array) -> Array:
+        return rows
+
+    def rows_of(self, states: Array) -> Array:
+        return states
+
+
+class Costs(Protocol):
+    """For rules that lack `Trait.UNIT_COSTS`. Costs are whole numbers from 0."""
+
+    @property
+    def has_costs(self: Any) -> bool:
+        return Trait.UNIT_COSTS not in self.traits
+
+    def action_costs(self, rows: Array) -> Array | int:
+        """By row and action, or anything that broadcasts to that."""
+        return 1
+
+    def move_cost(self, state: bytes, move: int) -> int:
+        return 1
+
+    def path_costs(self, rows: Array, paths: Array) -> Array:
+        """Of legal paths."""
+        return (paths != END).sum(axis=1)
 
 
 class Refinements(Protocol):

@@ -7,11 +7,12 @@ replaces only the parts that run there. Any number of threads may call any of th
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
 from fewest.model.arrays import Array, Path
+from fewest.model.graph import Packing
 
 UNIT_SECONDS = 0.05
 NO_SOLUTION = 1 << 32
@@ -193,14 +194,31 @@ class Reading(NamedTuple):
     least: Array | int = 0  # What is known without the table.
 
 
-class Kernel(Planner, BatchRunner, Protocol):
-    """A puzzle's compiled search, with its tables loaded."""
+class Estimator(Protocol):
+    """Tables that are loaded. Each kind of search asks something more of them."""
+
+    @property
+    def heuristic(self) -> str: ...
+
+    @property
+    def pace(self) -> Pace: ...
 
     def estimates(self, positions: Array) -> Array:
         """The heuristic's value for each row."""
 
     def readings(self, positions: Array) -> Mapping[str, Reading]:
         """By the name of each table that a proof rests on: what it says of each row."""
+
+
+class LayerKernel(Estimator, Protocol):
+    """For the compiled search by layers."""
+
+    def packing(self, position: Array) -> Packing: ...
+
+
+@runtime_checkable
+class Kernel(Estimator, Planner, BatchRunner, Protocol):
+    """A puzzle's compiled IDA*, with its tables loaded."""
 
     def automaton(self) -> Array | None:
         """By state and move: the next state, or -1 for a move that is never tried. Context `c` starts in state `c`.

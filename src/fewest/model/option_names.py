@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
-_FLAGS = {"all_solutions": "--all"}
+_FLAGS = {"all_solutions": "--all", "start": "--from"}
 _uses_flags = False
 
 

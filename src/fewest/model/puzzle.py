@@ -1,5 +1,6 @@
 """A puzzle is three things: its rules, its notation and its solvers. A caller takes the one that it needs."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, runtime_checkable
@@ -8,7 +9,9 @@ import numpy as np
 
 from fewest.model.arrays import Array, Path, Position
 from fewest.model.drawing import Drawing
+from fewest.model.errors import OptionError
 from fewest.model.moves import Niss, WrittenMoves
+from fewest.model.option_names import option
 from fewest.model.rules import Rules
 from fewest.model.table_sets import Heuristic, TableSource
 
@@ -55,6 +58,22 @@ class Notation(Protocol):
 
     def drawing(self, position: Position, path: Path = ()) -> Drawing:
         """`path` led here from the start, and may have changed how the puzzle is held."""
+
+
+class BasicNotation:
+    """A start for a notation, with the same kind of defaults."""
+
+    def layouts(self) -> Mapping[str, Callable[[], Convention]]:
+        return {}
+
+    def export(self, rows: Array) -> Array:
+        return rows
+
+    def read_niss(self, position: Position, text: str) -> Niss:
+        raise OptionError(f"This puzzle has no inverse position. Leave out {option('niss')}.")
+
+    def describe_moves(self, position: Position, moves: Sequence[str]) -> dict[str, str]:
+        return {"Moves": " ".join(moves)}
 
 
 @runtime_checkable
@@ -106,6 +125,10 @@ class Solvers(Protocol):
     def quick_heuristics(self) -> Sequence[str]:
         """The heuristics that need no large table, from the weakest to the strongest."""
 
+    @property
+    def paths_meet(self) -> bool:
+        """Whether they meet so often that the default search must remember its states, where IDA* would never end."""
+
     def lower_bound(self, position: Position) -> int:
         """A bound that needs no table."""
 
@@ -123,6 +146,53 @@ class Solvers(Protocol):
 
     def scrambler(self, resources: Resources) -> Callable[[Position], str] | None:
         """Writes a position as moves that make it, for a puzzle that cannot be set up by hand."""
+
+    def dealer(self, resources: Resources) -> "Dealer | None":
+        """Makes positions, for a puzzle whose positions do not all have the same pieces."""
+
+
+class Dealer(Protocol):
+    def deal(self, distance: int | None, random: "np.random.Generator") -> Iterator[Array | None]:
+        """Yield solvable rows without end, and None after every few milliseconds of work without one."""
+
+
+class NoSolutions:
+    def improve(self, position: Position) -> Iterator[Path | None]:
+        return iter(())
+
+
+class BasicSolvers:
+    """A start for solvers. Each default is right for a puzzle that has nothing better."""
+
+    @property
+    def hard_distance(self) -> float:
+        return math.inf
+
+    @property
+    def paths_meet(self) -> bool:
+        return False
+
+    @property
+    def default_seconds(self) -> float:
+        return math.inf
+
+    def lower_bound(self, position: Position) -> int:
+        return 0
+
+    def suboptimal(self, resources: Resources) -> SuboptimalSolver:
+        return NoSolutions()
+
+    def quick_suboptimal(self, resources: Resources) -> SuboptimalSolver | None:
+        return None
+
+    def instant_solution(self, position: Position) -> Path | None:
+        return None
+
+    def scrambler(self, resources: Resources) -> Callable[[Position], str] | None:
+        return None
+
+    def dealer(self, resources: Resources) -> Dealer | None:
+        return None
 
 
 SETTINGS = {
@@ -144,6 +214,8 @@ class Puzzle:
     solvers: Solvers = field(compare=False)
     settings: Mapping[str, str] = field(default_factory=dict, compare=False)
     """Options as text, which would choose this puzzle again."""
+    usual_start: Position | None = field(default=None, compare=False)
+    """Where the goal does not tell the pieces: the position that `census` and `generate` start from by default."""
 
     def count_moves(self, position: Position, moves: Sequence[str]) -> int:
         """The length of a solution as it was spelled, which may have free turns."""

@@ -7,12 +7,12 @@ from typing import Any, Protocol
 import numpy as np
 
 from fewest.model.arrays import END, Array, Path, Position, as_rows, pad_paths
-from fewest.model.extras import FreeTurns, Refinements, SeveralGoals
+from fewest.model.extras import AsGraph, Costs, FreeTurns, Refinements, SeveralGoals
 from fewest.model.space import Space
 from fewest.model.traits import Trait
 
 
-class Rules(FreeTurns, SeveralGoals, Refinements, Protocol):
+class Rules(FreeTurns, SeveralGoals, AsGraph, Costs, Refinements, Protocol):
     """What every puzzle must say. The rest, in `extras.py`, has defaults. Equal rules hash alike."""
 
     @property
@@ -59,7 +59,7 @@ class Rules(FreeTurns, SeveralGoals, Refinements, Protocol):
         """Raises `UncountableError` where there is none."""
 
 
-class BasicRules(FreeTurns, SeveralGoals, Refinements):
+class BasicRules(FreeTurns, SeveralGoals, AsGraph, Costs, Refinements):
     """A start for a dataclass of rules."""
 
     def __getstate__(self: Any) -> dict[str, Any]:
@@ -101,3 +101,7 @@ def is_solvable(rules: Rules, position: Position) -> bool:
 
 def position_after(rules: Rules, position: Position, path: Path) -> Position:
     return tuple(rules.play(as_rows([position]), pad_paths([path]))[0][0].tolist())
+
+
+def cost_of(rules: Rules, position: Position, path: Path) -> int:
+    return int(rules.path_costs(as_rows([position]), pad_paths([path]))[0]) if rules.has_costs else len(path)

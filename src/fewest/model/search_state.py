@@ -1,12 +1,12 @@
 """What a search has shown so far."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from fewest.model.arrays import Array, Path, unpad_path
-from fewest.model.kernel import BatchResults
+from fewest.model.kernel import NO_SOLUTION, BatchResults
 
 TIME_LIMIT, MEMORY_LIMIT, CTRL_C = "The time limit", "The memory limit", "Ctrl-C"
 ROUNDING = 1e-4
@@ -25,7 +25,7 @@ class Pending(NamedTuple):
 class SearchState:
     """Sound at every moment, so that an interrupt loses nothing.
 
-    The shortest of `solutions` is as long as `lower_bound`. `unproven` is the shortest other solution known.
+    The cheapest of `solutions` costs `lower_bound`. `unproven` is the cheapest other solution known.
     """
 
     lower_bound: int = 0
@@ -38,6 +38,8 @@ class SearchState:
     seconds: float = 0.0
     heuristic: str | None = None
     pending: Pending | None = None  # Of the iteration at `lower_bound`; None for all of it.
+    seen: int = 0  # By a search that ran out of positions, if not as many as it expanded.
+    cost_of: Callable[[Path], int] = field(default=len, compare=False, repr=False)
 
     @classmethod
     def after(cls, batch: BatchResults, row: int) -> "SearchState":
@@ -58,10 +60,10 @@ class SearchState:
 
     @property
     def best(self) -> int | None:
-        return None if self.unproven is None else len(self.unproven)
+        return None if self.unproven is None else self.cost_of(self.unproven)
 
     def offer(self, path: Path | None) -> None:
-        if path is not None and (self.unproven is None or len(path) < len(self.unproven)):
+        if path is not None and (self.unproven is None or self.cost_of(path) < self.cost_of(self.unproven)):
             self.unproven = path
 
     def prove(self, bound: float) -> None:
@@ -78,8 +80,11 @@ class SearchState:
     def prove_with(self, path: Path) -> None:
         """No solution is shorter than this one."""
         self.offer(path)
-        self.prove(len(path))
+        self.prove(self.cost_of(path))
         self.settle()
+
+    def prove_unsolvable(self, seen: int) -> None:
+        self.lower_bound, self.seen, self.finished = NO_SOLUTION, seen, True
 
 
 class Journal(Protocol):

@@ -7,6 +7,10 @@ import numpy as np
 
 from fewest.model.arrays import Array, permute_by_blank, permute_by_each
 from fewest.model.errors import OptionError
+from fewest.model.graph import Edges
+
+UNKNOWN = 1 << 62
+"""In place of a count of positions."""
 
 
 class UncountableError(OptionError):
@@ -38,6 +42,15 @@ class Space(NamedTuple):
     repeats: int = 1  # How many rows are one position, held in different ways.
     complete: "Callable[[Array, np.random.Generator], Array] | None" = None
     """Makes a random position of each row, unless rows are positions already."""
+    backward: Callable[[Array], Edges] | None = None
+    """Gives the rows' predecessors, for moves that are more than permutations of cost 1. Such rows have no numbers."""
+    rows_of: Callable[[Array], Array] = np.asarray
+    """Where each row stands for exactly one position, in another form."""
+
+    @classmethod
+    def by_edges(cls, goals: Array, backward: Callable[[Array], Edges], positions: int = UNKNOWN) -> "Space":
+        no_moves = np.zeros((0, 0, 0), np.int64)
+        return cls(goals, no_moves, positions, (), no_moves, backward=backward)
 
     def children(self, rows: Array) -> tuple[Array, Array]:
         if len(self.permutations) == 1:

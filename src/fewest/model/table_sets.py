@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from fewest.model.arrays import Array
-from fewest.model.kernel import Kernel
+from fewest.model.kernel import Estimator
 from fewest.model.rules import Rules
 from fewest.model.traits import Trait
 
@@ -45,9 +45,6 @@ class TableSource(Protocol):
     def obtain(self, name: str, build: Build, into: Array | None = None) -> Array:
         """Read a table, or else build and store it. If `into` is given, `build` must fill that array."""
 
-    def obtain_large(self, name: str, build: Build, into: Array) -> Array:
-        """Likewise, but it may give a view of the file in place of `into`."""
-
     def obtain_parts(
         self, title: str, parts: Mapping[str, Array | None], build: BuildParts
     ) -> Sequence[Array]:
@@ -74,7 +71,7 @@ class TableSet(Protocol):
     def peak_bytes(self) -> int:
         """The most memory that building and holding them takes."""
 
-    def load(self, source: TableSource, threads: int) -> Kernel: ...
+    def load(self, source: TableSource, threads: int) -> Estimator: ...
 
 
 @dataclass(frozen=True)
@@ -91,6 +88,10 @@ class Heuristic:
     """It is meant for speed, and not for node counts to compare with the textbook's."""
 
     assumes: Trait = Trait.NONE
+    only_bounds: bool = False
+    """No search uses it. It only tells how good the suboptimal solver's answer is."""
+    has_layers: bool = False
+    """Its tables load as a `LayerKernel`."""
     batch_function: Callable[[Array], Array] | None = None
     """A user's function of many rows. It is given at most `batch_size` at once."""
     batch_size: int = 16_384

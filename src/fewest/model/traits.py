@@ -20,12 +20,17 @@ class Trait(Flag):
     ONE_GOAL = auto()
     """The goal is one arrangement of pieces that all differ, so a position has an inverse, equally far away."""
 
+    UNIT_COSTS = auto()
+    """Every move costs 1, so a breadth-first search meets the cheapest path first."""
+
 
 _IN_WORDS = {
+    Trait.UNIT_COSTS: "moves that all cost 1",
     Trait.INVERSES: "moves that can be undone",
     Trait.PARITY: "solutions whose lengths keep their parity",
     Trait.ONE_GOAL: "a goal that places every piece",
 }
+PLAIN_MOVES = Trait.INVERSES | Trait.UNIT_COSTS
 
 
 def check_traits(user: str, assumed: Trait, declared: Trait) -> None:

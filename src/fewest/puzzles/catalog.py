@@ -19,6 +19,8 @@ from fewest.model.arrays import Position
 from fewest.model.errors import InputError, OptionError, PositionError, excerpt
 from fewest.model.option_names import option, plain_name
 from fewest.model.puzzle import SETTINGS, Puzzle
+from fewest.model.reader import Reader
+from fewest.puzzles import readers
 from fewest.puzzles.cube.partial.steps import split_step
 from fewest.puzzles.cube.rules import CubeRules
 from fewest.puzzles.cube.state_text import read_cube, written_state
@@ -29,6 +31,7 @@ from fewest.puzzles.permutation.definition import Definition
 from fewest.puzzles.permutation.notation import PermutationNotation
 from fewest.puzzles.permutation.state_text import goal_left_open
 from fewest.puzzles.permutation.sticker_text import CUBE_STICKERS, cube_of_stickers
+from fewest.puzzles.readers import RUSH_HOUR, is_rush_hour, numbered_reader, reader_of
 from fewest.puzzles.sequences import MOVE_COUNT, without_comments
 from fewest.puzzles.tiles.board_text import ShapeUnknownError, read_board, read_partial_board
 from fewest.puzzles.tiles.goals import DEFAULT_GOAL
@@ -59,11 +62,17 @@ class PuzzleChoice:
     is_stated: bool = False  # A file has named the puzzle, so the name is no slip.
 
     def named(self) -> Puzzle:
+        if self.reader:
+            return self._read_puzzle(self.reader.named())
         if self.name is None and not self._asks_for_a_cube:
             raise OptionError(f"Say which puzzle is meant, as in {option('puzzle', '4x4')}.")
         return self._defined or (self._tiles(self._shape) if self._shape else self._cube)
 
     def read(self, position: object) -> tuple[Puzzle, Position]:
+        if choice := self._by_reader(position):
+            assert choice.reader
+            puzzle, parsed = choice.reader.read(position)
+            return choice._read_puzzle(puzzle), parsed
         if link := read_link(position):
             return self._of_link(link.puzzle).read(link.scramble)
         if self._defined:
@@ -87,13 +96,20 @@ class PuzzleChoice:
     def unusual_settings(self) -> dict[str, str]:
         """Those that a position does not tell by itself."""
         settings = self.named().settings
+        if self.reader:
+            unusual = {
+                name: value for name, value in settings.items() if getattr(self, SETTINGS[name]) is not None
+            }
+            return {} if unusual == {"puzzle": RUSH_HOUR} and self._plain_name == RUSH_HOUR else unusual
         usual = PuzzleChoice(self.name or CubeRules.name).named().settings
         unusual = {name: value for name, value in settings.items() if usual.get(name) != value}
         return ({"puzzle": settings["puzzle"]} if self.definition else {}) | unusual
 
     def check(self) -> None:
         """Raise now for an option that is wrong whatever the positions are."""
-        if (self.name is not None or self._asks_for_a_cube) and not self.names_several:
+        if self.reader:
+            self.reader.check()
+        elif (self.name is not None or self._asks_for_a_cube) and not self.names_several:
             self.named()
 
     @property
@@ -114,6 +130,8 @@ class PuzzleChoice:
 
     def is_position(self, position: object) -> bool:
         """Whether this is one whole position, though perhaps with a fault that only its puzzle can explain."""
+        if (choice := self._by_reader(position)) and choice.reader:
+            return choice.reader.is_position(position)
         if self.is_state(position) or self._after_board_scramble(position):
             return True
         with contextlib.suppress(PositionError):
@@ -126,6 +144,10 @@ class PuzzleChoice:
 
     def is_state(self, position: object) -> bool:
         """Likewise, but not for a scramble: several of those run together make one, and so does part of one."""
+        if (choice := self._by_reader(position)) and choice.reader:
+            return choice.reader.is_state(position)
+        if self.name is None and isinstance(position, str) and is_rush_hour("".join(position.split()[:6])):
+            return False  # Two such grids have about as many letters as a cube.
         if self._trial:
             with contextlib.suppress(PositionError):
                 return not self._trial.reader.is_scramble(position) and bool(self._trial.parse(position))
@@ -141,7 +163,42 @@ class PuzzleChoice:
     def stands_alone(self, line: str) -> bool:
         """Whether a line is a position and no row of a grid. `1 2 3 4` is more likely such a row."""
         may_be_row = len(re.findall(r"\w+", line)) == 4 and not self._defined and not self.is_cube(line)
-        return not may_be_row and self.is_position(line)
+        return not (may_be_row and not self.reader) and self.is_position(line)
+
+    def with_walls_hidden(self, line: str) -> str:
+        choice = self._by_reader(line)
+        return choice.reader.with_walls_hidden(line) if choice and choice.reader else line
+
+    def may_be_row(self, line: str) -> bool:
+        return bool(self.reader and self.reader.may_be_row(line))
+
+    @cached_property
+    def reader(self) -> Reader | None:
+        """None for a plain board, for the cube, and for a defined puzzle."""
+        reader = reader_of(self._plain_name, self.goal, self.metric) if isinstance(self.name, str) else None
+        if (
+            self.goal is not None
+            and (self._shape or self.name is None)
+            and not isinstance(self.goal, Mapping)
+        ):
+            reader = numbered_reader(self.goal, _as_text(self.goal), self._shape, self.metric)
+        if reader:
+            self._refuse("moves", "face_order", "free", reason="is for twisty puzzles. Leave it out.")
+        return reader
+
+    def _by_reader(self, position: object) -> "PuzzleChoice | None":
+        if self.name is None and not self.reader and is_rush_hour(position):
+            return self._others.setdefault(RUSH_HOUR, replace(self, name=RUSH_HOUR))
+        return self if self.reader else None
+
+    def _read_puzzle(self, puzzle: Puzzle) -> Puzzle:
+        if puzzle not in self._puzzles:
+            self._puzzles[puzzle] = self._described(puzzle)
+        return self._puzzles[puzzle]
+
+    def _refuse(self, *names: str, reason: str) -> None:
+        for name in (each for each in names if getattr(self, each) is not None):
+            raise OptionError(f"{option(name)} {reason}")
 
     @cached_property
     def _shape(self) -> Shape | None:
@@ -156,7 +213,7 @@ class PuzzleChoice:
     @cached_property
     def definition(self) -> Definition | None:
         """None for a board, for the cube, and where no puzzle is named."""
-        if self.name is None or self._shape or self._plain_name == CubeRules.name:
+        if self.name is None or self._shape or self._plain_name == CubeRules.name or self.reader:
             return None
         definition = self.name if isinstance(self.name, Definition) else builtin(self._plain_name)
         path = str(self.name).replace("\0", "")
@@ -164,11 +221,10 @@ class PuzzleChoice:
         if definition is None and not is_file:
             raise OptionError(
                 f"Unknown puzzle {excerpt(self.name)}. Give ROWSxCOLUMNS, such as 4x4 for the 15-puzzle; "
-                f"3x3x3 for Rubik's Cube; one of {', '.join(NAMES)}{'; or a definition file' * self.opens_files}."
+                f"3x3x3 for Rubik's Cube; one of {', '.join((*NAMES, *readers.NAMES))}"
+                f"{'; or a definition file' * self.opens_files}."
             )
-        for name in ("face_order", "free"):
-            if getattr(self, name) is not None:
-                raise OptionError(f"{option(name)} is for the 3x3x3. Leave it out.")
+        self._refuse("face_order", "free", reason="is for the 3x3x3. Leave it out.")
         if definition:
             return definition
         from fewest.puzzles.permutation.formats.loading import load_definition
@@ -207,7 +263,7 @@ class PuzzleChoice:
 
     def _of_link(self, name: str) -> "PuzzleChoice":
         if self.name is None:
-            return self._cubes.setdefault(name, replace(self, name=name, opens_files=False))
+            return self._others.setdefault(name, replace(self, name=name, opens_files=False))
         if self.named().rules.name != name and (not self.definition or builtin(self._plain_name)):
             raise PositionError(f"The link is for the puzzle {excerpt(name)}. Leave out {option('puzzle')}.")
         return self
@@ -235,17 +291,16 @@ class PuzzleChoice:
         return names_turns or bool(split_step(self.goal)) or plain_name(self.metric) == SLICE_TURN
 
     def _tiles(self, shape: Shape) -> Puzzle:
-        for name in ("moves", "face_order", "free"):
-            if getattr(self, name) is not None:
-                raise OptionError(f"{option(name)} is for twisty puzzles. Leave it out for a board.")
-        if shape not in self._boards:
+        self._refuse("moves", "face_order", "free", reason="is for twisty puzzles. Leave it out for a board.")
+        if shape not in self._puzzles:
             from fewest.puzzles.tiles.puzzle import tile_puzzle
 
-            self._boards[shape] = self._described(tile_puzzle(shape, self.goal, self.metric), DEFAULT_GOAL)
-        return self._boards[shape]
+            self._puzzles[shape] = self._described(tile_puzzle(shape, self.goal, self.metric), DEFAULT_GOAL)
+        return self._puzzles[shape]
 
     @cached_property
-    def _boards(self) -> dict[Shape, Puzzle]:
+    def _puzzles(self) -> dict[Shape | Puzzle, Puzzle]:
+        """With their settings."""
         return {}
 
     def _described(self, puzzle: Puzzle, usual_goal: str = "solved") -> Puzzle:
@@ -277,12 +332,13 @@ class PuzzleChoice:
         name = self._cube_by_stickers(position)
         if name and self.name is not None:
             raise PositionError(f"These are the stickers of a {name}. Give {option('puzzle', name)}.")
-        if name and name not in self._cubes:
-            self._cubes[name] = replace(self, name=name)
-        return self._cubes[name] if name else None
+        if name and name not in self._others:
+            self._others[name] = replace(self, name=name)
+        return self._others[name] if name else None
 
     @cached_property
-    def _cubes(self) -> dict[str, "PuzzleChoice"]:
+    def _others(self) -> dict[str, "PuzzleChoice"]:
+        """By name: this choice with the puzzle that a position has turned out to be."""
         return {}
 
     def is_cube(self, position: object) -> bool:

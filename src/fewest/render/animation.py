@@ -106,7 +106,7 @@ def _shape(track: Frames, timeline: _Timeline) -> str:
     places = over_time(lambda patch: f"{patch.column * SIDE + GAP} {patch.row * SIDE + GAP}")
     shown, side = [str(int(patch is not None)) for patch in track], SIDE - GAP
     size = min(18, 54 // max(len(first.text), 1))
-    middle_x, middle_y = (SIDE * sum(each) / len(each) - GAP / 2 for each in zip(*first.outline, strict=True))
+    middle_x, middle_y = (SIDE * each - GAP / 2 for each in first.middle)
     place = f'x="{middle_x:.1f}" y="{middle_y + size / 3:.1f}"'
     text = f'<text {place} font-size="{size}" fill="{INK}">{escape(first.text)}</text>'
     corners = " ".join(f"{x * SIDE - GAP / 2:.1f},{y * SIDE - GAP / 2:.1f}" for x, y in first.outline)

@@ -42,3 +42,7 @@ class SearcherCache:
                 self._searchers.popitem(last=False)
             self._searchers[key] = searcher
             return searcher
+
+
+recent = SearcherCache()
+"""For the calls from Python that have no searcher of their own."""

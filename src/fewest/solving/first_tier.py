@@ -1,6 +1,7 @@
 """Answers in NumPy alone, for as long as that costs less than starting the compiled search would.
 
-It searches from both ends until one position is too hard, or until all together have cost enough. A small puzzle gets
+It searches from both ends until one position is too hard or has taken half its time limit, or until all
+together have cost enough. A small puzzle gets
 its whole table instead, once its rows have paid for that. Work is counted and not timed, so that runs repeat.
 """
 
@@ -21,7 +22,7 @@ from fewest.model.progress import Preparing, report
 from fewest.model.rules import Rules
 from fewest.model.search_state import SearchState
 from fewest.model.space import UncountableError
-from fewest.model.traits import Trait
+from fewest.model.traits import PLAIN_MOVES, Trait
 from fewest.solving.setup import Setup
 from fewest.states.store import bytes_per_row
 from fewest.system.locks import Lock
@@ -78,13 +79,13 @@ class FirstTier:
         report(Preparing("Searching"))
         state, started, work = SearchState(), time.perf_counter(), 0
         most_rows = min(MOST_WORK_FOR_ONE, self._setup.budget) // bytes_per_row(row)
-        # Each end must go half the way, and hardly any puzzle has fewer than twice as many rows at each step.
-        if (
+        # Each end must go half the way. Unless paths meet, each step has at least twice as many rows as the last.
+        if not self._setup.puzzle.solvers.paths_meet and (
             min(self._setup.puzzle.solvers.lower_bound(tuple(row.tolist())), longest) // 2 + 2
             > most_rows.bit_length()
         ):
             return None
-        search = BothEnds(self._rules, self._rules.ends(row), state, most_rows)
+        search = BothEnds(self._rules, row, state, most_rows)
         for _ in search.steps():
             work, state.seconds = work + STEP_WORK, time.perf_counter() - started
             is_spent = work + (state.generated + search.rows_ahead) * bytes_per_row(row) > MOST_WORK_FOR_ONE
@@ -95,7 +96,7 @@ class FirstTier:
 
     @cached_property
     def _positions(self) -> int | None:
-        if Trait.ONE_GOAL not in self._rules.traits or self._rules.has_free_turns:
+        if Trait.ONE_GOAL | PLAIN_MOVES not in self._rules.traits or self._rules.has_free_turns:
             return None
         try:
             return self._rules.space().positions
@@ -106,7 +107,7 @@ class FirstTier:
 def _has_single_moves(rules: Rules) -> bool:
     """In quarter turns, a layer that turns only by halves has no move of length 1."""
     with contextlib.suppress(OptionError):
-        return bool(rules.move_numbers)
+        return not rules.has_costs and bool(rules.move_numbers)
     return False
 
 
@@ -121,7 +122,13 @@ def _looked_up(table: WholeTable, rows: Array) -> BatchResults:
 def _as_results(state: SearchState) -> BatchResults:
     bounds, solved, expanded, generated, seconds = (
         np.array([each])
-        for each in (state.lower_bound, bool(state.solutions), state.expanded, state.generated, state.seconds)
+        for each in (
+            state.lower_bound,
+            bool(state.solutions),
+            state.seen or state.expanded,
+            state.generated,
+            state.seconds,
+        )
     )
     return BatchResults(
         bounds, solved, pad_paths(state.solutions or [()]), expanded, generated, seconds, None

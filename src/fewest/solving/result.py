@@ -11,7 +11,6 @@ from fewest.model.query import Query
 from fewest.model.rules import position_after
 from fewest.model.search_state import SearchState
 from fewest.model.solution import Solution, Status
-from fewest.model.traits import Trait
 from fewest.render.animation import animate
 
 
@@ -24,11 +23,21 @@ def make_solution(puzzle: Puzzle, position: Position, state: SearchState, query:
         settings=puzzle.settings,
     )
     if state.lower_bound >= NO_SOLUTION:
-        solution = replace(known, message=rules.why_unsolvable(position))
+        seen = state.seen or state.expanded
+        proof = f" The search saw {seen:,} position{'s' * (seen != 1)}, and then ran out of new ones." * (
+            seen > 0
+        )
+        solution = replace(
+            known,
+            expanded=state.expanded,
+            generated=state.generated,
+            seconds=state.seconds,
+            message=rules.why_unsolvable(position) + proof,
+        )
         return solution._drawn_by(partial(animate, puzzle, position, ()))
     paths = state.solutions[: int(min(query.most_listed or 1, len(state.solutions)))]
     is_cut_off = query.wants_many and len(paths) < len(state.solutions)
-    paths = sorted(set(paths), key=lambda path: (len(path), path))
+    paths = sorted(set(paths), key=lambda path: (state.cost_of(path), len(path), path))
     if paths:
         status, best = Status.OPTIMAL, paths[0]
         awaited = f"every {'solution within the slack' if query.slack else 'shortest solution'} was listed."
@@ -40,7 +49,7 @@ def make_solution(puzzle: Puzzle, position: Position, state: SearchState, query:
     if is_cut_off:
         message = f"The list is cut off at {len(paths):,}. Raise {option('max_solutions')} for more."
     played, goal = rules.with_free_turns(position, best), None
-    if status != Status.UNKNOWN and Trait.ONE_GOAL not in rules.traits:
+    if status != Status.UNKNOWN and rules.has_named_goals:
         goal = rules.goal_reached(position_after(rules, position, played))
     listed = (notation.spell(position, rules.with_free_turns(position, path)) for path in paths)
     return replace(

@@ -4,7 +4,7 @@ import math
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from fewest.model.option_names import option
 from fewest.model.progress import Preparing, report
 from fewest.model.puzzle import Puzzle
 from fewest.model.query import ONE_SOLUTION, Query
-from fewest.model.rules import are_solvable, replay
+from fewest.model.rules import are_solvable, cost_of, replay
 from fewest.model.search_state import CTRL_C, TIME_LIMIT, Journal, SearchState
 from fewest.model.solution import Interrupted, Solution
 from fewest.solving.first_tier import ROWS_PER_LOOKUP, FirstTier
@@ -223,7 +223,13 @@ class Searcher:
     def _finish(
         self, row: Array, state: SearchState, query: Query, limits: Limits, journal: Journal | None = None
     ) -> None:
-        if state.lower_bound < NO_SOLUTION and (doubt := self.puzzle.rules.doubt(tuple(row.tolist()))):
+        rules, position = self.puzzle.rules, tuple(row.tolist())
+        if state.lower_bound >= NO_SOLUTION:
+            state.finished = True
+            return
+        if rules.has_costs:
+            state.cost_of = lru_cache(maxsize=8)(partial(cost_of, rules, position))
+        if doubt := rules.doubt(position):
             warnings.warn(f"{doubt} If it cannot, only a limit or Ctrl-C will end the search.", stacklevel=2)
 
         def save() -> None:
@@ -239,17 +245,19 @@ class Searcher:
         if state.solutions:
             # The first must meet the lower bound, and the others may be longer by the slack.
             lengths = np.clip(
-                list(map(len, state.solutions)), state.lower_bound, state.lower_bound + query.slack
+                list(map(state.cost_of, state.solutions)), state.lower_bound, state.lower_bound + query.slack
             )
             lengths[0] = state.lower_bound
             self._verify(np.tile(row, (len(lengths), 1)), pad_paths(state.solutions), lengths)
         if state.unproven is not None:
-            self._verify(row[None], pad_paths([state.unproven]), len(state.unproven))
+            self._verify(row[None], pad_paths([state.unproven]), state.cost_of(state.unproven))
 
     def _verify(self, rows: Array, paths: Array, lengths: Array | int) -> None:
-        """The last step of every proof: each path reaches the goal, in as many moves as is claimed."""
+        """The last step of every proof: each path reaches the goal, at the cost that is claimed."""
         rules = self.puzzle.rules
-        if not (replay(rules, rows, paths) & ((paths != END).sum(axis=1) == lengths)).all():
+        if len(rows) and not (
+            replay(rules, rows, paths).all() and (rules.path_costs(rows, paths) == lengths).all()
+        ):
             raise RuntimeError(f"A solution for {rules.name} failed its replay. This is a bug in fewest.")
 
 

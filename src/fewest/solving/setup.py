@@ -25,6 +25,7 @@ class Setup:
         self.puzzle, self.options, self.limits = puzzle, options, limits
         self.heuristic = heuristic = options.heuristic_for(puzzle)
         self.proves = options.algorithm.proves and (heuristic is None or heuristic.admissible)
+        self.proves &= not (options.algorithm.counts_steps and puzzle.rules.has_costs)
         self.store, self.budget = Store(open_device() if limits.on_gpu else None), table_budget(limits.memory)
         self.resources = Resources(self.store, self.budget, limits.threads)
         self.tiers = Tiers(partial(options.table_sets, puzzle, self.budget), self.store, limits.threads)
@@ -40,9 +41,9 @@ class Setup:
             return lambda _: 0
         if self.heuristic.function:
             return self.heuristic.function
-        kernel = self.tiers.kernel(0, math.inf)
-        kernel.estimate(as_rows([self.puzzle.rules.goal])[0])  # Compiles before any clock starts.
-        return lambda state: kernel.estimate(as_rows([tuple(state)])[0])
+        tables = self.tiers.estimator(0, math.inf)
+        tables.estimates(as_rows([self.puzzle.rules.goal]))  # Compiles before any clock starts.
+        return lambda state: int(tables.estimates(as_rows([tuple(state)]))[0])
 
     def batch_estimator(self) -> Callable[[Array], Array]:
         """Likewise as a function of many rows."""
@@ -51,8 +52,12 @@ class Setup:
             return heuristic.batch_function
         # The kernel of a heuristic that proves nothing rounds its values.
         if heuristic and heuristic.table_sets and heuristic.admissible:
-            kernel = self.tiers.kernel(0, math.inf)
+            kernel = self.tiers.estimator(0, math.inf)
             kernel.estimates(as_rows([self.puzzle.rules.goal]))
-            return lambda rows: np.where((values := kernel.estimates(rows)) < NO_SOLUTION, values, math.inf)
+            return lambda rows: finite_or_inf(kernel.estimates(rows))
         estimate = self.estimator()
         return lambda rows: np.array(list(map(checked(estimate), rows.tolist())), float)
+
+
+def finite_or_inf(estimates: Array) -> Array:
+    return np.where(estimates < NO_SOLUTION, estimates, math.inf)

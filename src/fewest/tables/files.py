@@ -1,7 +1,6 @@
 """One table as a file. docs/architecture.md describes the format."""
 
 import json
-import mmap
 import os
 import struct
 from collections.abc import Iterator
@@ -20,8 +19,6 @@ PREAMBLE = struct.Struct("<8sII")
 CHECKSUM_BYTES = 16
 LONGEST_HEADER = 4096
 CHUNK = 1 << 20
-ALIGNMENT = 64
-"""Spaces after the header make the table start on a cache line, so that it can be searched where it lies."""
 
 
 class DamagedTableError(Exception):
@@ -31,7 +28,6 @@ class DamagedTableError(Exception):
 def write_table(path: Path, name: str, table: Array) -> None:
     """The caller holds the table's lock, so what a killed run left half written can be cleared away."""
     header = json.dumps({"name": name, "bytes": table.nbytes}).encode()
-    header += b" " * (-(PREAMBLE.size + len(header)) % ALIGNMENT)
     checksum, partial = xxhash.xxh3_128(), path.with_suffix(".partial")
     path.parent.mkdir(parents=True, exist_ok=True)
     partial.unlink(missing_ok=True)
@@ -43,22 +39,18 @@ def write_table(path: Path, name: str, table: Array) -> None:
         file.write(checksum.digest())
 
 
-def read_table(path: Path, name: str, into: Array | None = None, may_map: bool = False) -> Array:
-    """Read a table into an array of exactly its size, or into new bytes. With `may_map` it may be a view."""
+def read_table(path: Path, name: str, into: Array | None = None) -> Array:
+    """Read a table into an array of exactly its size, or into new bytes.
+
+    A view of the file would lack huge pages, and be half as quick to search.
+    """
     with path.open("rb") as file:
         size, checksum = _read_header(file, name)
         table = np.empty(size, np.uint8) if into is None else into
         if table.nbytes != size:
             raise DamagedTableError("has the wrong size for this table")
-        is_mapped = may_map and file.tell() % ALIGNMENT == 0
-        if is_mapped:
-            # To Numba an array that cannot be written is of another type, and would be compiled for again.
-            pages = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
-            table = np.frombuffer(pages, table.dtype, len(table), file.tell())
-            file.seek(size, os.SEEK_CUR)
         for chunk in _chunks(table):
-            if not is_mapped:
-                file.readinto(chunk)
+            file.readinto(chunk)
             checksum.update(chunk)
         _check(file, checksum)
     return table

@@ -16,7 +16,6 @@ from fewest.system.locks import file_lock
 from fewest.tables.files import DamagedTableError, read_table, verify_table, write_table
 
 SUFFIX, WRONG = ".table", ".wrong"
-MAPPED_FROM = 100_000_000
 
 
 class Store:
@@ -27,7 +26,6 @@ class Store:
         self.built: set[str] = set()
         self.unsaved: set[str] = set()
         self._wrong: set[str] = set()
-        self.may_map, self.has_mapped = card is None, False
 
     def path(self, name: str) -> Path:
         return self.folder / (name + SUFFIX)
@@ -41,16 +39,6 @@ class Store:
     def obtain(self, name: str, build: Build, into: Array | None = None) -> Array:
         """Read a table, or else build and store it. If `into` is given, `build` must fill that array."""
         return self.obtain_parts(name, {name: into}, lambda on_progress: [build(on_progress)])[0]
-
-    def obtain_large(self, name: str, build: Build, into: Array) -> Array:
-        """Likewise, but it may give a view of the file in place of `into`: ready sooner, and slower to search."""
-        with contextlib.suppress(OSError, DamagedTableError):
-            if self.may_map and into.nbytes >= MAPPED_FROM:
-                self._check_not_wrong(name)
-                table = read_table(self.path(name), name, into, may_map=True)
-                self.obtained[name], self.has_mapped = None, table is not into
-                return table
-        return self.obtain(name, build, into)
 
     def obtain_parts(
         self, title: str, parts: Mapping[str, Array | None], build: BuildParts

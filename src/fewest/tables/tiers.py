@@ -5,9 +5,10 @@ import time
 import warnings
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import cast
 
 from fewest.model.errors import CacheWarning, OptionError
-from fewest.model.kernel import UNIT_SECONDS, Kernel
+from fewest.model.kernel import UNIT_SECONDS, Estimator, Kernel
 from fewest.model.progress import Preparing, report
 from fewest.model.table_sets import TableSet
 from fewest.system.locks import Lock
@@ -34,8 +35,8 @@ class Tiers:
     def __init__(self, plan: Callable[[], Sequence[TableSet]], store: Store, threads: int) -> None:
         self._plan, self._store, self._threads = plan, store, threads
         self._level = -1
-        self._kernel: Kernel | None = None
-        self._spent = self._spent_before_loading = 0
+        self._kernel: Estimator | None = None
+        self._spent = 0
         self.building_seconds = 0.0
         self._lock = Lock()
 
@@ -73,35 +74,38 @@ class Tiers:
             self._spent += nodes
 
     def kernel(self, expected_nodes: int, seconds: float) -> Kernel:
-        """The kernel for the work ahead. No table is built that would take over half of `seconds`.
+        return cast(Kernel, self.estimator(expected_nodes, seconds))
+
+    def estimator(self, expected_nodes: int, seconds: float) -> Estimator:
+        """The tables for the work ahead. No table is built that would take over half of `seconds`.
 
         Drop the last kernel before asking, so that two table sets are never held at once.
         """
         with self._lock:
             unit = (self._kernel or self._load(self._highest_within(0, 0))).pace.unit_nodes
-            affordable = seconds / 2 * unit / UNIT_SECONDS * self._threads
-            worth = max(FREE_UNITS * unit, min(self._spent + expected_nodes, affordable))
-            level = max(self._highest_within(worth, self._spent + expected_nodes), self._level)
+            level = self._level_for(unit, expected_nodes, seconds)
             started = time.perf_counter()
             is_costly = self._costs[level] > FREE_UNITS * unit and level > self._level
-            ahead = self._spent - self._spent_before_loading + expected_nodes
-            if level == self._level and ahead > self._table_sets[level].loading_cost:
-                self._stop_mapping()
             kernel = self._load(level)
             self.building_seconds += (time.perf_counter() - started) * is_costly
             return kernel
 
+    def has_earned_more(self, seconds: float) -> bool:
+        """Whether the next call of `estimator` would give stronger tables."""
+        with self._lock:
+            return bool(
+                self._kernel and self._level_for(self._kernel.pace.unit_nodes, 0, seconds) > self._level
+            )
+
+    def _level_for(self, unit: int, expected_nodes: int, seconds: float) -> int:
+        affordable = seconds / 2 * unit / UNIT_SECONDS * self._threads
+        worth = max(FREE_UNITS * unit, min(self._spent + expected_nodes, affordable))
+        return max(self._highest_within(worth, self._spent + expected_nodes), self._level)
+
     def load_strongest(self) -> None:
         with self._lock:
             if self._table_sets:
-                self._store.may_map = False
-                self._stop_mapping()
                 self._load(len(self._table_sets) - 1)
-
-    def _stop_mapping(self) -> None:
-        """From now on tables are copied into huge pages, since search has cost as much as that does."""
-        if self._store.has_mapped:
-            self._kernel, self._store.may_map = None, False
 
     def _highest_within(self, building: float, loading: float) -> int:
         pairs = enumerate(zip(self._costs, self._table_sets, strict=True))
@@ -110,9 +114,9 @@ class Tiers:
             default=0,
         )
 
-    def _load(self, level: int) -> Kernel:
+    def _load(self, level: int) -> Estimator:
         while self._kernel is None or level != self._level:
-            self._kernel, self._store.has_mapped, self._spent_before_loading = None, False, self._spent
+            self._kernel = None
             report(Preparing("Loading tables"))
             with contextlib.suppress(MemoryError):
                 self._kernel = self._table_sets[level].load(self._store, self._threads)

@@ -1,1 +1,1 @@
-"""Searches that remember their states. They expand many rows at a time, and need only the rules' `children`."""
+"""Searches that remember their states. All but the compiled `layers` need only the rules' `Graph`."""

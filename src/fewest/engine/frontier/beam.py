@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from fewest.engine.frontier.tree import LimitError, Tree
+from fewest.engine.frontier.clock import LimitError
+from fewest.engine.frontier.tree import Tree
 
 DEEPEST, DEEPER_PER_MOVE = 1000, 10
 """A beam gives up after this many moves, and so many more for each that a simple bound calls for."""
 
 
-def beam(tree: Tree, width: int) -> None:
-    state, level, is_whole = tree.state, tree.start().nodes, True
+def beam(tree: Tree, width: int, has_unit_costs: bool) -> None:
+    state, level, is_whole = tree.state, tree.start().nodes, has_unit_costs
     for depth in range(1, DEEPEST + DEEPER_PER_MOVE * state.lower_bound):
         if state.unproven is not None or not len(level):
             return

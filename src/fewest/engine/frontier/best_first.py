@@ -1,22 +1,31 @@
 """A*, weighted A* and greedy search, many nodes at a time as in DeepCubeA."""
 
+import math
+from collections.abc import Iterator
+
 from fewest.engine.frontier.tree import Tree
 from fewest.model.search_state import ROUNDING
 from fewest.states.queue import Queue
 
 
-def best_first(tree: Tree, weight: float, is_greedy: bool) -> None:
-    """It ends when no waiting position comes before the best solution. Ties go to the deeper node."""
+def best_first(tree: Tree, weight: float, is_greedy: bool) -> Iterator[None]:
+    """It yields after each batch, and ends when no waiting state comes before the best solution. Ties go to the
+    deeper node."""
     state, queue = tree.state, Queue(tree.store.room)
     nodes, estimates = tree.start()
     while True:
+        if tree.guide.is_admissible:  # It has shown that the others are dead ends.
+            nodes, estimates = nodes[estimates < math.inf], estimates[estimates < math.inf]
         costs = tree.costs[nodes].astype(float)
         queue.push(nodes, costs * (not is_greedy) + weight * estimates.clip(0), -costs)
         if tree.guide.is_admissible and not is_greedy:
             state.prove(queue.least / weight)
-        # Lengths are whole numbers, so a priority above the next shorter one cannot lead to that.
+        # Costs are whole numbers, so a priority above the next lower one cannot lead to that.
         if state.best is not None and (is_greedy or queue.least > state.best - 1 + ROUNDING):
             return
         if not len(parents := queue.pop(tree.most_parents)):
+            if state.best is None:
+                state.prove_unsolvable(tree.store.count)
             return
         nodes, estimates = tree.expand(parents)
+        yield

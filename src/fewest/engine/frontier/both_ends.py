@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewest.engine.frontier.breadth_first import legal_children
 from fewest.model.arrays import Array, Path
 from fewest.model.extras import Ends
-from fewest.model.kernel import NO_SOLUTION
 from fewest.model.rules import Rules
 from fewest.model.search_state import SearchState
+from fewest.model.traits import Trait
 from fewest.states.store import StateStore
 
 CELLS_PER_STEP = 1 << 20
@@ -30,11 +29,13 @@ class _Layer(NamedTuple):
 
 
 class BothEnds:
-    """It assumes that moves can be undone. Where the goals cannot be listed, it searches from the position alone."""
+    """It assumes unit costs. Unless moves can be undone and the goals be listed, it searches from the position
+    alone."""
 
-    def __init__(self, rules: Rules, ends: Ends, state: SearchState, room: int) -> None:
-        self._rules, self._ends, self._state = rules, ends, state
-        self._moves, goals = len(rules.move_numbers), ends.starts[:0] if ends.goals is None else ends.goals
+    def __init__(self, rules: Rules, row: Array, state: SearchState, room: int) -> None:
+        ends = rules.ends(row) if Trait.INVERSES in rules.traits else Ends(row[None], None)
+        self._graph, self._ends, self._state = rules.graph(row), ends, state
+        self._moves, goals = self._graph.branching, ends.starts[:0] if ends.goals is None else ends.goals
         self._store = StateStore(ends.starts[0], max(room, len(ends.starts) + len(goals)))
         self._parents = np.empty(self._store.room, np.int64)
         self._store.add(ends.starts)
@@ -42,8 +43,10 @@ class BothEnds:
         met = self._store.add(goals) < self._layers[FORWARD].end
         self._layers.append(_Layer(self._layers[FORWARD].end, self._store.count))
         self._parents[: self._store.count] = NO_PARENT
-        self.rows_ahead = 0  # At most so many are still to be generated from the layer in hand.
-        self._is_solved = bool(met.any() if ends.goals is not None else rules.at_goal(ends.starts).any())
+        self.rows_ahead = 0  # About so many are still to be generated from the layer in hand.
+        self._is_solved = bool(
+            met.any() if ends.goals is not None else self._graph.at_goal(ends.starts).any()
+        )
 
     def steps(self) -> Iterator[bool]:
         """Search for a few milliseconds at a time, until the state is finished or the store is full.
@@ -60,15 +63,14 @@ class BothEnds:
             side = self._next_side()
             layer, first = self._layers[side], store.count
             if not layer.size:
-                state.prove(NO_SOLUTION)
-                state.finished = True
+                state.prove_unsolvable(store.count)
                 return
             step = max(CELLS_PER_STEP // (self._moves * self._ends.starts.shape[1]), 1)
             for start in range(layer.first, layer.end, step):
                 if state.finished:
                     return
                 is_whole = self._expand(side, start, min(start + step, layer.end), keeps=is_whole)
-                self.rows_ahead = max(layer.end - start - step, 0) * self._moves
+                self.rows_ahead = max(layer.end - start - step, 0) * state.generated // state.expanded
                 yield True
             self._layers[side] = _Layer(first, store.count)
             if not state.finished:
@@ -81,8 +83,8 @@ class BothEnds:
     def _expand(self, side: int, start: int, stop: int, keeps: bool) -> bool:
         """Return whether the children were kept."""
         state, store, known = self._state, self._store, self._store.count
-        rows, places = legal_children(self._rules.children, store[start:stop])
-        parents, keeps = start + places // self._moves, keeps and known + len(rows) <= store.room
+        rows, parents, _, _ = self._graph.edges(store[start:stop])
+        parents, keeps = start + parents, keeps and known + len(rows) <= store.room
         numbers = store.add(rows) if keeps else store.find(rows)
         self._parents[numbers[numbers >= known]] = parents[numbers >= known]
         state.expanded += stop - start
@@ -90,7 +92,7 @@ class BothEnds:
         # Had a child been in any earlier layer of the other end, the two would have met before.
         other = self._layers[1 - side]
         is_met = (
-            self._rules.at_goal(rows)
+            self._graph.at_goal(rows)
             if self._ends.goals is None
             else (other.first <= numbers) & (numbers < other.end)
         )
@@ -107,6 +109,7 @@ class BothEnds:
         return self._store[np.array(numbers)]
 
     def _path_along(self, way: Array) -> Path:
-        children = self._rules.children(way[:-1])[0]
-        actions = (children == way[1:, None]).all(axis=2).argmax(axis=1)
-        return tuple(self._rules.move_numbers[action] for action in actions.tolist())
+        edges = self._graph.edges(way[:-1])
+        leading_on = np.flatnonzero((edges.children == way[1:][edges.parents]).all(axis=1))
+        firsts = np.unique(edges.parents[leading_on], return_index=True)[1]
+        return tuple(edges.moves[leading_on[firsts]].tolist())

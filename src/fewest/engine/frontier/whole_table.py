@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from fewest.engine.frontier.breadth_first import legal_children
 from fewest.model.arrays import END, Array, as_rows
 from fewest.model.kernel import NO_SOLUTION
 from fewest.model.rules import Rules
@@ -12,7 +11,7 @@ ROWS_PER_STEP = 4096
 
 
 class WholeTable:
-    """For rules with one goal, and with moves that can be undone. At most `positions` may reach the goal."""
+    """For rules with one goal, and with moves of cost 1 that can be undone. At most `positions` may reach the goal."""
 
     def __init__(self, rules: Rules, positions: int) -> None:
         goal, actions = as_rows([rules.goal]), len(rules.move_numbers)
@@ -23,14 +22,14 @@ class WholeTable:
         self._distances[store.add(goal)] = 0
         while done < store.count:
             known, stop = store.count, min(done + ROWS_PER_STEP, store.count)
-            rows, places = legal_children(rules.children, store[done:stop])
-            numbers, parents = store.add(rows), done + places // actions
+            edges = rules.edges(store[done:stop])
+            numbers, parents = store.add(edges.children), done + edges.parents
             # Of several parents the first is written last, and it is the nearest.
             new = np.flatnonzero(numbers >= known)[::-1]
             self._distances[numbers[new]] = self._distances[parents[new]] + 1
             back = np.flatnonzero(self._distances[numbers] < self._distances[parents])
             self._nearer[parents[back]] = numbers[back]
-            self._moves[parents[back]] = np.take(rules.move_numbers, places[back] % actions)
+            self._moves[parents[back]] = edges.moves[back]
             done = stop
         self._replay(rules)
 

@@ -141,6 +141,7 @@ def _marked(line: Line, knows: Recogniser) -> Iterator[Line | Title]:
         _TITLE.match(line.text)
         and not _STICKERS.fullmatch(line.text)
         and not holds_position(line.text, knows)
+        and not knows.may_be_row(line.text)
     ):
         yield Title(line, is_goal=False, is_sure=line.text.rstrip().endswith(":"))
     else:

@@ -16,7 +16,7 @@ from fewest.model.arrays import Array, Path, Position, as_rows, pad_paths, permu
 from fewest.model.option_names import option
 from fewest.model.rules import BasicRules
 from fewest.model.space import Space
-from fewest.model.traits import Trait
+from fewest.model.traits import PLAIN_MOVES, Trait
 from fewest.puzzles.cube import cubies
 from fewest.puzzles.cube.cubies import CORNERS, IDENTITY, PIECE, SLOT_NAMES, faults_of, stickers_in
 from fewest.puzzles.cube.facelets import MOVES, SOLVED, STICKERS
@@ -46,7 +46,7 @@ class CubeRules(BasicRules):
     @property
     def traits(self) -> Trait:
         # Every quarter turn changes the parity of the corners' permutation.
-        return Trait.INVERSES | Trait.ONE_GOAL | (Trait.PARITY if self.moveset.quarter_turns else Trait.NONE)
+        return PLAIN_MOVES | Trait.ONE_GOAL | (Trait.PARITY if self.moveset.quarter_turns else Trait.NONE)
 
     @property
     def move_numbers(self) -> Sequence[int]:

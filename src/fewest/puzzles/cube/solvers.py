@@ -4,13 +4,12 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import ClassVar
 
 import numpy as np
 
 from fewest.model.arrays import Position, as_rows
 from fewest.model.errors import OptionError, excerpt
-from fewest.model.puzzle import Resources, SuboptimalSolver
+from fewest.model.puzzle import BasicSolvers, Resources, SuboptimalSolver
 from fewest.model.table_sets import Heuristic
 from fewest.model.traits import Trait
 from fewest.puzzles.cube.classic.formulas import MOVED_BY_A_TURN, TABLE_BYTES, formula
@@ -29,9 +28,8 @@ ASSUMED = Trait.INVERSES | Trait.ONE_GOAL
 
 
 @dataclass(frozen=True)
-class CubeSolvers:
+class CubeSolvers(BasicSolvers):
     rules: CubeRules
-    default_seconds: ClassVar[float] = math.inf
 
     @property
     def quick_heuristics(self) -> Sequence[str]:
@@ -86,9 +84,6 @@ class CubeSolvers:
 
     def quick_suboptimal(self, resources: Resources) -> SuboptimalSolver | None:
         return self.suboptimal(resources) if self.rules.moveset.has_all_faces else None
-
-    def instant_solution(self, position: Position) -> None:
-        return None
 
     def scrambler(self, resources: Resources) -> Callable[[Position], str]:
         return Scrambler(self.rules.moveset, resources)

@@ -14,7 +14,7 @@ from fewest.model.extras import Ends
 from fewest.model.option_names import option
 from fewest.model.rules import BasicRules
 from fewest.model.space import Space, UncountableError
-from fewest.model.traits import Trait
+from fewest.model.traits import PLAIN_MOVES, Trait
 from fewest.puzzles.permutation.definition import Definition, Orbit, Permutation
 from fewest.puzzles.permutation.holding import Holding
 from fewest.puzzles.permutation.palette import Palette
@@ -50,7 +50,7 @@ class PermutationRules(BasicRules):
     @property
     def traits(self) -> Trait:
         is_one = self.pieces.are_distinct and len(self.goals) == 1
-        return Trait.INVERSES | (Trait.ONE_GOAL if is_one else Trait.NONE)
+        return PLAIN_MOVES | (Trait.ONE_GOAL if is_one else Trait.NONE)
 
     @property
     def move_numbers(self) -> range:

@@ -1,6 +1,5 @@
 """The ways to solve a defined puzzle."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -11,7 +10,7 @@ from fewest.engine.suboptimal.insertion.solver import InsertionSolver
 from fewest.engine.suboptimal.until_goal import UntilGoal
 from fewest.groups.pieces import MOST_SEARCHED, Pieces
 from fewest.model.arrays import END, Path, Position
-from fewest.model.puzzle import Resources, SuboptimalSolver
+from fewest.model.puzzle import BasicSolvers, Resources, SuboptimalSolver
 from fewest.model.table_sets import Heuristic
 from fewest.model.traits import Trait
 from fewest.puzzles.permutation.heuristics import misplaced, read_heuristic
@@ -21,9 +20,8 @@ from fewest.puzzles.permutation.solids.puzzles import DEFAULT_SECONDS
 
 
 @dataclass(frozen=True)
-class PermutationSolvers:
+class PermutationSolvers(BasicSolvers):
     rules: PermutationRules
-    hard_distance: ClassVar[float] = math.inf
     quick_heuristics: ClassVar[Sequence[str]] = ("misplaced", "patterns")
 
     @property
@@ -45,15 +43,6 @@ class PermutationSolvers:
                 return _AsTurns(turning, holding, resources)
         solver = InsertionSolver(rules.pieces, [(move,) for move in rules.move_numbers], resources)
         return solver if Trait.ONE_GOAL in rules.traits else UntilGoal(rules, solver)
-
-    def quick_suboptimal(self, resources: Resources) -> None:
-        return None
-
-    def instant_solution(self, position: Position) -> None:
-        return None
-
-    def scrambler(self, resources: Resources) -> None:
-        return None
 
 
 class _AsTurns(InsertionSolver):

@@ -11,7 +11,7 @@ import numpy as np
 from fewest.model.arrays import Path, Position, as_rows
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.option_names import plain_name
-from fewest.model.puzzle import Resources, SuboptimalSolver
+from fewest.model.puzzle import BasicSolvers, Resources, SuboptimalSolver
 from fewest.model.table_sets import Heuristic
 from fewest.patterns.table_sets import pattern_heuristic
 from fewest.puzzles.tiles.goals import manhattan_by_axis, reachable_goal
@@ -28,9 +28,8 @@ MOST_UNTIMED_POSITIONS = 10**14
 
 
 @dataclass(frozen=True)
-class PatternSolvers:
+class PatternSolvers(BasicSolvers):
     rules: TileRules
-    hard_distance: ClassVar[float] = math.inf
     quick_heuristics: ClassVar[Sequence[str]] = ("manhattan", "patterns")
 
     @property
@@ -52,7 +51,11 @@ class PatternSolvers:
         if kind == "patterns" and self.rules.shape.cells <= LARGEST_SEARCHED:
             return pattern_heuristic(board_problem(self.rules))
         return Heuristic(
-            "manhattan", True, function=partial(_manhattan, self.rules), is_tuned=kind == "patterns"
+            "manhattan",
+            True,
+            function=partial(_manhattan, self.rules),
+            is_tuned=kind == "patterns",
+            only_bounds=True,
         )
 
     def suboptimal(self, resources: Resources) -> SuboptimalSolver:
@@ -68,9 +71,6 @@ class PatternSolvers:
         return _converted(
             rules, position, Peeler(rules.shape, _whole_goal(rules, position), position).solve()
         )
-
-    def scrambler(self, resources: Resources) -> None:
-        return None
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from fewest.model.extras import Ends
 from fewest.model.option_names import option
 from fewest.model.rules import BasicRules
 from fewest.model.space import Kind, Space, UncountableError
-from fewest.model.traits import Trait
+from fewest.model.traits import PLAIN_MOVES, Trait
 from fewest.puzzles.tiles.arrays import Slides
 from fewest.puzzles.tiles.board_text import UNKNOWN, write_board
 from fewest.puzzles.tiles.goals import can_reach, named_goals, random_boards, reachable_goal
@@ -56,7 +56,7 @@ class TileRules(BasicRules):
             Trait.PARITY if has_parity else Trait.NONE,
             Trait.NONE if self.ignored else Trait.ONE_GOAL,
         )
-        return Trait.INVERSES | parity | one_goal
+        return PLAIN_MOVES | parity | one_goal
 
     @cached_property
     def move_numbers(self) -> range:

@@ -3,10 +3,9 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
 from fewest.model.arrays import Path, Position
-from fewest.model.puzzle import Resources, SuboptimalSolver
+from fewest.model.puzzle import BasicSolvers, Resources, SuboptimalSolver
 from fewest.model.table_sets import Heuristic
 from fewest.puzzles.tiles.additive.sizes import LARGEST_BOARD
 from fewest.puzzles.tiles.classic.fringe_corner.patterns import applies
@@ -22,10 +21,9 @@ LARGEST_INSTANT = 1000
 
 
 @dataclass(frozen=True)
-class TileSolvers:
+class TileSolvers(BasicSolvers):
     shape: Shape
     goal: Position
-    hard_distance: ClassVar[float] = math.inf
 
     @property
     def default_seconds(self) -> float:
@@ -56,6 +54,3 @@ class TileSolvers:
         return (
             Peeler(self.shape, self.goal, position).solve() if self.shape.cells <= LARGEST_INSTANT else None
         )
-
-    def scrambler(self, resources: Resources) -> None:
-        return None

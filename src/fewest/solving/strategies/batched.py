@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from fewest.engine.frontier.beam import beam
-from fewest.engine.frontier.tree import Guide, LimitError, Tree
+from fewest.engine.frontier.clock import Clock, LimitError
+from fewest.engine.frontier.tree import Guide, Tree
 from fewest.model.arrays import Array
 from fewest.model.errors import OptionError
 from fewest.model.limits import Limits
@@ -25,21 +26,24 @@ class Batched(Strategy):
         setup, heuristic, algorithm = self._setup, self._setup.heuristic, self._setup.options.algorithm
         assert heuristic
         guide = Guide(setup.batch_estimator(), heuristic.admissible, heuristic.batch_size)
-        tree = Tree(setup.puzzle.rules, guide, row, state, setup.spare_bytes, limits.seconds)
+        rules, clock = setup.puzzle.rules, Clock(state, limits.seconds)
+        tree = Tree(rules.graph(row), guide, row, clock, setup.spare_bytes)
         state.heuristic, state.lower_bound = (
             heuristic.name,
             setup.puzzle.solvers.lower_bound(tuple(row.tolist())),
         )
         try:
             if algorithm.kind == "beam":
-                beam(tree, int(algorithm.parameter or DEFAULT_WIDTH))
+                beam(tree, int(algorithm.parameter or DEFAULT_WIDTH), not rules.has_costs)
             else:
-                best_first(tree, algorithm.weight, is_greedy=algorithm.kind == "greedy")
-            state.finished, state.stopped_by = state.unproven is not None, "The end of the search"
+                for _ in best_first(tree, algorithm.weight, is_greedy=algorithm.kind == "greedy"):
+                    pass
+            state.finished |= state.unproven is not None
+            state.stopped_by = "The end of the search"
         except LimitError as limit:
             state.stopped_by = limit.args[0]
         finally:
-            tree.count_time()
+            clock.count()
         if state.best is not None and state.best < state.lower_bound:
             raise OptionError(
                 f"The heuristic {state.heuristic} is declared admissible, but it claims {state.lower_bound} moves "

@@ -30,7 +30,7 @@ class WithoutTables(Strategy):
     ) -> None:
         rules, started = self._setup.puzzle.rules, time.perf_counter()
         room = min(self._setup.budget, MOST_BYTES) // (bytes_per_row(row) + BYTES_PER_PARENT)
-        proof = BothEnds(rules, rules.ends(row), state, room).steps()
+        proof = BothEnds(rules, row, state, room).steps()
         for _ in zip(range(FIRST_STEPS), proof, strict=False):
             state.seconds = time.perf_counter() - started
         if state.finished:

@@ -49,7 +49,7 @@ class PlainSearch(Strategy):
         weight = algorithm.weight if setup.proves or is_bounded else math.inf
         watcher = _Watcher(rules, state, weight)
         result = _function(algorithm)(
-            row.tobytes(),
+            rules.as_state(row),
             watcher.successors,
             rules.is_goal,
             estimate,
@@ -58,16 +58,21 @@ class PlainSearch(Strategy):
             trace=watcher.trace,
         )
         state.seconds = result.seconds
+        if result.ending == "exhausted" and (setup.proves or algorithm.kind != "idastar"):
+            state.prove_unsolvable(result.peak_states)
         if result.path is None:
             state.stopped_by = LIMITS[result.ending]
             return
         path = tuple(
-            next(move for move, child in rules.successors(before) if child == after)
+            min(
+                (move for move, child in rules.successors(before) if child == after),
+                key=partial(rules.move_cost, before),
+            )
             for before, after in itertools.pairwise(result.path)
         )
         state.offer(path)
         if weight < math.inf:
-            state.prove(len(path) / weight)
+            state.prove(state.cost_of(path) / weight)
             state.settle()
         state.finished = True
 
@@ -79,9 +84,10 @@ class _Watcher:
         self._rules, self._state, self._weight, self._started = rules, state, weight, time.perf_counter()
 
     def successors(self, position: bytes) -> Iterator[tuple[bytes, int]]:
-        for _, child in self._rules.successors(position):
+        cost_of = self._rules.move_cost if self._rules.has_costs else None
+        for move, child in self._rules.successors(position):
             self._state.generated += 1
-            yield child, 1
+            yield child, cost_of(position, move) if cost_of else 1
 
     def trace(self, _position: bytes, cost: float, estimate: float) -> None:
         state = self._state

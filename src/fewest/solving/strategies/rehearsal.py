@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from fewest.model.arrays import Array, as_rows
+from fewest.model.kernel import Kernel
 from fewest.model.puzzle import Puzzle, Resources
 from fewest.model.table_sets import BuildParts
 from fewest.solving.options import SearchOptions
@@ -28,6 +29,7 @@ def rehearse(puzzle: Puzzle, options: SearchOptions, budget: int, is_timed: bool
     if is_timed:
         warmed_up(solvers.quick_suboptimal(resources) or solvers.suboptimal(resources), puzzle.rules)
     kernel = options.table_sets(puzzle, budget)[0].tables.load(_Hollow(), 1)
+    assert isinstance(kernel, Kernel)
     if is_timed:
         kernel.warm_up(goal)
     else:

@@ -6,8 +6,10 @@ from functools import cached_property
 
 from fewest.engine.suboptimal.upper_bounds import first_solution
 from fewest.model.arrays import Array
+from fewest.model.errors import OptionError
 from fewest.model.limits import Limits
-from fewest.model.puzzle import SuboptimalSolver
+from fewest.model.option_names import option
+from fewest.model.puzzle import NoSolutions, SuboptimalSolver
 from fewest.model.query import Query
 from fewest.model.rules import Rules
 from fewest.model.search_state import MEMORY_LIMIT, SearchState
@@ -32,7 +34,9 @@ class Suboptimal(Strategy):
     @cached_property
     def _solver(self) -> SuboptimalSolver:
         puzzle = self._setup.puzzle
-        return warmed_up(puzzle.solvers.suboptimal(self._setup.resources), puzzle.rules)
+        if isinstance(solver := puzzle.solvers.suboptimal(self._setup.resources), NoSolutions):
+            raise OptionError(f"subgoals does not serve this puzzle. Leave out {option('algorithm')}.")
+        return warmed_up(solver, puzzle.rules)
 
 
 class OnlyBounds(Suboptimal):

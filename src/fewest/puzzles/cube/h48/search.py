@@ -34,7 +34,7 @@ class H48Kernel(BlockKernel):
         # A table for all faces also bounds every subset of them.
         table = allocate(tier.words, np.int64)
         build = partial(build_table, tier, all_moves, classes, table, threads, source.card)
-        table = source.obtain_large(name, build, table)
+        source.obtain(name, build, table)
         data = H48Data(
             keys=Filter.of(tier, table, classes),
             turns=pack(np.stack([turns, invert(turns)], axis=1)).ravel(),

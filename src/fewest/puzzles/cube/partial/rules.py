@@ -13,7 +13,7 @@ from fewest.model.extras import Ends
 from fewest.model.option_names import option
 from fewest.model.rules import are_solvable
 from fewest.model.space import Space, UncountableError
-from fewest.model.traits import Trait
+from fewest.model.traits import PLAIN_MOVES, Trait
 from fewest.puzzles.cube.cubies import stickers_in
 from fewest.puzzles.cube.facelets import CENTRES, SOLVED, STICKERS, rotations
 from fewest.puzzles.cube.partial.mask import Mask, as_array, as_bytes, faults_in
@@ -44,7 +44,7 @@ class MaskRules(CubeRules):
     @property
     def traits(self) -> Trait:
         is_one = not self.is_partial and len(self.alternatives[0]) == 1
-        return Trait.INVERSES | (Trait.ONE_GOAL if is_one else Trait.NONE)
+        return PLAIN_MOVES | (Trait.ONE_GOAL if is_one else Trait.NONE)
 
     @property
     def greatest_distance(self) -> float:
@@ -70,6 +70,10 @@ class MaskRules(CubeRules):
 
     def is_goal(self, state: bytes) -> bool:
         return bool(self.at_goal(as_array(state)[None])[0])
+
+    @property
+    def has_named_goals(self) -> bool:
+        return len(self.masks) > 1
 
     def goal_reached(self, position: Position) -> str | None:
         fitting = self._fitting(as_rows([position]), self._without_free_turns)[:, 0]

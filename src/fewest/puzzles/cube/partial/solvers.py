@@ -13,7 +13,7 @@ from fewest.engine.suboptimal.until_goal import until_goal
 from fewest.model.arrays import Array, Path, Position, as_rows
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.option_names import plain_name
-from fewest.model.puzzle import Resources, SuboptimalSolver
+from fewest.model.puzzle import BasicSolvers, Resources, SuboptimalSolver
 from fewest.model.table_sets import Heuristic
 from fewest.patterns.problem import FEW_SEQUENCES, Problem, View
 from fewest.patterns.table_sets import pattern_heuristic
@@ -33,10 +33,8 @@ MOST_IMPROVEMENTS = 20
 
 
 @dataclass(frozen=True)
-class MaskSolvers:
+class MaskSolvers(BasicSolvers):
     rules: MaskRules
-    default_seconds: ClassVar[float] = math.inf
-    hard_distance: ClassVar[float] = math.inf
     quick_heuristics: ClassVar[Sequence[str]] = ("misplaced", "patterns")
 
     def lower_bound(self, position: Position) -> int:
@@ -72,9 +70,6 @@ class MaskSolvers:
 
     def quick_suboptimal(self, resources: Resources) -> SuboptimalSolver | None:
         return self.suboptimal(resources) if self.rules.moveset.has_all_faces else None
-
-    def instant_solution(self, position: Position) -> None:
-        return None
 
     def scrambler(self, resources: Resources) -> Callable[[Position], str]:
         return Scrambler(self.rules.moveset, resources)

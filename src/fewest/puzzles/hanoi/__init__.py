@@ -1,0 +1,1 @@
+"""The Towers of Hanoi, with any number of pegs."""
