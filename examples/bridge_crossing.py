@@ -1,28 +1,20 @@
-"""A new puzzle in 30 lines: four people cross a bridge at night, two at a time, with one torch."""
+"""A new puzzle in a few lines: four people cross a bridge at night, two at a time, with one torch."""
 
 from itertools import combinations
 
-from fewest.search import astar
+import fewest
 
-EVERYONE = frozenset(
-    {1, 2, 5, 10}
-)  # Each is named by the minutes that they take. A pair walks at the slower pace.
-START = (EVERYONE, True)  # Who is still on the near side, and whether the torch is.
+# Each is named by the minutes that they take. A pair walks at the slower pace.
+EVERYONE = frozenset({1, 2, 5, 10})
 
 
-def successors(state):
+def crossings(state):
     near, torch_is_near = state
     for size in (1, 2):
         for walkers in combinations(sorted(near if torch_is_near else EVERYONE - near), size):
-            yield (near ^ frozenset(walkers), not torch_is_near), max(walkers)
+            yield "+".join(map(str, walkers)), (near ^ set(walkers), not torch_is_near), max(walkers)
 
 
-def slowest_waiting(state):
-    """Never too high: that person has yet to cross."""
-    return max(state[0], default=0)
-
-
-result = astar(START, successors, lambda state: not state[0], slowest_waiting)
-for (before, forward), (after, _) in zip(result.path, result.path[1:], strict=False):
-    print("over:" if forward else "back:", *sorted(before ^ after))
-print(f"{result.cost} minutes, after expanding {result.expanded} states")
+bridge = fewest.StateSpace(crossings, goal=(frozenset(), False))
+solution = fewest.solve((EVERYONE, True), puzzle=bridge)
+print(f"{solution.cost} minutes:", ", ".join(solution.moves))

@@ -17,6 +17,7 @@ from .model.progress import Finished, Preparing, Searching
 from .model.solution import Interrupted, Solution, Status
 from .puzzles.permutation.definition import Definition
 from .puzzles.permutation.formats.python import define
+from .puzzles.state_space import StateSpace
 from .solver import Solver, solve
 
 __all__ = [
@@ -40,6 +41,7 @@ __all__ = [
     "Searching",
     "Solution",
     "Solver",
+    "StateSpace",
     "Status",
     "define",
     "solve",

@@ -1,6 +1,6 @@
 """The Python interface: a position and options go in, and a `Solution` comes out."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from functools import cached_property
 from typing import Any
 
@@ -39,7 +39,7 @@ class Solver(Workbench):
 
     Args:
         puzzle: A board's shape such as `"4x4"`, `"3x3x3"` for Rubik's Cube, another built-in name such as
-            `"pancake:10"`, the path of a definition file, or what `define` returned.
+            `"pancake:10"` or `"rush-hour"`, the path of a definition file, what `define` returned, or a `StateSpace`.
         goal: A position, in which `?` stands for anything. For a board it may also be `"blank-last"` (the default),
             `"blank-first"`, `"snail"`, `"first-row"` or `"fringe"`. For the cube it may be a step such as
             `"cross"` or `"dr:any"`, or a target pattern of twips.
@@ -48,6 +48,9 @@ class Solver(Workbench):
         moves: The only moves that a solution may use, each with its powers, as in `"R,U,M"` or `["R", "U"]`.
         free: Turns of the cube that cost nothing before and after a solution, as in `"U"`.
         face_order: The order of the cube's faces, if not `"URFDLB"`, in the stickers that are read and given out.
+        costs: `"tile"`, for a board on which sliding a tile costs its number; or what some moves cost, as in
+            `"R=2,U2=3"` or `{"R": 2}`. Solutions are then the cheapest, and distances are costs.
+        bandage: Pieces of the 3x3x3 that are glued together, as in `"UF+UFR, R+FR"`.
         algorithm: The name of a search, if not the default `"idastar"`, as in `"beam:1000"`.
         heuristic: The name of a heuristic, a `BatchHeuristic`, or your own function of a flat tuple. The latter's
             results are `bounded`, unless you vouch for it by setting its attribute `admissible` to True.
@@ -77,6 +80,8 @@ class Solver(Workbench):
         moves: str | Sequence[str] | None = None,
         free: str | Sequence[str] | None = None,
         face_order: str | None = None,
+        costs: str | Mapping[Any, int] | None = None,
+        bandage: str | Sequence[str] | None = None,
         algorithm: str | None = None,
         heuristic: HeuristicChoice = None,
         time_limit: float | None = None,
@@ -93,7 +98,7 @@ class Solver(Workbench):
         )
 
         def choose(goal: object) -> tuple[PuzzleChoice, Puzzle]:
-            choice = PuzzleChoice(puzzle, goal, metric, moves, face_order, free)
+            choice = PuzzleChoice(puzzle, goal, metric, moves, face_order, free, costs=costs, bandage=bandage)
             return choice if choice.reader else PuzzleChoice(), choice.named()
 
         self._choice, self._puzzle = or_as_text(choose, goal)
@@ -321,6 +326,8 @@ def solve(
     moves: str | Sequence[str] | None = None,
     free: str | Sequence[str] | None = None,
     face_order: str | None = None,
+    costs: str | Mapping[Any, int] | None = None,
+    bandage: str | Sequence[str] | None = None,
     algorithm: str | None = None,
     heuristic: HeuristicChoice = None,
     all_solutions: bool = False,
@@ -339,7 +346,7 @@ def solve(
         position: Text, nested lists or an array; or a scramble, as text or as a list of moves.
         puzzle: As for `Solver`. If it is left out, a board or a 3x3x3 is told from the position.
         all_solutions, slack, max_solutions: As for `Solver.solve`.
-        goal, metric, moves, free, face_order, algorithm, heuristic: As for `Solver`.
+        goal, metric, moves, free, face_order, costs, bandage, algorithm, heuristic: As for `Solver`.
         time_limit, memory, threads, device, scheduler, progress: As for `Solver`.
 
     Returns:
@@ -356,7 +363,10 @@ def solve(
     """
 
     def read(goal: object) -> tuple[Puzzle, Position]:
-        return or_as_text(PuzzleChoice(puzzle, goal, metric, moves, face_order, free).read, position)
+        return or_as_text(
+            PuzzleChoice(puzzle, goal, metric, moves, face_order, free, costs=costs, bandage=bandage).read,
+            position,
+        )
 
     limits = read_limits(time_limit, memory, threads, device, scheduler)
     chosen, parsed = or_as_text(read, goal)

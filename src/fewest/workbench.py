@@ -369,6 +369,8 @@ class Workbench:
 
     def _searcher_for(self, puzzle: Puzzle) -> Searcher:
         own = self._searcher
+        if self._choice.reader and self._choice.reader.is_fleeting:
+            return Searcher(puzzle, own.setup.options, self._limits)
         return own if puzzle == self._puzzle else recent.get(puzzle, own.setup.options, self._limits)
 
     def _read_many(self, positions: Any) -> tuple[Searcher, Array]:

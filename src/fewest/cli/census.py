@@ -18,6 +18,8 @@ def census(
     goal: options.Goal = None,
     metric: options.Metric = None,
     moves: options.Moves = None,
+    costs: options.Costs = None,
+    bandage: options.Bandage = None,
     start: options.Start = None,
     max_depth: Annotated[int | None, typer.Option(metavar="D", help="Stop after this distance.")] = None,
     memory: options.Memory = None,
@@ -28,7 +30,7 @@ def census(
     json: options.Json = False,
 ) -> None:
     """Count the positions at each distance from the goal, and show some of the hardest."""
-    choice = PuzzleChoice(puzzle, goal, metric, moves)
+    choice = PuzzleChoice(puzzle, goal, metric, moves, costs=costs, bandage=bandage)
     chosen, first = (choice.named(), None) if start is None else choice.read(start)
     if plot is not None:
         check_picture(plot)

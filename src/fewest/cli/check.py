@@ -26,6 +26,8 @@ def check(
     goal: options.Goal = None,
     metric: options.Metric = None,
     moves: options.Moves = None,
+    costs: options.Costs = None,
+    bandage: options.Bandage = None,
     free: options.Free = None,
     face_order: options.FaceOrder = None,
     directions: Annotated[
@@ -46,7 +48,9 @@ def check(
     with Terminal() as terminal:
         try:
             limits = read_limits(time_limit, memory, threads)
-            chosen, parsed = PuzzleChoice(puzzle, goal, metric, moves, face_order, free).read(position)
+            chosen, parsed = PuzzleChoice(
+                puzzle, goal, metric, moves, face_order, free, costs=costs, bandage=bandage
+            ).read(position)
             searcher = Searcher(chosen, SearchOptions(), limits)
             result = check_moves(searcher, parsed, _text_of(played), directions, limits, niss)
             code = int(not result.solves)
@@ -60,7 +64,13 @@ def check(
             )
             raise typer.Exit(EXIT_CODES[Status.INVALID]) from None
         if json:
-            terminal.write_json(asdict(result))
+            terminal.write_json(
+                {
+                    name: value
+                    for name, value in asdict(result).items()
+                    if chosen.shows_cost or "cost" not in name
+                }
+            )
         else:
             shorter = chosen.count_moves(parsed, result.shorter or [])
             terminal.write(*_describe(result, shorter, was_interrupted=code == INTERRUPTED))
@@ -75,17 +85,15 @@ def _text_of(words: list[str]) -> str:
 
 
 def _describe(result: Check, shorter: int, was_interrupted: bool) -> list[str]:
-    verdict = (
-        f"Solves it in {result.length} move{'s' * (result.length != 1)}."
-        if result.solves
-        else "Does not solve it."
+    has_cost = result.cost is not None
+    spent, optimum = (
+        (result.cost, result.optimal_cost) if has_cost else (result.length, result.optimal_length)
     )
-    if result.optimal_length is not None:
-        spare = result.length - result.optimal_length
+    moves = f"{result.length} move{'s' * (result.length != 1)}" + f", at a cost of {spent}" * has_cost
+    verdict = f"Solves it in {moves}." if result.solves else "Does not solve it."
+    if optimum is not None:
         verdict += (
-            " That is optimal."
-            if result.solves and not spare
-            else f" The optimum is {result.optimal_length}."
+            " That is optimal." if result.solves and spent == optimum else f" The optimum is {optimum}."
         )
     elif result.lower_bound is not None:
         verdict += f" The optimum is not proven, but is at least {result.lower_bound}."
@@ -96,6 +104,7 @@ def _describe(result: Check, shorter: int, was_interrupted: bool) -> list[str]:
         lines.append(f"Moves 1 to {result.judged_from - 1} could not be judged {cause}")
     if result.shorter:
         lines.append(
-            f"{'Shorter' if result.solves else 'A solution'}, in {shorter}: {' '.join(result.shorter)}"
+            f"{('Cheaper' if has_cost else 'Shorter') if result.solves else 'A solution'}, "
+            f"{'at' if has_cost else 'in'} {shorter}: {' '.join(result.shorter)}"
         )
     return lines

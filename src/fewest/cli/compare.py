@@ -65,6 +65,8 @@ def compare(
     goal: options.Goal = None,
     metric: options.Metric = None,
     moves: options.Moves = None,
+    costs: options.Costs = None,
+    bandage: options.Bandage = None,
     face_order: options.FaceOrder = None,
     algorithm: Annotated[
         list[str] | None, typer.Option(metavar="A,...", help="As for solve, with commas between.")
@@ -92,7 +94,7 @@ def compare(
 ) -> None:
     """Run each algorithm with each heuristic on the same positions, and set their counts side by side."""
     choice, limits = (
-        PuzzleChoice(puzzle, goal, metric, moves, face_order),
+        PuzzleChoice(puzzle, goal, metric, moves, face_order, costs=costs, bandage=bandage),
         read_limits(time_limit, memory, threads),
     )
     methods = pair_methods(_names(algorithm), _names(heuristic))

@@ -51,6 +51,8 @@ def generate(
     goal: options.Goal = None,
     metric: options.Metric = None,
     moves: options.Moves = None,
+    costs: options.Costs = None,
+    bandage: options.Bandage = None,
     start: options.Start = None,
     distance: Annotated[
         str | None,
@@ -84,7 +86,7 @@ def generate(
     json: options.Json = False,
 ) -> None:
     """Make random solvable positions, or positions at a proven distance."""
-    choice = PuzzleChoice(puzzle, goal, metric, moves)
+    choice = PuzzleChoice(puzzle, goal, metric, moves, costs=costs, bandage=bandage)
     chosen, first = (choice.named(), None) if start is None else choice.read(start)
     choice = choice.stating({"puzzle": chosen.settings["puzzle"]})
     limits = read_limits(time_limit, memory, threads, device, scheduler)
@@ -174,10 +176,11 @@ def _lines(
     preamble = [write_preamble(unusual)] * bool(unusual)
     writers = {"position": puzzle.notation.format} | ({"scramble": scrambler} if scrambler else {})
     settings = list(map(spreadsheet_safe, puzzle.settings.values()))
+    measure = "cost" if puzzle.shows_cost else "length"
     if form == "csv":
-        yield [",".join([*writers, *["length"] * has_lengths, *puzzle.settings])]
+        yield [",".join([*writers, *[measure] * has_lengths, *puzzle.settings])]
     for distance, rows in parts:
-        length = {} if distance is None else {"length": distance}
+        length = {} if distance is None else {measure: distance}
         written = [{name: write(tuple(row)) for name, write in writers.items()} for row in rows.tolist()]
         if form == "jsonl":
             pairs = zip(written, _solutions(searcher, rows), strict=False)

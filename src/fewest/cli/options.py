@@ -34,8 +34,8 @@ Puzzle = Annotated[
         "--puzzle",
         metavar="P",
         help="ROWSxCOLUMNS, such as 4x4; 2x2x2 to 7x7x7, pyraminx, skewb, megaminx, pancake:N, burnt-pancake:N or "
-        "topspin:N,K; rush-hour, klotski, blocks or hanoi:PEGS,DISCS; or a definition file of twsearch, "
-        "cubing.js, GAP, CayleyPy or Santa 2023.",
+        "topspin:N,K; rush-hour, klotski, blocks, square-1 or hanoi:PEGS,DISCS; or a definition file of twsearch, "
+        "cubing.js, GAP, PSVN, CayleyPy or Santa 2023.",
     ),
 ]
 Goal = Annotated[
@@ -55,7 +55,8 @@ Metric = Annotated[
         metavar="M",
         help="For twisty puzzles: half-turn (the default) or quarter-turn; for the cube also slice-turn. "
         "For tiles: single-tile (the default) or multi-tile. "
-        "For blocks and cars: any-path (the default), straight-line or single-cell.",
+        "For blocks and cars: any-path (the default), straight-line or single-cell. "
+        "For square-1: twist (the default), face-turn or wca. For a defined puzzle also as-given.",
     ),
 ]
 Moves = Annotated[
@@ -115,4 +116,16 @@ Scheduler = Annotated[
 ]
 Start = Annotated[
     str | None, Option("--from", metavar="POSITION", help="Only positions that can be reached from this one.")
+]
+Costs = Annotated[
+    str | None,
+    Option(
+        "--costs",
+        metavar="tile|R=2,U2=3",
+        help="Sliding a tile costs its number; or these moves cost so much, and others 1.",
+    ),
+]
+Bandage = Annotated[
+    str | None,
+    Option("--bandage", metavar="'UF+UFR, R+FR'", help="Pieces of the 3x3x3 that are glued together."),
 ]

@@ -36,6 +36,8 @@ def solve(
     goal: options.Goal = None,
     metric: options.Metric = None,
     moves: options.Moves = None,
+    costs: options.Costs = None,
+    bandage: options.Bandage = None,
     free: options.Free = None,
     face_order: options.FaceOrder = None,
     every: Annotated[bool, typer.Option("--all", help="List every shortest solution.")] = False,
@@ -67,7 +69,7 @@ def solve(
     ] = None,
 ) -> None:
     """Find a shortest solution of a position, or of each position in a file."""
-    choice = PuzzleChoice(puzzle, goal, metric, moves, face_order, free)
+    choice = PuzzleChoice(puzzle, goal, metric, moves, face_order, free, costs=costs, bandage=bandage)
     try:
         limits = read_limits(time_limit, memory, threads, device, scheduler)
         search, query = SearchOptions.read(algorithm, heuristic), read_query(every, slack, max_solutions)
@@ -135,9 +137,15 @@ def _show(terminal: Terminal, row: Row, solution: Solution, json: bool, is_alone
         terminal.write(*_in_full(row, solution))
 
 
-def _verdict(solution: Solution) -> str:
+def _verdict(row: Row, solution: Solution) -> str:
+    shows_cost = bool(row.puzzle and row.puzzle.shows_cost)
     moves = f"{solution.length} move" + "s" * (solution.length != 1)
-    needed = f"At least {solution.lower_bound} moves are needed."
+    moves += f", at a cost of {solution.cost}" * (solution.cost is not None)
+    needed = (
+        f"The cost is at least {solution.lower_bound}."
+        if shows_cost
+        else f"At least {solution.lower_bound} moves are needed."
+    )
     verdict = {
         Status.OPTIMAL: f"Optimal: {moves}.",
         Status.BOUNDED: f"Not proven shortest: {moves}. {needed}",
@@ -148,18 +156,21 @@ def _verdict(solution: Solution) -> str:
 
 def _briefly(row: Row, solution: Solution) -> list[str]:
     if solution.solutions:
-        return [f"{row.id}: {_verdict(solution)}", *("  " + " ".join(moves) for moves in solution.solutions)]
+        return [
+            f"{row.id}: {_verdict(row, solution)}",
+            *("  " + " ".join(moves) for moves in solution.solutions),
+        ]
     reached = [f"Reaches {solution.reached}."] * bool(solution.reached)
-    return [" ".join([f"{row.id}:", _verdict(solution), *reached, *(solution.moves or [])])]
+    return [" ".join([f"{row.id}:", _verdict(row, solution), *reached, *(solution.moves or [])])]
 
 
 def _in_full(row: Row, solution: Solution) -> list[str]:
-    lines = [_verdict(solution)]
+    lines = [_verdict(row, solution)]
     listed = solution.solutions or [solution.moves or []]
     for number, moves in enumerate(listed, 1):
         if moves and row.puzzle:
             length = row.puzzle.count_moves(row.position, moves) if solution.solutions else 0
-            over = f" (+{length - (solution.length or 0)})" * (length > (solution.length or 0))
+            over = f" (+{length - (solution.lower_bound or 0)})" * (length > (solution.lower_bound or 0))
             lines += [f"Solution {number} of {len(listed)}{over}"] * bool(solution.solutions)
             lines += [
                 f"{label}: {text}"

@@ -40,6 +40,8 @@ def build(
     goal: options.Goal = None,
     metric: options.Metric = None,
     moves: options.Moves = None,
+    costs: options.Costs = None,
+    bandage: options.Bandage = None,
     heuristic: options.Heuristic = None,
     memory: options.Memory = None,
     threads: options.Threads = None,
@@ -48,7 +50,7 @@ def build(
 ) -> None:
     """Build ahead the best tables that solve would use with the same options."""
     chosen, limits = (
-        PuzzleChoice(puzzle, goal, metric, moves).named(),
+        PuzzleChoice(puzzle, goal, metric, moves, costs=costs, bandage=bandage).named(),
         read_limits(None, memory, threads, device),
     )
     with Terminal() as terminal:

@@ -17,6 +17,7 @@ _PUZZLES = {
     "megaminx": "minx|mega(minx)?|mgm(p|so|pll|ll|s2l)|minx2g|mlsll",
     "pyraminx": "pyra(m|minx)?|pyr(so|o|m|l4e|4c|nb)",
     "skewb": "skewb|skb(so|o|nb)?",
+    "square-1": "sq1|square-?1|sqrs|sqrcsp|sq1(h|t|pll)",
     "4x4": "15p(rm?p|m)?",
     "3x3": "8prm?p",
 }
@@ -26,7 +27,7 @@ _PRACTICE = {
     "2x2x2": "2223 222eg0 222eg1 222eg2",
     "4x4x4": "444ud3c 444l8e rruu",
 }
-_LACKED = re.compile("sq1|square-?1|clock|fto|magic|mmagic")
+_LACKED = re.compile("clock|fto|magic|mmagic")
 _MANY_CUBES = ("333mbf", "333mbo", "r3ni")
 
 

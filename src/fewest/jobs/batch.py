@@ -87,7 +87,13 @@ def parse_records(
             count += 1
             row = parse_record(record, record.id or str(count), partial(choices.read, record.settings))
             yield row
-            if record.ahead and row.puzzle and in_blocks() and _has_blocks(type(row.puzzle.notation)):
+            if (
+                record.ahead
+                and row.puzzle
+                and in_blocks()
+                and not row.puzzle.shows_cost
+                and _has_blocks(type(row.puzzle.notation))
+            ):
                 for rows, ids in record.ahead.runs(record, row.position, row.puzzle.notation.parse_numbers):
                     first, count = count + 1, count + len(rows)
                     yield Block.of(row.puzzle, ids or list(map(str, range(first, count + 1))), rows)

@@ -4,6 +4,7 @@ import itertools
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from fewest.model.arrays import Path, Position
@@ -11,7 +12,7 @@ from fewest.model.kernel import NO_SOLUTION
 from fewest.model.limits import Limits
 from fewest.model.moves import Niss, WrittenMoves
 from fewest.model.puzzle import Puzzle
-from fewest.model.rules import position_after, solves
+from fewest.model.rules import cost_of, position_after, solves
 from fewest.model.search_state import CTRL_C
 from fewest.solving.searcher import Searcher
 
@@ -25,7 +26,7 @@ class LostGround:
     Attributes:
         number: Its place among the moves, counted from 1.
         move: The move as it was written.
-        lost: By how many moves it lengthened the best solution that was still possible.
+        lost: By how many moves, or how much cost, it worsened the best solution that was still possible.
     """
 
     number: int
@@ -41,7 +42,9 @@ class Check:
         solves: Whether all the moves are legal and reach the goal.
         length: The length of the legal moves.
         optimal_length: The length of a shortest solution, or None unless that is proven.
-        lower_bound: It is proven that no solution is shorter. None for an unsolvable position.
+        lower_bound: It is proven that no solution is shorter, or cheaper. None for an unsolvable position.
+        cost: What the legal moves cost, for a puzzle that has costs.
+        optimal_cost: Likewise the least cost, or None unless that is proven.
         illegal_move: The number of the first illegal move, counted from 1, or None.
         lost_ground: Each move that made the solution longer than it could still have been.
         judged_from: The moves before this number could not be judged in time.
@@ -58,6 +61,8 @@ class Check:
     length: int
     optimal_length: int | None
     lower_bound: int | None
+    cost: int | None = None
+    optimal_cost: int | None = None
     illegal_move: int | None = None
     lost_ground: list[LostGround] = field(default_factory=list)
     judged_from: int = 1
@@ -93,7 +98,8 @@ def check_moves(
     written = puzzle.notation.read_moves(position, text, directions)
     judge, premoves = _Judge(searcher, position, written), len(on_inverse)
     is_solved = written.illegal is None and solves(puzzle.rules, position, judge.path)
-    number = len(written.words) + 1
+    number, price = len(written.words) + 1, partial(cost_of, puzzle.rules, position)
+    cost = price(judge.path)
     # Free turns that were written must be the right ones.
     owed = puzzle.rules.with_free_turns(position_after(puzzle.rules, position, written.played), ())
     left = puzzle.notation.spell(position, owed) if is_solved and not puzzle.rules.has_free_turns else []
@@ -112,25 +118,33 @@ def check_moves(
         notes.append(puzzle.rules.why_unsolvable(position))
     else:
         lower_bound = max(state.lower_bound, puzzle.solvers.lower_bound(position))
-        optimal = lower_bound if state.solutions or (is_solved and len(judge.path) == lower_bound) else None
+        optimal = lower_bound if state.solutions or (is_solved and cost == lower_bound) else None
         judge.distances |= {} if optimal is None else {0: optimal}
         try:
             if not is_interrupted and not puzzle.rules.has_free_turns:
                 judge.work_backward(limits.or_else(JUDGING_SECONDS))
         except KeyboardInterrupt:
             is_interrupted = True
-    best = min([*state.solutions, *filter(None, [state.unproven, judge.best])], key=len, default=None)
+    best = min([*state.solutions, *filter(None, [state.unproven, judge.best])], key=price, default=None)
+    cheapest = judge.path if best is None or (is_solved and cost == optimal) else best
+    notes.append(
+        judge.dead_end and optimal is not None and f"After move {judge.dead_end} there is no solution."
+    )
     check = Check(
         solves=is_solved,
-        length=len(judge.path) + premoves,
-        optimal_length=None if optimal is None else optimal + premoves,
+        length=(len(judge.path) if puzzle.shows_cost else cost) + premoves,
+        optimal_length=None
+        if optimal is None
+        else (len(cheapest) if puzzle.shows_cost else optimal) + premoves,
+        cost=cost if puzzle.shows_cost else None,
+        optimal_cost=optimal if puzzle.shows_cost else None,
         lower_bound=None if lower_bound is None else lower_bound + premoves,
         illegal_move=number if written.illegal else None,
         lost_ground=judge.losses(),
         judged_from=1 if puzzle.rules.has_free_turns else judge.first + 1,
         shorter=[f"({move})" for move in on_inverse]
         + puzzle.notation.spell(position, puzzle.rules.with_free_turns(position, best))
-        if best is not None and (not is_solved or len(best) < len(judge.path))
+        if best is not None and (not is_solved or price(best) < cost)
         else None,
         message=" ".join(filter(None, notes)) or None,
     )
@@ -165,6 +179,12 @@ class _Judge:
         self._searcher, self._position, self._written = searcher, position, written
         self.path = written.path
         self._made = [0, *itertools.accumulate(map(len, written.paths))]
+        self._spent, self.dead_end = self._made, 0
+        if (rules := searcher.puzzle.rules).has_costs:
+            self._spent, reached = [0], position
+            for path in written.paths:
+                self._spent.append(self._spent[-1] + cost_of(rules, reached, path))
+                reached = position_after(rules, reached, path)
         self.distances: dict[int, int] = {}
         self.first = len(written.paths)
         self.best: Path | None = None
@@ -175,9 +195,9 @@ class _Judge:
             # If nothing was lost from the start up to here, all the distances before are known.
             if (
                 words + 1 in self.distances
-                and self.distances.get(0) == self._made[words + 1] + self.distances[words + 1]
+                and self.distances.get(0) == self._spent[words + 1] + self.distances[words + 1]
             ):
-                self.distances[words] = self.distances[0] - self._made[words]
+                self.distances[words] = self.distances[0] - self._spent[words]
             elif words not in self.distances:
                 if (left := deadline - time.monotonic()) <= 0:
                     return
@@ -187,10 +207,13 @@ class _Judge:
                 state = next(self._searcher.search([reached], limits.changed(left, None)))
                 if state.stopped_by == CTRL_C:
                     raise KeyboardInterrupt
-                if not state.solutions:
+                if state.lower_bound >= NO_SOLUTION:
+                    self.dead_end = words
+                elif not state.solutions:
                     return
-                self.distances[words] = state.lower_bound
-                self.best = self.path[: self._made[words]] + state.solutions[0]
+                else:
+                    self.distances[words] = state.lower_bound
+                    self.best = self.path[: self._made[words]] + state.solutions[0]
             self.first = words
 
     def losses(self) -> list[LostGround]:
@@ -198,8 +221,9 @@ class _Judge:
             LostGround(
                 at + 1,
                 self._written.words[at],
-                len(self._written.paths[at]) + self.distances[at + 1] - self.distances[at],
+                self._spent[at + 1] - self._spent[at] + self.distances[at + 1] - self.distances[at],
             )
             for at in range(self.first, len(self._written.paths))
+            if at in self.distances and at + 1 in self.distances
         )
         return [each for each in losses if each.lost]

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from fewest.model.arrays import Array
+from fewest.model.arrays import Array, as_rows
 from fewest.model.limits import Limits
 from fewest.model.option_names import option
 from fewest.model.walks import walk_from
@@ -44,6 +44,8 @@ class Climbers:
         self._rules = searcher.puzzle.rules
         self._waste = 0.0  # Moves that a walk wastes for each that it gains.
         self._may_overshoot = True
+        costs = self._rules.edges(as_rows([self._rules.goal])).costs if searcher.puzzle.shows_cost else ()
+        self._usual_cost = max(round(float(np.mean(costs))), 1) if len(costs) else 1
         self._is_rare = distance * math.log(len(self._rules.move_numbers)) + math.log(RARE) < math.log(
             positions
         )
@@ -92,7 +94,7 @@ class Climbers:
         gaps, going = np.abs(wanted - distances), ~self._lost(distances, failures, hard)
         wasted = random.poisson(np.minimum(gaps, LONGEST_STRETCH) * self._waste / 2 + np.log1p(failures) / 2)
         wasted += random.poisson(failures / 50)
-        lengths = np.clip(gaps, 1, LONGEST_STRETCH) + wasted + wasted * (failures < 10)
+        lengths = np.clip(gaps // self._usual_cost, 1, LONGEST_STRETCH) + wasted + wasted * (failures < 10)
         ends = self._rules.as_read(walk_from(self._rules, rows, lengths, random))
         reached = np.full(len(rows), CUT_SHORT)
         # An end beyond this is of no use, so its search need not find out how far beyond it lies.

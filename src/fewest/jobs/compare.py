@@ -20,7 +20,7 @@ from fewest.render.plots import new_figure, save_figure
 from fewest.solving.options import SearchOptions
 from fewest.solving.searcher import Searcher
 
-FROM_BEST_TO_WORST = (Status.OPTIMAL, Status.BOUNDED, Status.UNKNOWN)
+FROM_BEST_TO_WORST = (Status.OPTIMAL, Status.BOUNDED, Status.UNSOLVABLE, Status.UNKNOWN)
 
 
 @dataclass(frozen=True)

@@ -46,9 +46,10 @@ class IterationCounter:
 
     def __init__(self, searcher: Searcher) -> None:
         self._setup, self._rules = searcher.setup, searcher.puzzle.rules
-        if searcher.engine not in ("tuned", "textbook") or not searcher.setup.proves:
+        if searcher.engine not in ("tuned", "textbook") or not searcher.setup.proves or self._rules.has_costs:
             raise OptionError(
-                "Iterations are counted for IDA* with a compiled, admissible heuristic, and without free turns. "
+                "Iterations are counted for IDA* with a compiled, admissible heuristic, and without free "
+                "turns or costs. "
                 "Choose another algorithm or heuristic."
             )
         self._strategy = TextbookIda(searcher.setup)

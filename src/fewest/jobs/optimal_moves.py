@@ -44,7 +44,10 @@ def judge_actions(
         searcher.puzzle.rules,
         np.flatnonzero((distances >= 0) & ~searcher.puzzle.rules.at_goal(rows)),
     )
-    edges, optimal = rules.edges(rows[going]), np.zeros((len(rows), len(rules.move_numbers)), bool)
+    edges, optimal = (
+        rules.as_hinted(rules.edges(rows[going])),
+        np.zeros((len(rows), len(rules.move_numbers)), bool),
+    )
     parents, actions = going[edges.parents], np.searchsorted(rules.move_numbers, edges.moves)
     wanted, is_known = distances[parents] - edges.costs, edges.moves == first_moves[parents]
     asked = np.flatnonzero(~is_known & (wanted >= 0))

@@ -75,6 +75,7 @@ def score(exact: Searcher, judged: Searcher, rows: Array, limits: Limits) -> Sco
         children, legal = rules.children(rows[part])
         after = np.full(legal.shape, np.inf)
         after[legal] = judged.estimates(children[legal])
+        after += rules.action_costs(rows[part])
         lowest = legal & (after == after.min(axis=1, keepdims=True))
         greedy[part] = (lowest & optimal[part]).sum(axis=1) / lowest.sum(axis=1)
     measures = np.column_stack(

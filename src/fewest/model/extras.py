@@ -1,6 +1,7 @@
 """What only some puzzles' rules have. Each default is right for a puzzle that lacks it."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
@@ -129,6 +130,14 @@ class Refinements(Protocol):
     def doubt(self, position: Position) -> str | None:
         """Why a position that `solvable` accepts may yet have no solution."""
         return None
+
+    def as_given(self, state: Sequence[int]) -> Any:
+        """A position as a user's own heuristic gets it."""
+        return tuple(state)
+
+    def as_hinted(self, edges: Edges) -> Edges:
+        """Where every move of cost 0 can be taken back, a hint should judge it with the move that it prepares."""
+        return edges
 
     def as_read(self, rows: Array) -> Array:
         """What the rows become if they are written out and read again."""

@@ -8,7 +8,7 @@ from fewest.model.arrays import Array, Path
 
 
 class Edges(NamedTuple):
-    """The legal moves of some states, each parent's together and in the parents' order."""
+    """The legal moves of some states. A graph gives them in the parents' order."""
 
     children: Array
     parents: Array

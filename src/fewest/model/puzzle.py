@@ -12,7 +12,7 @@ from fewest.model.drawing import Drawing
 from fewest.model.errors import OptionError
 from fewest.model.moves import Niss, WrittenMoves
 from fewest.model.option_names import option
-from fewest.model.rules import Rules
+from fewest.model.rules import Rules, cost_of
 from fewest.model.table_sets import Heuristic, TableSource
 
 
@@ -129,6 +129,10 @@ class Solvers(Protocol):
     def paths_meet(self) -> bool:
         """Whether they meet so often that the default search must remember its states, where IDA* would never end."""
 
+    @property
+    def runs_anywhere(self) -> bool:
+        """Whether its IDA* can run on a GPU and on a cluster."""
+
     def lower_bound(self, position: Position) -> int:
         """A bound that needs no table."""
 
@@ -173,6 +177,10 @@ class BasicSolvers:
         return False
 
     @property
+    def runs_anywhere(self) -> bool:
+        return not self.paths_meet
+
+    @property
     def default_seconds(self) -> float:
         return math.inf
 
@@ -203,6 +211,8 @@ SETTINGS = {
     "free": "free",
     "face_order": "face_order",
     "wildcards": "wildcards",
+    "costs": "costs",
+    "bandage": "bandage",
 }
 """The options that say which puzzle is meant: by their names in our own files, those in a `PuzzleChoice`."""
 
@@ -216,9 +226,12 @@ class Puzzle:
     """Options as text, which would choose this puzzle again."""
     usual_start: Position | None = field(default=None, compare=False)
     """Where the goal does not tell the pieces: the position that `census` and `generate` start from by default."""
+    shows_cost: bool = field(default=False, compare=False)
+    """Results have a `cost` beside their `length`. Otherwise the length is the cost, and leaves out moves of cost 0."""
 
     def count_moves(self, position: Position, moves: Sequence[str]) -> int:
-        """The length of a solution as it was spelled, which may have free turns."""
-        if not self.rules.with_free_turns(position, ()) and not self.rules.has_free_turns:
+        """The cost of a solution as it was spelled, which may have free turns."""
+        rules = self.rules
+        if not (rules.with_free_turns(position, ()) or rules.has_free_turns or rules.has_costs):
             return len(moves)
-        return len(self.notation.read_moves(position, " ".join(moves), None).path)
+        return cost_of(rules, position, self.notation.read_moves(position, " ".join(moves), None).path)

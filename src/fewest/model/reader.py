@@ -16,6 +16,11 @@ class Reader:
 
     puzzle: Puzzle | None = None
 
+    @property
+    def is_fleeting(self) -> bool:
+        """Whether each position gets a puzzle of its own, which grows as it is searched and so must not be kept."""
+        return False
+
     def with_walls_hidden(self, line: str) -> str:
         """A line of a file, with `HIDDEN_WALL` for each `#` that starts no comment."""
         return line

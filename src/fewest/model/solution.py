@@ -38,8 +38,9 @@ class Solution:
     Attributes:
         position: The position as text.
         status: How much is proven.
-        lower_bound: It is proven that no solution is shorter.
+        lower_bound: It is proven that no solution is shorter, or where moves have costs, cheaper.
         moves: The best solution, or None if none was found.
+        cost: What those moves cost, for a puzzle that has costs.
         metric: What counts as one move.
         expanded: The nodes whose successors were made, over all iterations.
         generated: Those successors.
@@ -48,7 +49,7 @@ class Solution:
         solutions: The list that `all_solutions`, `slack` or `max_solutions` asked for, the shortest first.
         message: Why there is no proof or no solution, or why the list is not whole.
         reached: Which goal the moves reach, where any of several would do, as `"cross:F"` for `"cross:any"`.
-        free_turns: How many of the moves are turns that `free` allows, and so do not count.
+        free_turns: How many of the moves do not count, such as turns that `free` allows.
         settings: The puzzle, the goal and the other options that say what was solved, as in the JSON row.
 
     >>> import fewest
@@ -61,6 +62,7 @@ class Solution:
     status: Status
     lower_bound: int | None = None
     moves: list[str] | None = None
+    cost: int | None = None
     metric: str | None = None
     expanded: int = 0
     generated: int = 0
@@ -120,6 +122,7 @@ class Solution:
             "position": self.position,
             "status": str(self.status),
             "length": self.length,
+            **({} if self.cost is None else {"cost": self.cost}),
             "lower_bound": self.lower_bound,
             "moves": self.moves,
             "metric": self.metric,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from fewest.model.arrays import Array
 from fewest.model.kernel import Estimator
@@ -88,10 +88,9 @@ class Heuristic:
     """It is meant for speed, and not for node counts to compare with the textbook's."""
 
     assumes: Trait = Trait.NONE
-    only_bounds: bool = False
-    """No search uses it. It only tells how good the suboptimal solver's answer is."""
-    has_layers: bool = False
-    """Its tables load as a `LayerKernel`."""
+    search: Literal["layers", "both-ends", "none"] | None = None
+    """Where it belongs to another search than IDA* or A*. For `layers`, its tables load as a `LayerKernel`. With `none`
+    it only tells how good the suboptimal solver's answer is."""
     batch_function: Callable[[Array], Array] | None = None
     """A user's function of many rows. It is given at most `batch_size` at once."""
     batch_size: int = 16_384

@@ -15,7 +15,7 @@ LARGEST_TABLE = 4_000_000_000
 
 # Rough times in nanoseconds. Only their ratios matter, and they are fixed so that runs repeat.
 NODE_TIME, CHILD_TIME, GAP_TIME = 60, 25, 4
-ENTRY_TIME, BOARD_ENTRY_TIME, NEIGHBOUR_TIME = 15, 100, 1
+ENTRY_TIME, BOARD_ENTRY_TIME, NEIGHBOUR_TIME, SWEEPS_BY_COST = 15, 100, 1, 2
 
 
 class Database(NamedTuple):
@@ -46,6 +46,7 @@ class PatternDatabases:
         return [
             f"{self.problem.name}-{pattern.size}-{pattern.digest(target.inverses, target.goals, target.fits)}"
             + "-axes" * Database(target, pattern).knows_axes
+            + _steps_digest(target)
             for target, pattern in self.databases
         ]
 
@@ -66,7 +67,9 @@ class PatternDatabases:
 
     @property
     def stores_automaton(self) -> bool:
-        return self.sequences > 10 * FEW_SEQUENCES
+        return self.sequences > 10 * FEW_SEQUENCES and not (
+            self.problem.variant and self.problem.variant.automaton is not None
+        )
 
     @property
     def automaton_name(self) -> str:
@@ -79,6 +82,7 @@ class PatternDatabases:
     def costs(self) -> dict[str, int]:
         is_board = self.problem.blank >= 0
         entry_time = (BOARD_ENTRY_TIME if is_board else ENTRY_TIME) + NEIGHBOUR_TIME * self.problem.moves
+        entry_time *= SWEEPS_BY_COST if self.problem.targets[0].steps is not None else 1
         return {
             name: each.entries * entry_time // self.node_time
             for name, each in zip(self.names, self.databases, strict=True)
@@ -89,3 +93,10 @@ class PatternDatabases:
         sizes = [each.pattern.size for each in self.databases]
         learning = self.sequences * 12 * (self.problem.points + 16)
         return max(sum(sizes) + working_bytes(max(sizes, default=0)), learning)
+
+
+def _steps_digest(target: Target) -> str:
+    if target.steps is None:
+        return ""
+    priced = sorted(zip(target.inverses[0].tolist(), target.steps.tolist(), strict=True))
+    return f"-by-cost-{xxhash.xxh3_64_hexdigest(repr(priced).encode())}"

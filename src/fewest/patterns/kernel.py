@@ -20,12 +20,21 @@ from fewest.compiled.intrinsics import raw, raw_bytes
 from fewest.compiled.policy import implements, inline
 from fewest.compiled.vectors import load, shuffle
 from fewest.engine.ida import nodes
-from fewest.engine.ida.nodes import ANY_MOVE, LARGEST_BLOCK, OWN_SHIFT, moves_left, prefetch_each, push_child
+from fewest.engine.ida.nodes import (
+    ANY_MOVE,
+    LARGEST_BLOCK,
+    OWN_SHIFT,
+    moves_left,
+    prefetch_each,
+    push_child,
+    spend,
+)
 from fewest.groups.painting import KINDS, PAINTING, painted_rank
 from fewest.groups.projection import POINTS, Ranking
 from fewest.groups.ranking import rank
 from fewest.model.arrays import Array
 from fewest.model.kernel import NO_SOLUTION
+from fewest.patterns.conditions import OUTSIDE, PointConditions
 from fewest.patterns.gaps import Gaps, are_counted, count_gaps, gained_gaps
 from fewest.tables.breadth_first import UNREACHED
 
@@ -61,6 +70,11 @@ class PatternData(NamedTuple):
     faces: Array  # By move: a bit that it shares only with moves that are one move away. Bit 0 is no face.
     automaton: Array
     contexts: Array  # By state of the automaton: the first action of its context.
+    costs: Array  # By move.
+    conditions: PointConditions
+    unit: int  # What 1 in a table stands for.
+    least_cost: int
+    is_varied: int  # See variant.py. The moves left are then the cost left.
     no_move: int  # The action that does nothing.
     blank: int
     rounds: int
@@ -143,7 +157,7 @@ def plant_root(data: PatternData, position: Array, node: Array) -> int:
             state[data.inverse + position[point]] = point
         state[data.inverse + data.size] = data.size
     node[GAPS] = count_gaps(data.gaps, state, data.inverse, data.size)
-    least, nearest = max(node[GAPS], int(not is_solved(data, state, 0))), NO_SOLUTION
+    least, nearest = max(node[GAPS], data.least_cost * (not is_solved(data, state, 0))), NO_SOLUTION
     for view in range(data.views):
         if position[data.size + view]:  # Its tables have no entry for this position.
             node[GAPS] |= 1 << VIEWS_SHIFT + view
@@ -151,7 +165,7 @@ def plant_root(data: PatternData, position: Array, node: Array) -> int:
         bound = least
         for lookup in range(data.first_lookups[view], data.first_lookups[view + 1]):
             value = bounds_at(data, lookup, 0, entry_after(data, lookup, state, 0, data.no_move))[1]
-            bound = max(bound, NO_SOLUTION if value == UNREACHED else value)
+            bound = max(bound, NO_SOLUTION if value == UNREACHED else value * data.unit)
         nearest = min(nearest, bound)
     return nearest
 
@@ -179,6 +193,7 @@ def expand(
         for turn in range(data.rounds if only == ANY_MOVE else 1):
             first, end = (turn, data.branching) if only == ANY_MOVE else (only, only + 1)
             alive = list_moves(data, block, first, end)
+            alive = keep_possible(data, block, alive) if data.is_varied else alive
             generated += alive
             if are_counted(data.gaps):
                 alive = keep_by_gaps(data, block, alive)
@@ -187,7 +202,10 @@ def expand(
                     break
                 locate_entries(data, block, lookup, alive)
                 prefetch_each(data.tables, columns, entries, entries + alive, 0)
-                alive = keep_within_bound(data, block, lookup, alive)
+                if data.is_varied:
+                    alive = keep_within_cost(data, block, alive)
+                else:
+                    alive = keep_within_bound(data, block, lookup, alive)
             if views > 1:
                 note_passing(data, block, view, alive)
                 is_last = view == views - 1 and (only != ANY_MOVE or turn == data.rounds - 1)
@@ -314,6 +332,34 @@ def keep_within_bound(data: PatternData, block: Block, lookup: int, alive: int) 
 
 
 @inline
+def keep_possible(data: PatternData, block: Block, alive: int) -> int:
+    columns, conditions, kept = block.columns, data.conditions, 0
+    for place in range(alive):
+        candidate = columns[CANDIDATE + kept] = columns[CANDIDATE + place]
+        node, move = parent_of(candidate) * block.width, candidate & 255
+        bits = conditions.fixed[move] if len(conditions.fixed) else 0
+        for number in range(len(conditions.points)):
+            point = raw(conditions.points)[number]
+            at = block.state[8 * (node + PLACEMENT) + point]
+            bits |= raw(conditions.blocks)[point] & raw(conditions.sides)[move * data.size + at]
+            bits |= raw(conditions.illegal)[point * data.size + raw(data.inverses)[move * POINTS + at]]
+        kept += (bits & bits >> OUTSIDE == 0) & (raw(data.costs)[move] <= moves_left(block.parents[node]))
+    return kept
+
+
+@inline
+def keep_within_cost(data: PatternData, block: Block, alive: int) -> int:
+    columns, kept = block.columns, 0
+    for place in range(alive):
+        candidate = columns[CANDIDATE + kept] = columns[CANDIDATE + place]
+        total = (
+            raw(data.costs)[candidate & 255] + data.unit * raw(data.tables)[columns[block.entries + place]]
+        )
+        kept += total <= moves_left(block.parents[parent_of(candidate) * block.width])
+    return kept
+
+
+@inline
 def push_survivors(data: PatternData, block: Block, alive: int, stack: Array, top: int) -> int:
     parents, state, width, columns, passed = (
         block.parents,
@@ -341,5 +387,7 @@ def push_survivors(data: PatternData, block: Block, alive: int, stack: Array, to
             after[8 * child + data.inverse + point] = state[
                 8 * node + data.inverse + permutations[action * POINTS + point]
             ]
+        if data.is_varied:
+            spend(children, child, raw(data.costs)[move], is_solved(data, after, child))
         top += moves_left(children[child]) > 0 or is_solved(data, after, child)
     return top

@@ -14,6 +14,7 @@ import numpy as np
 from fewest.engine.ida.pruning import REFUSED, learn_automaton
 from fewest.groups.projection import Projection
 from fewest.model.arrays import Array
+from fewest.patterns.conditions import PointConditions
 
 LONGEST_PRUNED = 40
 FEW_SEQUENCES = 2000
@@ -33,6 +34,9 @@ class Target(ABC):
 
     has_inverse = False
     """A placement's inverse is as far from the goal as the placement is."""
+
+    steps: Array | None = None
+    """By move: what it adds to an entry, unless each adds 1 and can be undone."""
 
     first_axis_moves = 0
     """If moves alternate between two axes, and tables are to know that: how many lie on the first."""
@@ -75,6 +79,16 @@ class View(NamedTuple):
     points: Array  # By point of the problem: the target's point, or -1 for one that does not matter.
 
 
+class Variant(NamedTuple):
+    """For moves that are not plain. See `variant.py`."""
+
+    costs: Array
+    unit: int  # What 1 in a table stands for.
+    conditions: PointConditions
+    automaton: Array | None  # None where one may be learned.
+    exhaustive_automaton: Array
+
+
 @dataclass(frozen=True, eq=False)
 class Problem:
     name: str  # The start of its tables' names.
@@ -87,6 +101,7 @@ class Problem:
     move_numbers: Sequence[int]  # As the rules know the moves.
     blank: int = -1  # The point whose place is the context, if there are several.
     most_sequences: int = 1_000_000  # That are worth comparing in search of redundant ones.
+    variant: Variant | None = None
 
     @property
     def moves(self) -> int:
@@ -101,8 +116,9 @@ class Problem:
         """How many points each move reverses, if the puzzle is a stack of pancakes; or else zeros."""
         moves, points = self.permutations[0], np.arange(self.points)
         lengths = moves[:, :1].sum(axis=1) + 1
+        is_plain = self.targets[0].has_inverse and not self.variant
         flips = np.where(points < lengths[:, None], lengths[:, None] - 1 - points, points)
-        return lengths * (self.targets[0].has_inverse and 0 < self.points < 256 and (moves == flips).all())
+        return lengths * (is_plain and 0 < self.points < 256 and (moves == flips).all())
 
     @cached_property
     def growth(self) -> float:
@@ -119,4 +135,6 @@ class Problem:
 @lru_cache(maxsize=2)
 def automaton_of(problem: Problem, sequences: int) -> Array:
     """It prunes duplicate move sequences."""
+    if problem.variant and problem.variant.automaton is not None:
+        return problem.variant.automaton
     return learn_automaton(problem.leads_to, problem.permutations, LONGEST_PRUNED, most_sequences=sequences)

@@ -1,5 +1,6 @@
 """Builds or loads a table set's tables, and lays out what the compiled kernel needs."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -14,6 +15,7 @@ from fewest.groups.projection import POINTS, join_rankings
 from fewest.model.arrays import END, Array, pad_paths, unpad_path
 from fewest.model.kernel import UNIT_SECONDS, Reading
 from fewest.model.table_sets import TableSource
+from fewest.patterns.conditions import PointConditions
 from fewest.patterns.databases import Database, PatternDatabases
 from fewest.patterns.gaps import Gaps
 from fewest.patterns.kernel import PLACEMENT, PatternData, scratch_words
@@ -24,6 +26,8 @@ from fewest.tables.breadth_first import UNREACHED, BreadthFirst
 from fewest.tables.memory import allocate
 
 MOST_LOOKUPS = 24
+DEEPEST_BY_COST = 5000
+"""A node has room for as many moves as its bound."""
 
 
 class PatternKernel(BlockKernel):
@@ -33,6 +37,7 @@ class PatternKernel(BlockKernel):
         super().__init__(data, databases.title, int(UNIT_SECONDS * 1e9 / databases.node_time))
         self._databases, self._data, self._commuting = databases, data, commuting
         self.growth = databases.problem.growth
+        self.deepest = DEEPEST_BY_COST if data.is_varied else math.inf
 
     def beams(self) -> BeamSearch:
         return BeamSearch(self, usual_length=200)
@@ -51,20 +56,23 @@ class PatternKernel(BlockKernel):
                 if problem.targets[view.target] is target and not encoded[0, problem.points + number]:
                     readings[name] = Reading(
                         database.distances(look_up(pattern.ranking(view.points), table, encoded))
+                        * np.int64(self._data.unit)
                     )
                     break
         return readings
 
     def automaton(self) -> Array | None:
         """In rounds, one child's estimate may rule out its siblings."""
-        is_plain = self._data.rounds == 1 and not self._data.inverted.any()
+        is_plain = self._data.rounds == 1 and not self._data.is_varied and not self._data.inverted.any()
         in_order = list(self._databases.problem.move_numbers) == list(range(self._data.branching))
         return self._data.automaton.reshape(-1, self._data.branching) if is_plain and in_order else None
 
     def exhaustive(self) -> "PatternKernel":
         """Two moves that commute are tried in one order, and in none if they merge. Nothing else is pruned."""
         problem, commuting = self._databases.problem, None
-        if len(problem.leads_to) > 1:  # On a board, moves that commute always merge.
+        if problem.variant:
+            automaton = problem.variant.exhaustive_automaton
+        elif len(problem.leads_to) > 1:  # On a board, moves that commute always merge.
             automaton = learn_automaton(problem.leads_to, problem.permutations, longest=2)
         else:
             commuting, moves = Commuting(problem.permutations[0]), np.arange(problem.moves)
@@ -105,7 +113,7 @@ def load_kernel(chosen: PatternDatabases, source: TableSource, threads: int) -> 
     has_inverse = problem.flips.any() or paintings.any() or any(lookup.is_inverse for lookup in lookups)
     words = problem.points // 8 + 1
     has_faces = (problem.moves > 8 or problem.blank >= 0) and not any(each.knows_axes for each in databases)
-    rounds = 3 if has_faces and lookups else 1
+    rounds, variant = 3 if has_faces and lookups and not problem.variant else 1, problem.variant
     data = PatternData(
         ranking=join_rankings([pattern.ranking(renaming) for pattern, renaming in renamed]),
         paintings=paintings,
@@ -126,6 +134,11 @@ def load_kernel(chosen: PatternDatabases, source: TableSource, threads: int) -> 
         faces=_faces(problem) if rounds > 1 else np.zeros(problem.moves, np.int64),
         automaton=automaton.ravel(),
         contexts=_contexts(problem, automaton),
+        costs=variant.costs if variant else np.ones(problem.moves, np.int64),
+        conditions=variant.conditions if variant else PointConditions.none(),
+        unit=variant.unit if variant else 1,
+        least_cost=int(variant.costs.min()) if variant else 1,
+        is_varied=int(bool(variant)),
         no_move=len(problem.leads_to) * problem.moves,
         blank=problem.blank,
         rounds=rounds,
@@ -143,8 +156,17 @@ def load_kernel(chosen: PatternDatabases, source: TableSource, threads: int) -> 
 
 def _build_table(database: Database, table: Array, threads: int, report: Callable[[float], None]) -> Array:
     (target, pattern), reached = database, 0
-    search = BreadthFirst(pattern, target.inverses, table, target.goals, target.fits)
-    for distance, count in enumerate(search.layers(threads)):
+    if target.steps is None:
+        layers = (search := BreadthFirst(pattern, target.inverses, table, target.goals, target.fits)).layers(
+            threads
+        )
+    else:
+        order = np.argsort(target.steps)
+        search = BreadthFirst(
+            pattern, np.argsort(target.inverses[:, order]), table, target.goals, target.fits
+        )
+        layers = search.layers_by_cost(target.steps[order], threads)
+    for distance, count in enumerate(layers):
         reached += count
         report(reached / database.entries)
         if distance == UNREACHED - 1:

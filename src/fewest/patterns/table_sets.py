@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from fewest.groups.projection import Projection, working_bytes
 from fewest.model.table_sets import Heuristic, TableSource
-from fewest.model.traits import Trait
+from fewest.model.traits import PLAIN_MOVES, Trait
 from fewest.patterns.databases import LARGEST_TABLE, Database, PatternDatabases
 from fewest.patterns.problem import Problem, Target
 
@@ -31,7 +31,7 @@ def pattern_heuristic(problem: Problem, most_bytes: float = math.inf) -> Heurist
         True,
         lambda budget: pattern_table_sets(problem, int(min(budget, most_bytes))),
         is_tuned=True,
-        assumes=Trait.INVERSES,
+        assumes=Trait.NONE if problem.variant else PLAIN_MOVES,
     )
 
 

@@ -11,6 +11,7 @@ import re
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 
@@ -31,20 +32,23 @@ from fewest.puzzles.permutation.definition import Definition
 from fewest.puzzles.permutation.notation import PermutationNotation
 from fewest.puzzles.permutation.state_text import goal_left_open
 from fewest.puzzles.permutation.sticker_text import CUBE_STICKERS, cube_of_stickers
-from fewest.puzzles.readers import RUSH_HOUR, is_rush_hour, numbered_reader, reader_of
+from fewest.puzzles.readers import RUSH_HOUR, is_psvn, is_rush_hour, numbered_reader, reader_of
 from fewest.puzzles.sequences import MOVE_COUNT, without_comments
+from fewest.puzzles.state_space import StateSpace
 from fewest.puzzles.tiles.board_text import ShapeUnknownError, read_board, read_partial_board
 from fewest.puzzles.tiles.goals import DEFAULT_GOAL
 from fewest.puzzles.tiles.notation import CUBERS_NAMES, TileNotation
 from fewest.puzzles.tiles.shape import Shape
 from fewest.puzzles.twisty import SLICE_TURN
+from fewest.puzzles.variants.costs import costs_as_text
+from fewest.puzzles.variants.notation import VariantNotation
 
 MOST_GOAL_LINES = 1000
 _PATTERN = re.compile(r'\s*\{\s*"')
 _BOARD_WORDS = re.compile(r"(?i)0x|array|tensor|dtype|np\.|none|null|blank|empty")
 
-PuzzleName = str | os.PathLike[str] | Definition
-"""A board's shape, a puzzle's name, a definition's file, or what `define` made."""
+PuzzleName = str | os.PathLike[str] | Definition | StateSpace
+"""A board's shape, a puzzle's name, a definition's file, or what was made in Python."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,8 @@ class PuzzleChoice:
     opens_files: bool = True
     wildcards: str | None = None
     is_stated: bool = False  # A file has named the puzzle, so the name is no slip.
+    costs: str | Mapping[Any, int] | None = None
+    bandage: str | Iterable[str] | None = None
 
     def named(self) -> Puzzle:
         if self.reader:
@@ -175,7 +181,7 @@ class PuzzleChoice:
     @cached_property
     def reader(self) -> Reader | None:
         """None for a plain board, for the cube, and for a defined puzzle."""
-        reader = reader_of(self._plain_name, self.goal, self.metric) if isinstance(self.name, str) else None
+        reader = reader_of(self.name, self._plain_name, self.goal, self.metric, self.opens_files)
         if (
             self.goal is not None
             and (self._shape or self.name is None)
@@ -183,7 +189,10 @@ class PuzzleChoice:
         ):
             reader = numbered_reader(self.goal, _as_text(self.goal), self._shape, self.metric)
         if reader:
-            self._refuse("moves", "face_order", "free", reason="is for twisty puzzles. Leave it out.")
+            self._refuse(
+                "moves", "face_order", "free", "bandage", reason="is for cubes and the like. Leave it out."
+            )
+            self._refuse("costs", reason="is for plain boards, cubes and defined puzzles. Leave it out.")
         return reader
 
     def _by_reader(self, position: object) -> "PuzzleChoice | None":
@@ -192,6 +201,8 @@ class PuzzleChoice:
         return self if self.reader else None
 
     def _read_puzzle(self, puzzle: Puzzle) -> Puzzle:
+        if self.reader and self.reader.is_fleeting:
+            return self._described(puzzle)
         if puzzle not in self._puzzles:
             self._puzzles[puzzle] = self._described(puzzle)
         return self._puzzles[puzzle]
@@ -224,7 +235,7 @@ class PuzzleChoice:
                 f"3x3x3 for Rubik's Cube; one of {', '.join((*NAMES, *readers.NAMES))}"
                 f"{'; or a definition file' * self.opens_files}."
             )
-        self._refuse("face_order", "free", reason="is for the 3x3x3. Leave it out.")
+        self._refuse("face_order", "free", "bandage", reason="is for the 3x3x3. Leave it out.")
         if definition:
             return definition
         from fewest.puzzles.permutation.formats.loading import load_definition
@@ -239,7 +250,9 @@ class PuzzleChoice:
 
         try:
             return self._described(
-                permutation_puzzle(definition, self.goal, self.metric, self.moves, self._wildcards)
+                permutation_puzzle(
+                    definition, self.goal, self.metric, self.moves, self._wildcards, self.costs
+                )
             )
         except OptionError as error:
             if split_step(self.goal):
@@ -272,6 +285,7 @@ class PuzzleChoice:
     def _trial(self) -> PermutationNotation | None:
         """A reader of files tries many readings that it does not take, and those must give no warning."""
         notation = self._defined.notation if not self.names_several and self._defined else None
+        notation = notation.base if isinstance(notation, VariantNotation) else notation
         return replace(notation, warns=False) if isinstance(notation, PermutationNotation) else None
 
     @cached_property
@@ -283,19 +297,29 @@ class PuzzleChoice:
             with open_bytes(str(goal)) as file:
                 lines = itertools.islice(read_lines(file), MOST_GOAL_LINES)
                 goal = "\n".join(line.text for line in lines if not line.text.startswith("#"))
-        return self._described(cube_puzzle(goal, self.metric, self.moves, self.face_order, self.free))
+        return self._described(
+            cube_puzzle(goal, self.metric, self.moves, self.face_order, self.free, self.costs, self.bandage)
+        )
 
     @property
     def _asks_for_a_cube(self) -> bool:
-        names_turns = self.moves is not None or self.free is not None
+        names_turns = self.moves is not None or self.free is not None or self.bandage is not None
         return names_turns or bool(split_step(self.goal)) or plain_name(self.metric) == SLICE_TURN
 
     def _tiles(self, shape: Shape) -> Puzzle:
-        self._refuse("moves", "face_order", "free", reason="is for twisty puzzles. Leave it out for a board.")
+        self._refuse(
+            "moves",
+            "face_order",
+            "free",
+            "bandage",
+            reason="is for twisty puzzles. Leave it out for a board.",
+        )
         if shape not in self._puzzles:
             from fewest.puzzles.tiles.puzzle import tile_puzzle
 
-            self._puzzles[shape] = self._described(tile_puzzle(shape, self.goal, self.metric), DEFAULT_GOAL)
+            self._puzzles[shape] = self._described(
+                tile_puzzle(shape, self.goal, self.metric, self.costs), DEFAULT_GOAL
+            )
         return self._puzzles[shape]
 
     @cached_property
@@ -308,8 +332,12 @@ class PuzzleChoice:
         if self._wildcards and not (self.definition and self.definition.is_kaggle):
             raise OptionError("Wildcards are for the puzzles of Santa 2023 and CayleyPy. Leave them out.")
         given["wildcards"] = str(self._wildcards or "")
-        is_file = (
-            isinstance(self.name, str | os.PathLike) and self.definition and not builtin(self._plain_name)
+        given["costs"] = costs_as_text(self.costs)
+        given["bandage"] = (
+            given["bandage"] if isinstance(self.bandage, str) else ", ".join(self.bandage or ())
+        )
+        is_file = isinstance(self.name, str | os.PathLike) and (
+            is_psvn(self.name) or (self.definition and not builtin(self._plain_name))
         )
         always = {
             "puzzle": str(self.name) if is_file else puzzle.rules.name,

@@ -1,20 +1,37 @@
 """Finds the kinds of puzzle that are neither plain boards nor permutation puzzles. Each is imported only once
 chosen."""
 
+import os
 import re
 
 from fewest.model.reader import HIDDEN_WALL, Reader
+from fewest.puzzles.state_space import StateSpace, state_space_reader
 from fewest.puzzles.twisty import means_solved
 
 RUSH_HOUR = "rush-hour"
-NAMES = (RUSH_HOUR, "klotski", "blocks", "hanoi:PEGS,DISCS")
+NAMES = (RUSH_HOUR, "klotski", "blocks", "hanoi:PEGS,DISCS", "square-1")
 
 _GRID = re.compile(r"(rush-?hour|klotski|blocks)(?::([0-9]{1,4})x([0-9]{1,4}))?")
 _CARS = re.compile(rf"(?=.*(?:AA|XX))(?=.*[.o])[A-Za-z.#{HIDDEN_WALL}]{{36}}")
 
 
-def reader_of(name: str, goal: object, metric: str | None) -> Reader | None:
+def is_psvn(name: object) -> bool:
+    return isinstance(name, str | os.PathLike) and str(name).lower().endswith(".psvn")
+
+
+def reader_of(given: object, name: str, goal: object, metric: str | None, opens_files: bool) -> Reader | None:
+    """`name` is what was given, spelled plainly."""
+    if isinstance(given, StateSpace):
+        return state_space_reader(given, goal, metric)
     goal = None if means_solved(goal) else goal
+    if is_psvn(given) and opens_files:
+        from fewest.puzzles.psvn_boards import psvn_reader
+
+        return psvn_reader(str(given), goal, metric)
+    if name in ("square-1", "square1", "sq1", "square-one"):
+        from fewest.puzzles.square_one.puzzle import SquareOneReader
+
+        return SquareOneReader(None, goal, metric)
     if grid := _GRID.fullmatch(name):
         from fewest.puzzles.blocks.puzzle import LetterReader
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.option_names import plain_name
 
-HALF_TURN, QUARTER_TURN, SLICE_TURN = "half-turn", "quarter-turn", "slice-turn"
+HALF_TURN, QUARTER_TURN, SLICE_TURN, AS_GIVEN = "half-turn", "quarter-turn", "slice-turn", "as-given"
 _SHORT_NAMES = {"htm": HALF_TURN, "qtm": QUARTER_TURN, "stm": SLICE_TURN}
 
 
@@ -13,7 +13,9 @@ def read_metric(metric: str | None, known: Sequence[str]) -> str:
     name = HALF_TURN if metric is None else plain_name(metric)
     name = _SHORT_NAMES.get(name, name)
     if name not in known:
-        fault = "Only the 3x3x3 has the" if name == SLICE_TURN else "Unknown"
+        fault = {SLICE_TURN: "Only the 3x3x3 has the", AS_GIVEN: "Only a defined puzzle has the"}.get(
+            name, "Unknown"
+        )
         raise OptionError(f"{fault} metric {excerpt(metric)}. Choose {' or '.join(known)}.")
     return name
 

@@ -105,7 +105,8 @@ def _shape(track: Frames, timeline: _Timeline) -> str:
 
     places = over_time(lambda patch: f"{patch.column * SIDE + GAP} {patch.row * SIDE + GAP}")
     shown, side = [str(int(patch is not None)) for patch in track], SIDE - GAP
-    size = min(18, 54 // max(len(first.text), 1))
+    width = max(x for x, _ in first.outline) - min(x for x, _ in first.outline)
+    size = min(18, int(54 * max(width, 1)) // max(len(first.text), 1))
     middle_x, middle_y = (SIDE * each - GAP / 2 for each in first.middle)
     place = f'x="{middle_x:.1f}" y="{middle_y + size / 3:.1f}"'
     text = f'<text {place} font-size="{size}" fill="{INK}">{escape(first.text)}</text>'

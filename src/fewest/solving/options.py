@@ -8,6 +8,7 @@ from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.batch_heuristic import BatchHeuristic
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.puzzle import Puzzle
+from fewest.model.rules import Rules
 from fewest.model.table_sets import Heuristic
 from fewest.model.traits import check_traits
 from fewest.search.run import checked
@@ -39,7 +40,7 @@ class SearchOptions:
             heuristic = _in_batches(given, puzzle)
         else:
             name, admissible = getattr(given, "__name__", "custom"), getattr(given, "admissible", False)
-            heuristic = Heuristic(name, admissible is True, function=_of_tuples(given))
+            heuristic = Heuristic(name, admissible is True, function=_of_tuples(given, puzzle.rules))
         if not self.algorithm.informed:
             return None
         check_traits(f"The heuristic {heuristic.name}", heuristic.assumes, puzzle.rules.traits)
@@ -59,7 +60,7 @@ class SearchOptions:
         return [Audited(each, rules, recipe) for each in heuristic.table_sets(budget)]
 
 
-def _of_tuples(given: Callable[[Position], float]) -> Callable[[Sequence[int]], float]:
+def _of_tuples(given: Callable[[Position], float], rules: Rules) -> Callable[[Sequence[int]], float]:
     """Its faults are told in terms of the tuple that it was given, and not of a search's own bytes."""
 
     def guarded(position: Position) -> float:
@@ -72,7 +73,7 @@ def _of_tuples(given: Callable[[Position], float]) -> Callable[[Sequence[int]], 
             ) from error
 
     estimate = checked(guarded)
-    return lambda state: estimate(tuple(state))
+    return lambda state: estimate(rules.as_given(state))
 
 
 def _in_batches(given: BatchHeuristic, puzzle: Puzzle) -> Heuristic:

@@ -8,7 +8,7 @@ from fewest.model.kernel import NO_SOLUTION
 from fewest.model.option_names import option
 from fewest.model.puzzle import Puzzle
 from fewest.model.query import Query
-from fewest.model.rules import position_after
+from fewest.model.rules import cost_of, position_after
 from fewest.model.search_state import SearchState
 from fewest.model.solution import Solution, Status
 from fewest.render.animation import animate
@@ -37,7 +37,7 @@ def make_solution(puzzle: Puzzle, position: Position, state: SearchState, query:
         return solution._drawn_by(partial(animate, puzzle, position, ()))
     paths = state.solutions[: int(min(query.most_listed or 1, len(state.solutions)))]
     is_cut_off = query.wants_many and len(paths) < len(state.solutions)
-    paths = sorted(set(paths), key=lambda path: (state.cost_of(path), len(path), path))
+    paths = sorted(set(paths), key=lambda path: (cost_of(rules, position, path), len(path), path))
     if paths:
         status, best = Status.OPTIMAL, paths[0]
         awaited = f"every {'solution within the slack' if query.slack else 'shortest solution'} was listed."
@@ -51,6 +51,7 @@ def make_solution(puzzle: Puzzle, position: Position, state: SearchState, query:
     played, goal = rules.with_free_turns(position, best), None
     if status != Status.UNKNOWN and rules.has_named_goals:
         goal = rules.goal_reached(position_after(rules, position, played))
+    cost = cost_of(rules, position, best)
     listed = (notation.spell(position, rules.with_free_turns(position, path)) for path in paths)
     return replace(
         known,
@@ -59,6 +60,7 @@ def make_solution(puzzle: Puzzle, position: Position, state: SearchState, query:
         if paths
         else max(state.lower_bound, puzzle.solvers.lower_bound(position)),
         moves=None if status == Status.UNKNOWN else notation.spell(position, played),
+        cost=cost if puzzle.shows_cost and status != Status.UNKNOWN else None,
         solutions=list(listed) if query.wants_many else None,
         expanded=state.expanded,
         generated=state.generated,
@@ -66,5 +68,5 @@ def make_solution(puzzle: Puzzle, position: Position, state: SearchState, query:
         heuristic=state.heuristic,
         message=message,
         reached=goal,
-        free_turns=len(played) - len(best),
+        free_turns=len(played) - (len(best) if puzzle.shows_cost else cost),
     )._drawn_by(partial(animate, puzzle, position, played))

@@ -49,7 +49,7 @@ class Sweep(NamedTuple):
 
 
 class BreadthFirst:
-    """`inverses[context, move, point]` is where a move takes a point. Every move must have an inverse.
+    """`inverses[context, move, point]` is where a move takes a point. For `layers`, every move must have an inverse.
 
     The goal has every piece at home. Or it is any of the placements `goals`, or whatever one of `fits` allows.
     """
@@ -89,15 +89,9 @@ class BreadthFirst:
 
     def layers(self, threads: int) -> Iterator[int]:
         """Fill the table, and yield how many entries lie at each distance once all of them are in."""
-        table = self._sweep.table
-        table[:] = UNREACHED
-        table[list(self._goals)] = 0
-        for each in () if self._fits is None else self._fits:
-            mark_goals(self._projection, each, table)
-        starts = range(0, len(table), self._task)
+        table, starts = self._sweep.table, range(0, len(self._sweep.table), self._task)
         with Workers(threads) as workers:
-            counts = [sum(workers.map(partial(self._count, 0), starts))]
-            self._find_shuffles(workers, starts)
+            counts = [self._start(workers, starts)]
             while counts[-1]:
                 yield counts[-1]
                 # From the unreached side, most entries stop at one of their first few moves.
@@ -105,9 +99,46 @@ class BreadthFirst:
                     len(counts),
                     len(table) - sum(counts) < counts[-1] * min(self._sweep.moves / 4, 3),
                 )
-                list(workers.map(partial(self._advance, distance, pull), starts))
+                list(
+                    workers.map(
+                        partial(self._advance, distance - 1, distance, range(self._sweep.moves), pull), starts
+                    )
+                )
                 older = sum(counts[distance % UNREACHED :: UNREACHED])
                 counts.append(sum(workers.map(partial(self._count, distance), starts)) - older)
+
+    def layers_by_cost(self, costs: Array, threads: int) -> Iterator[int]:
+        """Likewise where the moves lead to predecessors and have these costs, in rising order. A layer may be empty,
+        and the caller must stop before the distance `UNREACHED`."""
+        starts, counts = range(0, len(self._sweep.table), self._task), list[int]()
+        moves = {cost: range(*np.searchsorted(costs, [cost, cost + 1])) for cost in costs.tolist()}
+        with Workers(threads) as workers:
+            self._start(workers, starts)
+            while not counts or any(counts[-max(*moves, 1) :]):
+                distance, count, before = len(counts), 0, -1
+                for cost in (each for each in moves if 0 < each <= distance and counts[-each]):
+                    list(
+                        workers.map(
+                            partial(self._advance, distance - cost, distance, moves[cost], False), starts
+                        )
+                    )
+                while count > before:
+                    count, before = sum(workers.map(partial(self._count, distance), starts)), count
+                    if 0 not in moves:
+                        break
+                    list(workers.map(partial(self._advance, distance, distance, moves[0], False), starts))
+                counts.append(count)
+                yield count
+
+    def _start(self, workers: Workers, starts: range) -> int:
+        """Return how many goals there are."""
+        table = self._sweep.table
+        table[:] = UNREACHED
+        table[list(self._goals)] = 0
+        for each in () if self._fits is None else self._fits:
+            mark_goals(self._projection, each, table)
+        self._find_shuffles(workers, starts)
+        return sum(workers.map(partial(self._count, 0), starts))
 
     def note_axes(self, first_axis_moves: int, threads: int) -> None:
         """Turn the full table's distances into the entries of `axes.py`."""
@@ -155,14 +186,15 @@ class BreadthFirst:
             shuffles=np.frombuffer(shuffles, np.uint16),
         )
 
-    def _advance(self, distance: int, pull: bool, start: int) -> None:
+    def _advance(self, last: int, distance: int, moves: range, pull: bool, start: int) -> None:
         stop, entries = min(start + self._task, len(self._sweep.table)), np.empty(self._sweep.row, np.int64)
         _advance(
             self._sweep,
             start,
             stop,
-            (distance - 1) % UNREACHED,
+            last % UNREACHED,
             distance % UNREACHED,
+            (int(moves.start), int(moves.stop)),
             pull,
             self._homes.copy(),
             entries,
@@ -299,7 +331,15 @@ def _list_entries(table: Array, start: int, row: int, sought: int, entries: Arra
 
 @entry
 def _advance(
-    sweep: Sweep, start: int, stop: int, last: int, new: int, pull: bool, points: Array, scratch: Array
+    sweep: Sweep,
+    start: int,
+    stop: int,
+    last: int,
+    new: int,
+    moves: tuple[int, int],
+    pull: bool,
+    points: Array,
+    scratch: Array,
 ) -> None:
     """Push from the last layer, or pull from it. Threads that race write the same byte."""
     table, shuffles, entries, change = raw(sweep.table), raw(sweep.shuffles), raw(scratch), UNREACHED ^ new
@@ -309,7 +349,7 @@ def _advance(
             continue
         unrank(sweep.ranking, first, points)
         number = _key_number(sweep, points)
-        for move in range(sweep.moves):
+        for move in range(moves[0], moves[1]):
             shuffle = raw(sweep.shuffle_starts)[number * sweep.moves + move]
             other = _neighbour(sweep, points, move) - shuffles[shuffle]
             if pull:

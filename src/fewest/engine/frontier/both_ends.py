@@ -13,7 +13,7 @@ from fewest.model.search_state import SearchState
 from fewest.model.traits import Trait
 from fewest.states.store import StateStore
 
-CELLS_PER_STEP = 1 << 20
+CELLS_PER_STEP, BYTES_PER_PARENT = 1 << 20, 8
 FORWARD, BACKWARD, NO_PARENT = 0, 1, -1
 
 

@@ -46,36 +46,55 @@ class Cluster:
         """By state: the least cost to a goal, or `NEVER`."""
 
     def paths(self, total: int, is_wasteful: Callable[[Path], bool]) -> Iterator[Path]:
-        """Every solution of exactly this cost that passes no position twice, and has no wasteful pair of moves."""
-        steps, is_goal = cache(self._steps_from), self._graph.at_goal(self.store[: self.store.count])
+        """Every solution of exactly this cost that passes no position twice, and has no wasteful pair of moves.
+
+        Moves of cost 0 could wander for long, so they are taken only by one shortest way to each position.
+        """
+        is_goal = self._graph.at_goal(self.store[: self.store.count])
         if is_goal[0]:
             yield from [()] * (total == 0)
             return
-        moves, passed, stack, tried = list[int](), {0: None}, [(iter(steps(0)), 0)], 0
+        edges_from = cache(self._edges_from)
+
+        @cache
+        def steps(start: int) -> list[tuple[Path, int, int]]:
+            """Each is some moves that are free, and then one that costs or reaches a goal."""
+            ways, found = {start: Path()}, []
+            for node in (queue := [start]):
+                for move, child, cost in edges_from(node):
+                    if cost or (is_goal[child] and child not in ways):
+                        found.append(((*ways[node], move), child, cost))
+                    if not cost and child not in ways:
+                        ways[child] = (*ways[node], move)
+                        queue += [child] * (not is_goal[child])
+            return found
+
+        passed, stack, tried = {0: None}, [(iter(steps(0)), 0, Path())], 0
         while stack:
             if (tried := tried + 1) % STEPS_PER_TICK == 0:
                 self._clock.tick()
-            if (step := next(stack[-1][0], None)) is None:
+            untried, spent, path = stack[-1]
+            if (step := next(untried, None)) is None:
                 stack.pop()
                 passed.popitem()
-                del moves[-1:]
                 continue
-            move, child, cost, distance = step
-            spent = stack[-1][1] + cost
-            if spent + distance > total or child in passed or is_wasteful((*moves[-1:], move)):
+            moves, child, cost = step
+            if (
+                spent + cost + self.distances[child] > total
+                or child in passed
+                or is_wasteful(path[-1:] + moves)
+            ):
                 continue
             if is_goal[child]:
-                yield from [(*moves, move)] * (spent == total)
+                yield from [path + moves] * (spent + cost == total)
             else:
-                moves.append(move)
                 passed[child] = None
-                stack.append((iter(steps(child)), spent))
+                stack.append((iter(steps(child)), spent + cost, path + moves))
 
-    def _steps_from(self, node: int) -> list[tuple[int, int, int, int]]:
+    def _edges_from(self, node: int) -> list[list[int]]:
         edges = self._graph.edges(self.store[node : node + 1])
         children = self.store.find(edges.children)
-        columns = np.array([edges.moves, children, edges.costs, self.distances[children]])
-        return list(map(tuple, columns[:, children >= 0].T.tolist()))
+        return np.array([edges.moves, children, edges.costs])[:, children >= 0].T.tolist()
 
     def _expand(self, parents: Array) -> Array:
         """Return the children that are to be expanded, some of them again since they are now reached more cheaply."""

@@ -94,7 +94,7 @@ class Deepening:
 
     def run(self, backend: Backend) -> None:
         """Search from the bound already proven until the state is finished or time is up."""
-        self._clock = time.perf_counter()
+        self._restart_clock()
         self._upper_bounds.open()
         self._count_time()
         self._raise_bound(self._bound)
@@ -130,7 +130,7 @@ class Deepening:
         state.heuristic = planner.heuristic
         if not self._goes_on():
             return
-        self._clock = time.perf_counter()
+        self._restart_clock()
         backward = state.pending.backward if state.pending else None
         plan = planner.plan(
             Iteration(self._position, self._bound, self._expected, self._query.wants_many, backward)
@@ -139,7 +139,7 @@ class Deepening:
         if self._expected >= LARGE_ITERATION:
             self._expected = plan.tree_size(plan.prefixes(None), self._bound) or self._expected
         self._count_time()
-        self._upper_bounds.use(plan.beams)
+        self._upper_bounds.use(plan.beams if self._state.cost_of is len else None)
         if self._bound > planner.deepest:
             self._close()
             state.stopped_by, self._gave_up = "The limit on a search's depth", True
@@ -285,6 +285,9 @@ class Deepening:
 
     def _goes_on(self) -> bool:
         return not self._state.finished and not self._gave_up and self._seconds_left() > 0
+
+    def _restart_clock(self) -> None:
+        self._clock = time.perf_counter()
 
     def _count_time(self) -> None:
         now = time.perf_counter()

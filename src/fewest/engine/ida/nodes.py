@@ -107,3 +107,9 @@ def push_child(
     bit = (header >> DEPTH_SHIFT & FIELD) * data.move_bits
     word = data.words + (bit >> 6)
     stack[child + word] = block[parent + word] | move << (bit & 63)
+
+
+@inline
+def spend(stack: Array, child: int, cost: int, is_goal: bool) -> None:
+    """After `push_child`, where moves have costs. A goal may be met with cost to spare, and is then left none."""
+    stack[child] -= moves_left(stack[child]) if is_goal else cost - 1

@@ -38,7 +38,7 @@ def learn_automaton(
     """Return `automaton[state, move]`: the next state, or `REFUSED`. Context `c` starts in state `c`.
 
     `leads_to[context, move]` is the context after a move, or `REFUSED` where it cannot be made, and
-    `permutations[context, move]` its permutation. Every move must have an inverse among the moves.
+    `permutations[context, move]` its permutation. Where a move lacks its inverse, less may be pruned.
     Learning ends at the length `longest`, or before one that could have over `most_sequences`.
     """
     contexts, moves = leads_to.shape

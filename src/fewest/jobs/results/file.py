@@ -149,8 +149,9 @@ class Results(Output):
 
     def _replace(self, old: _Stored, fields: dict[str, Any]) -> None:
         """More time seldom ends in a longer solution. If it does, the shorter one stays."""
-        had = str(old.fields.get("length"))
-        is_worse = had.isdecimal() and (fields["length"] is None or fields["length"] > int(had))
+        measure = "length" if old.fields.get("cost") in (None, "") else "cost"
+        had = str(old.fields.get(measure))
+        is_worse = had.isdecimal() and (fields.get(measure) is None or fields[measure] > int(had))
         fields = {**old.fields, "options": fields["options"]} if is_worse else fields
         self._new_lines[old.line] = self._lines.encode(fields)
         self.statuses.add(Status(fields["status"]))

@@ -227,11 +227,16 @@ def _as_arrays(limits: list[Limit | None]) -> dict[str, Array]:
 
 def _distance(solution: Solution) -> int:
     if solution.status == Status.OPTIMAL:
-        return solution.length or 0
+        return solution.lower_bound or 0
     return UNSOLVABLE if solution.status == Status.UNSOLVABLE else CUT_SHORT
 
 
 def _first_move(row: Row, solution: Solution) -> int:
-    if not row.puzzle or not solution.moves or not solution.length or solution.status != Status.OPTIMAL:
+    if (
+        not row.puzzle
+        or not solution.moves
+        or solution.free_turns == len(solution.moves)
+        or solution.status != Status.OPTIMAL
+    ):
         return END
     return row.puzzle.notation.read_moves(row.position, solution.moves[0], None).path[0]

@@ -21,7 +21,7 @@ COLUMNS = (
     *("id", "position", "status", "length", "lower_bound", "moves", "metric"),
     *("expanded", "generated", "seconds", "heuristic", "solutions", "message"),
     *(name for name in SETTINGS if name != "metric"),
-    *("reached", "options"),
+    *("reached", "cost", "steps", "options"),
 )
 
 

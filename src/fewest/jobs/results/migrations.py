@@ -23,6 +23,7 @@ from fewest.model.puzzle import Puzzle
 from fewest.model.rules import solves
 from fewest.model.solution import Status
 from fewest.puzzles.catalog import PuzzleChoice
+from fewest.puzzles.cube.rules import CubeRules
 from fewest.puzzles.cube.state_text import write_cube
 from fewest.puzzles.permutation.definition import IGNORED, Orbit, Piece
 from fewest.puzzles.permutation.puzzle import read_rules
@@ -30,6 +31,7 @@ from fewest.puzzles.permutation.rules import PermutationRules
 from fewest.puzzles.permutation.state_text import StateReader
 from fewest.puzzles.permutation.tips import TIPS, TippedRules
 from fewest.puzzles.permutation.wildcards import WildcardRules
+from fewest.puzzles.tiles.rules import TileRules
 from fewest.solving.searcher import Searcher
 
 _BEFORE_SETTINGS = (
@@ -39,6 +41,17 @@ _BEFORE_SETTINGS = (
 OLDER_COLUMNS = (
     (*_BEFORE_SETTINGS, "options"),
     (*_BEFORE_SETTINGS, "puzzle", "goal", "allowed_moves", "free", "face_order", "reached", "options"),
+    (
+        *_BEFORE_SETTINGS,
+        "puzzle",
+        "goal",
+        "allowed_moves",
+        "free",
+        "face_order",
+        "wildcards",
+        "reached",
+        "options",
+    ),
 )
 """A CSV file keeps the columns that it began with."""
 ADVICE = " If an earlier release wrote it under another time limit, run it once with that limit."
@@ -121,7 +134,7 @@ class Migrations:
         first = rows[valid[0]] if valid else Row("")
         for old in self._readings(first):
             if method := self._method_of(mark, old.identity):
-                if old.is_harder and first.puzzle:
+                if (old.is_harder or old.identity == self._first.undirected) and first.puzzle:
                     positions = as_rows([rows[number].position for number in valid])
                     lengths, optimal = label(self._searcher_for(first.puzzle), positions, self._limits)
                     differ = (lengths != stored["lengths"][valid]) | (
@@ -166,6 +179,10 @@ class Migrations:
             yield _Reading(rules.identity, row.text.rpartition("/")[0], "left the tips turned")
         else:
             yield _Reading(rules.identity if rules else "", row.text)
+        if row.puzzle and (undirected := self._first.undirected):
+            yield _Reading(
+                undirected, row.text, "added inverses that the graph does not have", is_easier=True
+            )
         if first := self._first.reading(row.given, row.puzzle):
             yield first
 
@@ -248,6 +265,8 @@ class _FirstRelease:
 
     def reading(self, given: object, now: Puzzle | None) -> _Reading | None:
         """None for what the first release could not read. It heeded nothing that a file said of its puzzle."""
+        if now and (now.shows_cost or not isinstance(now.rules, TileRules | CubeRules | PermutationRules)):
+            return None
         with contextlib.suppress(InputError):
             if not self.choice.names_several and self.choice.definition:
                 return self._of_pieces(given) if now else None
@@ -264,6 +283,15 @@ class _FirstRelease:
             )
             return _Reading(puzzle.rules.identity, text, fault)
         return None
+
+    @cached_property
+    def undirected(self) -> str | None:
+        """The identity that a graph of CayleyPy had, whose moves now go one way by default."""
+        choice = self.choice
+        is_directed = not choice.names_several and choice.definition and choice.definition.is_directed
+        if not is_directed or choice.metric is not None or choice.costs is not None:
+            return None
+        return replace(choice, metric="quarter-turn").named().rules.identity
 
     @cached_property
     def _as_a_cube(self) -> PuzzleChoice:

@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-from collections import Counter, deque
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,7 +13,7 @@ from fewest.model.search_state import SearchState
 from fewest.puzzles.blocks.board import EMPTY
 from fewest.puzzles.blocks.grid_text import CARS
 from fewest.puzzles.blocks.kernel import BlockPacking
-from fewest.puzzles.blocks.layout import Kind, Layout
+from fewest.puzzles.blocks.layout import Layout
 from fewest.puzzles.blocks.rules import RushHourRules
 from fewest.system.workers import Workers
 
@@ -22,16 +21,12 @@ from fewest.system.workers import Workers
 RED = CARS["A"]
 LABELS = [CARS[letter] for letter in "BCDEFGHIJKLMNOPQRSTUVWYZabcdefghijklmnpqrstuvwyz0123456789"]
 FILLED, TRUCKS, TRIES = 0.7, 0.25, 30
-NEW_CARS, REMEMBERED = 4, 100
-"""A climb goes on after it has dealt a board. The next must differ from the recent ones in so many cars' lanes."""
 CHANGES = ((1, 1), (1, 1), (0, 1), (1, 0), (2, 2), (1, 2))
 """How many cars go, and how many come."""
-TEMPERATURE, PATIENCE = 0.1, 1500
+TEMPERATURE, PATIENCE = 0.07, 600
 """A change that loses this share of the best distance is kept once in e times. After so many changes without a new
 best, the climb starts again."""
-EASY = 15
-"""Below this distance, each board comes from a climb of its own."""
-CLUSTER_BYTES = 4000
+CLUSTER_BYTES = 3000
 """For each cell. Boards with larger clusters are loose and seldom hard, so they are passed over."""
 
 
@@ -40,30 +35,29 @@ class RushHourDealer:
         self._rules, self._grid = rules, rules.grid
 
     def deal(self, distance: int | None, random: "np.random.Generator") -> Iterator[Array | None]:
-        recent, wanted = deque[Counter[Kind]](maxlen=REMEMBERED), 1 if distance is None else distance
         while True:
             position, farthest, best, idle = self._fresh(random), 0, 0, 0
             while idle < PATIENCE:
                 packing, layers = self._labelled(self._changed(position, random))
-                idle += 1 if best else PATIENCE // 10
-                if layers is None:
-                    yield None
-                    continue
-                reached, dealt = min(len(layers.counts) - 1, wanted), None
-                cars = Counter({kind: len(ats) for kind, ats in packing.layout.members.items()})
-                if reached == wanted and all(
-                    (cars - each).total() >= min(NEW_CARS, cars.total() // 3) for each in recent
-                ):
-                    words = layers.states(wanted, layers.depth if distance is None else wanted + 1)
-                    dealt, idle = (
-                        as_rows([_relabelled(_pick(packing, words, random))]),
-                        PATIENCE * (wanted < EASY),
+                reached, idle = (
+                    len(layers.counts) - 1 if layers else 0,
+                    idle + (1 if best else PATIENCE // 10),
+                )
+                if layers and reached >= (1 if distance is None else distance):
+                    words = (
+                        layers.states(1, reached + 1)
+                        if distance is None
+                        else layers.states(distance, distance + 1)
                     )
-                    recent.append(cars)
-                if random.random() < math.exp(min(reached - farthest, 0) / (TEMPERATURE * max(best, 10))):
-                    position, farthest = _pick(packing, layers.states(0, layers.depth), random), reached
-                    best, idle = max(best, reached), idle * (reached <= best or dealt is not None)
-                yield dealt
+                    yield as_rows([_relabelled(_pick(packing, words, random))])
+                    break
+                if layers and random.random() < math.exp(
+                    min(reached - farthest, 0) / (TEMPERATURE * max(best, 10))
+                ):
+                    # With the red car at the exit, any change leaves a cluster that has a goal.
+                    position, farthest = _pick(packing, layers.states(0, 1), random), reached
+                    best, idle = max(best, reached), idle * (reached <= best)
+                yield None
 
     def _labelled(self, position: Position) -> tuple[BlockPacking, Layers | None]:
         packing = BlockPacking(Layout(self._grid, position, self._rules.homes(position)))

@@ -36,7 +36,7 @@ class BlockSolvers(BasicSolvers):
             raise OptionError(f"Unknown heuristic {excerpt(name)}. Sliding blocks have only {MANHATTAN}.")
         function = partial(_manhattan, self.rules)
         return Heuristic(
-            MANHATTAN, True, lambda _: [_NoTables(self.rules)], function, is_tuned=True, has_layers=True
+            MANHATTAN, True, lambda _: [_NoTables(self.rules)], function, is_tuned=True, search="layers"
         )
 
     def dealer(self, resources: Resources) -> Dealer | None:

@@ -20,6 +20,7 @@ from fewest.puzzles.cube.partial.steps import STEPS, places_of, split_step
 from fewest.puzzles.cube.rules import CubeRules
 from fewest.puzzles.cube.solvers import CubeSolvers
 from fewest.puzzles.cube.state_text import read_cube, read_face_order
+from fewest.puzzles.cube.variant import cube_variant
 from fewest.puzzles.goal_names import looks_like_a_name, unknown_goal
 from fewest.puzzles.twisty import means_solved
 
@@ -27,7 +28,13 @@ Turns = str | Iterable[str] | None
 
 
 def cube_puzzle(
-    goal: object, metric: str | None, moves: Turns, face_order: str | None, free: Turns = None
+    goal: object,
+    metric: str | None,
+    moves: Turns,
+    face_order: str | None,
+    free: Turns = None,
+    costs: object = None,
+    bandage: Turns = None,
 ) -> Puzzle:
     moveset, order = MoveSet.read(metric, moves), read_face_order(face_order)
     try:
@@ -36,8 +43,17 @@ def cube_puzzle(
         if isinstance(goal, str) and len(goal.split()) == 1 and goal.isalnum() and len(goal) < STICKERS // 2:
             raise _unknown(goal) from None
         raise OptionError(f"The goal {excerpt(goal)} is not a cube: {error}") from None
+    is_varied = costs is not None or bandage is not None
+    if not isinstance(rules, MaskRules) and (is_varied or moveset.moves_centres):
+        stickers = as_bytes(stickers_in(np.array(rules.goal)))
+        rules = MaskRules(
+            moveset, rules.goal, rules.free, (Mask(bytes(range(STICKERS)), stickers, stickers),)
+        )
     solvers = MaskSolvers(rules) if isinstance(rules, MaskRules) else CubeSolvers(rules)
-    return Puzzle(rules, CubeNotation(rules, order), solvers)
+    puzzle = Puzzle(rules, CubeNotation(rules, order), solvers)
+    return (
+        cube_variant(puzzle, rules, costs, bandage) if is_varied and isinstance(rules, MaskRules) else puzzle
+    )
 
 
 def _read_rules(goal: object, moveset: MoveSet, face_order: str, free: tuple[int, ...]) -> CubeRules:
@@ -53,10 +69,7 @@ def _read_rules(goal: object, moveset: MoveSet, face_order: str, free: tuple[int
             return MaskRules(moveset, cube, free, (mask,), ("",))
     elif not means_solved(goal):
         cube = read_cube(goal, face_order)
-    if not moveset.moves_centres:
-        return CubeRules(moveset, cube, free)
-    stickers = as_bytes(stickers_in(np.array(cube)))
-    return MaskRules(moveset, cube, free, (Mask(bytes(range(STICKERS)), stickers, stickers),))
+    return CubeRules(moveset, cube, free)
 
 
 def _unknown(goal: object) -> OptionError:

@@ -147,9 +147,9 @@ class HanoiSolvers(BasicSolvers):
             )
         if kind == "additive":
             table_sets = partial(hanoi_table_sets, self.rules)
-            return Heuristic(kind, True, table_sets, is_tuned=True, assumes=PLAIN_MOVES, has_layers=True)
+            return Heuristic(kind, True, table_sets, is_tuned=True, assumes=PLAIN_MOVES, search="layers")
         function = partial(distance if kind == "formula" else _misplaced, goal)
-        return Heuristic(kind, True, function=function, only_bounds=kind == "formula")
+        return Heuristic(kind, True, function=function, search="none" if kind == "formula" else None)
 
     def suboptimal(self, resources: Resources) -> SuboptimalSolver:
         return ThreePegSolver(self.rules) if self.rules.pegs == 3 else NoSolutions()

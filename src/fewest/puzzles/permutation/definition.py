@@ -75,6 +75,13 @@ class Definition:
     net: Net | None = field(default=None, compare=False)
     seconds: float = math.inf  # The default time limit.
     is_kaggle: bool = False  # Moves count one by one, `-a` undoes `a`, and a goal may bring its own colours.
+    is_directed: bool = False  # By default, a move that lacks its inverse goes one way.
+    illegal: tuple[
+        tuple[str, int, str], ...
+    ] = ()  # An orbit, a slot from 0, and a label that may never lie there.
+    blocks: tuple[
+        tuple[tuple[str, str], ...], ...
+    ] = ()  # The orbits and labels of pieces that no move may part.
 
     def __post_init__(self) -> None:
         check_size(sum(len(orbit.solved) * orbit.orientations for orbit in self.orbits))
@@ -82,6 +89,21 @@ class Definition:
             raise DefinitionError("The puzzle has no pieces. Give it at least one orbit.")
         for orbit in self.orbits:
             check_pieces(orbit)
+        solved = {orbit.name: [piece.label for piece in orbit.solved] for orbit in self.orbits}
+        for name, label in [
+            *(each[::2] for each in self.illegal),
+            *(each for block in self.blocks for each in block),
+        ]:
+            if label not in solved.get(name, ()) or label == IGNORED:
+                raise DefinitionError(
+                    f"A condition names the piece {excerpt(label)} of {excerpt(name)}, and there is none. Use "
+                    "the goal's labels."
+                )
+        for name, slot, label in self.illegal:
+            if not 0 <= slot < len(solved[name]) or solved[name][slot] == label:
+                raise DefinitionError(
+                    f"The piece {label} cannot be illegal there: the goal has it there, or has no such slot."
+                )
 
     def __repr__(self) -> str:
         return f"<puzzle {self.name}>"

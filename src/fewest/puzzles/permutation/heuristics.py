@@ -40,7 +40,7 @@ def read_heuristic(rules: PermutationRules, text: str) -> Heuristic:
             )
         return Heuristic("misplaced", True, function=partial(misplaced, rules), is_tuned=True)
     if kind == "patterns" and colon:
-        problem = _problem(rules)
+        problem = problem_of(rules)
         databases = tuple(
             Database(problem.targets[0], _read_pattern(rules, each)) for each in given.split("/")
         )
@@ -54,14 +54,14 @@ def read_heuristic(rules: PermutationRules, text: str) -> Heuristic:
         )
     if kind == "patterns":
         is_provable = rules.definition.seconds == math.inf or len(rules.moves) <= FEW_MOVES
-        return pattern_heuristic(_problem(rules), math.inf if is_provable else HOPELESS_BYTES)
+        return pattern_heuristic(problem_of(rules), math.inf if is_provable else HOPELESS_BYTES)
     if kind == "misplaced" and not colon:
         return Heuristic(kind, True, function=partial(misplaced, rules))
-    if kind == "gap" and not colon and _problem(rules).flips.any():
+    if kind == "gap" and not colon and problem_of(rules).flips.any():
         return Heuristic(
             kind,
             True,
-            lambda _: [PatternTableSet(_problem(rules), (), kind)],
+            lambda _: [PatternTableSet(problem_of(rules), (), kind)],
             is_tuned=True,
             assumes=Trait.INVERSES,
         )
@@ -72,7 +72,7 @@ def read_heuristic(rules: PermutationRules, text: str) -> Heuristic:
 
 
 @lru_cache(maxsize=16)
-def _problem(rules: PermutationRules) -> Problem:
+def problem_of(rules: PermutationRules) -> Problem:
     pieces, goals = rules.pieces, rules.goals
     return Problem(
         "permutation",

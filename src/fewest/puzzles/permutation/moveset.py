@@ -1,4 +1,4 @@
-"""The moves that a solution may have: the chosen generators with their inverses, or with all their powers."""
+"""The moves that a solution may have: the chosen generators alone, with their inverses, or with all their powers."""
 
 import itertools
 import re
@@ -14,23 +14,25 @@ from fewest.model.moves import WrittenMoves, as_text
 from fewest.model.option_names import option
 from fewest.puzzles.permutation.definition import Definition, Permutation
 from fewest.puzzles.sequences import Turn, check_length
+from fewest.puzzles.twisty import AS_GIVEN, HALF_TURN, QUARTER_TURN
 
 
 def list_moves(
-    definition: Definition, chosen: str | Iterable[str] | None, all_powers: bool
+    definition: Definition, chosen: str | Iterable[str] | None, metric: str
 ) -> dict[Permutation, str]:
     """Each move once, with its name. A move's powers stand together."""
+    all_powers = metric == HALF_TURN
     turns = (
         [(name, 1) for name in definition.generators]
         if chosen is None
-        else _read(definition, chosen, all_powers)
+        else _read(definition, chosen, metric != QUARTER_TURN)
     )
     own_names = {definition.named[name]: name for name, amount in reversed(turns) if amount == 1}
     moves: dict[Permutation, str] = {}
     for name, amount in turns:
         generator = np.array(definition.named[name])
         order = order_of(generator)
-        for times in range(1, min(order, END + 2)) if all_powers else (1, -1):
+        for times in range(1, min(order, END + 2)) if all_powers else (1,) if metric == AS_GIVEN else (1, -1):
             exponent = times * amount % order
             if exponent:
                 permutation = tuple(power(generator, exponent).tolist())

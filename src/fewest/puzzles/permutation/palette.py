@@ -31,6 +31,10 @@ class Palette:
                     self._pieces += [Piece(label, twist, known) for twist in range(ways)]
         self.goal = self.paint([list(orbit.solved) for orbit in orbits])
 
+    def colours_of(self, orbit: int, label: str) -> list[int]:
+        """None at all if the goal ignores the piece."""
+        return list(self._colours[orbit].get(label, ()))
+
     def paint(self, state: State) -> Position:
         row = []
         for orbit, colours, pieces in zip(self._orbits, self._colours, state, strict=True):

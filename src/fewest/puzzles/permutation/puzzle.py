@@ -6,6 +6,7 @@ from dataclasses import replace
 from fewest.model.errors import InputError, OptionError, PositionError, excerpt
 from fewest.model.option_names import option
 from fewest.model.puzzle import Puzzle
+from fewest.model.traits import Trait
 from fewest.puzzles.goal_names import looks_like_a_name, unknown_goal
 from fewest.puzzles.permutation.definition import IGNORED, Definition, Orbit, Permutation, Piece, check_pieces
 from fewest.puzzles.permutation.formats.kaggle import coloured_as
@@ -16,8 +17,9 @@ from fewest.puzzles.permutation.rules import PermutationRules
 from fewest.puzzles.permutation.solvers import PermutationSolvers
 from fewest.puzzles.permutation.state_text import Shifts, StateReader
 from fewest.puzzles.permutation.tips import NO_TIPS, TippedNotation, TippedRules, split_tips
+from fewest.puzzles.permutation.variant import permutation_variant
 from fewest.puzzles.permutation.wildcards import WildcardRules
-from fewest.puzzles.twisty import HALF_TURN, QUARTER_TURN, means_solved, read_metric
+from fewest.puzzles.twisty import AS_GIVEN, HALF_TURN, QUARTER_TURN, means_solved, read_metric
 
 
 def permutation_puzzle(
@@ -26,6 +28,7 @@ def permutation_puzzle(
     metric: str | None,
     chosen: str | Iterable[str] | None,
     wildcards: int = 0,
+    costs: object = None,
 ) -> Puzzle:
     notation: type[PermutationNotation] = PermutationNotation
     has_tips = bool(definition.net and definition.net.tips)
@@ -47,7 +50,11 @@ def permutation_puzzle(
         rules, notation = TippedRules(**given, goal_tips=goal_tips), TippedNotation
     elif wildcards:
         rules = WildcardRules(**given, wildcards=wildcards)
-    return Puzzle(rules, notation(rules, shifts), PermutationSolvers(rules))
+    puzzle = Puzzle(rules, notation(rules, shifts), PermutationSolvers(rules))
+    is_one_way = rules.metric == AS_GIVEN and (rules.holding or Trait.INVERSES not in rules.traits)
+    if costs is not None or is_one_way or definition.illegal or definition.blocks:
+        return permutation_variant(puzzle, rules, costs)
+    return puzzle
 
 
 def _is_state_or_move(definition: Definition, word: str) -> bool:
@@ -61,11 +68,14 @@ def read_rules(
     if definition.metric and metric not in (None, definition.metric):
         raise OptionError(f"{option('metric')} is for twisty puzzles. Leave it out for {definition.name}.")
     usual = QUARTER_TURN if definition.is_kaggle else HALF_TURN
-    metric = definition.metric or read_metric(usual if metric is None else metric, (HALF_TURN, QUARTER_TURN))
+    usual = AS_GIVEN if definition.is_directed else usual
+    metric = definition.metric or read_metric(
+        usual if metric is None else metric, (HALF_TURN, QUARTER_TURN, AS_GIVEN)
+    )
     if definition.is_kaggle and not means_solved(goal):
         definition, goal = coloured_as(definition, goal)
     definition = definition if means_solved(goal) else definition.one_way_up()
-    moves, holding = list_moves(definition, chosen, all_powers=metric == HALF_TURN), None
+    moves, holding = list_moves(definition, chosen, metric), None
     rotations: tuple[Permutation, ...] = ()
     if any(move[point] != point for move in moves for point in definition.anchor):
         holding = Holding(definition, moves)

@@ -47,10 +47,13 @@ class PermutationRules(BasicRules):
     def identity(self) -> str:
         return f"permutation {self.metric} {self.move_names} {self.moves} {self.palette.write(self.palette.goal)}"
 
-    @property
+    @cached_property
     def traits(self) -> Trait:
         is_one = self.pieces.are_distinct and len(self.goals) == 1
-        return PLAIN_MOVES | (Trait.ONE_GOAL if is_one else Trait.NONE)
+        has_inverses = set(self.moves) >= set(map(tuple, np.argsort(self.moves).tolist()))
+        return (PLAIN_MOVES if has_inverses or self.holding else Trait.UNIT_COSTS) | (
+            Trait.ONE_GOAL if is_one else Trait.NONE
+        )
 
     @property
     def move_numbers(self) -> range:

@@ -62,6 +62,10 @@ class StateReader:
             and self.stickers(position) is None
         )
 
+    def is_sequence(self, position: object) -> bool:
+        """Whether it is a scramble, and no block of a file that is known only by its first word."""
+        return self.is_scramble(position) and not _BLOCK.match(str(position))
+
     def stickers(self, position: object) -> list[str] | None:
         """Single letters with gaps between are a scramble, unless they show a real state."""
         net = self._definition.net

@@ -55,7 +55,7 @@ class PatternSolvers(BasicSolvers):
             True,
             function=partial(_manhattan, self.rules),
             is_tuned=kind == "patterns",
-            only_bounds=True,
+            search="none" if kind == "patterns" else None,
         )
 
     def suboptimal(self, resources: Resources) -> SuboptimalSolver:

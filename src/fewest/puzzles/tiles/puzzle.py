@@ -1,26 +1,30 @@
 """Makes a sliding-tile puzzle from a user's options."""
 
+import itertools
 from functools import lru_cache
 
 from fewest.model.arrays import END, Position, as_rows
 from fewest.model.errors import OptionError, PositionError, excerpt
-from fewest.model.option_names import plain_name
+from fewest.model.option_names import option, plain_name
 from fewest.model.puzzle import Puzzle
 from fewest.puzzles.goal_names import looks_like_a_name, unknown_goal
 from fewest.puzzles.tiles.board_text import read_partial_board
 from fewest.puzzles.tiles.goals import DEFAULT_GOAL, named_goals, named_parts, reachable_goal
+from fewest.puzzles.tiles.heavy.rules import HeavyRules
+from fewest.puzzles.tiles.heavy.solvers import HeavySolvers
 from fewest.puzzles.tiles.multi_tile import MULTI_TILE, MultiTileNotation, MultiTileRules
 from fewest.puzzles.tiles.notation import TileNotation
 from fewest.puzzles.tiles.pattern_solvers import PatternSolvers
 from fewest.puzzles.tiles.rules import SINGLE_TILE, TileRules
 from fewest.puzzles.tiles.shape import Shape
 from fewest.puzzles.tiles.solvers import TileSolvers
+from fewest.puzzles.variants.costs import read_costs
 
 MOST_CELLS = 10_000
 METRICS = {SINGLE_TILE: TileRules, "stm": TileRules, MULTI_TILE: MultiTileRules, "mtm": MultiTileRules}
 
 
-def tile_puzzle(shape: Shape, goal: object = None, metric: str | None = None) -> Puzzle:
+def tile_puzzle(shape: Shape, goal: object = None, metric: str | None = None, costs: object = None) -> Puzzle:
     if not 2 <= shape.cells <= MOST_CELLS:
         raise OptionError(
             f"A {shape} board has {shape.cells} cells. Use a board of 2 to {MOST_CELLS:,} cells."
@@ -33,7 +37,29 @@ def tile_puzzle(shape: Shape, goal: object = None, metric: str | None = None) ->
             f"In the {MULTI_TILE} metric the rows and columns may add up to {END}. Use a smaller board."
         )
     make = _remembered if goal is None or isinstance(goal, str) else _make
-    return make(shape, DEFAULT_GOAL if goal is None else goal, kind)
+    puzzle = make(shape, DEFAULT_GOAL if goal is None else goal, kind)
+    return puzzle if costs is None else _with_costs(puzzle, costs)
+
+
+def _with_costs(plain: Puzzle, given: object) -> Puzzle:
+    base = plain.rules
+    assert isinstance(base, TileRules)
+    if isinstance(base, MultiTileRules):
+        raise OptionError(
+            f"A cost belongs to one tile's slide. Leave out {option('metric')} or {option('costs')}."
+        )
+    tiles = list(map(str, range(base.shape.cells)))
+    named = (
+        dict(zip(tiles[1:], itertools.count(1)))
+        if plain_name(given) == "tile"
+        else read_costs(given, "tile, or 1=5,2=3")
+    )
+    for stray in named.keys() - tiles[1:]:
+        raise OptionError(
+            f"{option('costs')} names {excerpt(stray)}. On a board, name tiles, as in 1=5,2=3, or give tile."
+        )
+    rules = HeavyRules(base.shape, base.goal, base.ignored, (0, *(named.get(tile, 1) for tile in tiles[1:])))
+    return Puzzle(rules, plain.notation, HeavySolvers(rules, plain.solvers), shows_cost=True)
 
 
 def _make(shape: Shape, goal: object, kind: type[TileRules]) -> Puzzle:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from functools import cached_property
 
-from fewest.engine.frontier.both_ends import BothEnds
+from fewest.engine.frontier.both_ends import BYTES_PER_PARENT, BothEnds
 from fewest.engine.suboptimal.upper_bounds import Improver
 from fewest.model.arrays import Array
 from fewest.model.limits import Limits
@@ -16,7 +16,7 @@ from fewest.solving.strategies.strategy import Strategy
 from fewest.solving.strategies.suboptimal import warmed_up
 from fewest.states.store import bytes_per_row
 
-MOST_BYTES, BYTES_PER_PARENT = 2_000_000_000, 8
+MOST_BYTES = 2_000_000_000
 FIRST_STEPS, PROOF_SHARE = 4, 0.15
 
 

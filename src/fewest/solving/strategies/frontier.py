@@ -5,18 +5,22 @@ import math
 from collections.abc import Callable
 from typing import cast
 
+from fewest.engine.frontier.both_ends import BYTES_PER_PARENT, BothEnds
 from fewest.engine.frontier.clock import Clock, LimitError
 from fewest.engine.frontier.cluster import Cluster
 from fewest.engine.frontier.tree import Guide, Tree
 from fewest.engine.stride import GROWTH, Stride
+from fewest.model.algorithms import Algorithm
 from fewest.model.arrays import Array, as_rows
 from fewest.model.kernel import NO_SOLUTION, Estimator, LayerKernel
 from fewest.model.limits import Limits
 from fewest.model.option_names import option
 from fewest.model.query import LISTED_WITH_SLACK, Query
-from fewest.model.search_state import SearchState
+from fewest.model.search_state import MEMORY_LIMIT, SearchState
 from fewest.solving.setup import finite_or_inf
+from fewest.solving.strategies.plain import PlainSearch
 from fewest.solving.strategies.strategy import Strategy
+from fewest.states.store import bytes_per_row
 from fewest.system.workers import Workers
 
 BATCH_SIZE = 16_384
@@ -107,6 +111,32 @@ class ByLayers(Remembering):
 
     def _is_guided(self, row: Array) -> bool:
         return cast(LayerKernel, self._setup.tiers.estimator(0, 0)).packing(row).estimate is not None
+
+
+class ByBothEnds(Remembering):
+    def _find_one(self, row: Array, clock: Clock, query: Query, limits: Limits) -> None:
+        state, room = clock.state, self._setup.spare_bytes // (bytes_per_row(row) + BYTES_PER_PARENT)
+        for _ in BothEnds(self._setup.puzzle.rules, row, state, room).steps():
+            if state.finished or state.lower_bound > query.longest:
+                return
+            clock.tick()
+        if not state.finished:
+            raise LimitError(MEMORY_LIMIT)
+
+    def _is_guided(self, row: Array) -> bool:
+        return False
+
+
+class ByPlainSearch(Remembering):
+    """The textbook's A*, for a heuristic that is a Python function."""
+
+    engine = "plain"
+
+    def _find_one(self, row: Array, clock: Clock, query: Query, limits: Limits) -> None:
+        try:
+            PlainSearch(self._setup, Algorithm("astar")).search(row, clock.state, query, limits, lambda: None)
+        finally:
+            clock.skip()
 
 
 class ByFormula(Remembering):

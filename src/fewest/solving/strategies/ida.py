@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 
 from fewest.engine.ida.batch_pass import batch_pass
+from fewest.engine.ida.by_cost import CostDeepening
 from fewest.engine.ida.deepening import Deepening, UpperBounds
 from fewest.engine.suboptimal.upper_bounds import Improver, first_solution
 from fewest.model.arrays import Array, Path, Position, as_rows
@@ -14,6 +15,7 @@ from fewest.model.puzzle import GrowingSolver, SuboptimalSolver
 from fewest.model.query import Query
 from fewest.model.rules import direct_solutions
 from fewest.model.search_state import SearchState
+from fewest.model.traits import bound_step
 from fewest.solving.hardware import choose_backend
 from fewest.solving.setup import Setup
 from fewest.solving.strategies.rehearsal import rehearse
@@ -111,3 +113,25 @@ class TunedIda(TextbookIda):
     @cached_property
     def _unprepared(self) -> SuboptimalSolver:
         return self._setup.puzzle.solvers.suboptimal(self._setup.resources)
+
+
+class CostIda(TunedIda):
+    """Once the least cost is proven, the usual iterations list the solutions from there."""
+
+    def search(
+        self, row: Array, state: SearchState, query: Query, limits: Limits, save: Callable[[], None]
+    ) -> None:
+        if not state.solutions:
+            one = Query(longest=query.longest, takes_unproven=query.takes_unproven)
+            bounds = self._upper_bounds(row, state, one, limits)
+            deepening = CostDeepening(row, state, one, limits, upper_bounds=bounds, save=save)
+            deepening.least_step = bound_step(self._setup.puzzle.rules.traits)
+            deepening.run(self._backend)
+            state.pending = None if state.finished else state.pending
+        if state.solutions and query.wants_many:
+            # The first may stand in another order than the list has it.
+            state.solutions, state.finished = state.solutions * (state.pending is not None), False
+            super().search(row, state, query, limits, save)
+
+    def batch_pass(self, rows: Array, spans: Array, limits: Limits) -> Iterator[BatchResults]:
+        return Strategy.batch_pass(self, rows, spans, limits)

@@ -16,6 +16,7 @@ from fewest.model.progress import Searching, report
 from fewest.model.query import Query
 from fewest.model.rules import Rules
 from fewest.model.search_state import MEMORY_LIMIT, TIME_LIMIT, SearchState
+from fewest.solving.setup import Setup
 from fewest.solving.strategies.strategy import Strategy
 
 BYTES_PER_STATE = 400
@@ -24,7 +25,7 @@ BYTES_PER_STATE = 400
 BYTES_PER_PATH_STATE = 1400
 """Depth-first search also keeps two suspended generators for each state of its path."""
 
-REPORT_EVERY = 4096
+MOST_CELLS, REPORT_EVERY = 256, 4096
 LIMITS = {
     "time-limit": TIME_LIMIT,
     "state-limit": MEMORY_LIMIT,
@@ -34,15 +35,19 @@ LIMITS = {
 
 
 class PlainSearch(Strategy):
+    def __init__(self, setup: Setup, algorithm: Algorithm | None = None) -> None:
+        super().__init__(setup)
+        self._algorithm = algorithm or setup.options.algorithm
+
     def search(
         self, row: Array, state: SearchState, query: Query, limits: Limits, save: Callable[[], None]
     ) -> None:
-        if len(row) > 256:
+        if len(row) > MOST_CELLS:
             raise OptionError(
-                f"This algorithm takes puzzles of up to 256 cells or points. Leave out {option('algorithm')}."
+                f"This algorithm takes puzzles of up to {MOST_CELLS} cells or points. Leave out {option('algorithm')}."
             )
         setup = self._setup
-        rules, algorithm, estimate = setup.puzzle.rules, setup.options.algorithm, setup.estimator()
+        rules, algorithm, estimate = setup.puzzle.rules, self._algorithm, setup.estimator()
         state.heuristic = setup.heuristic.name if setup.heuristic else None
         per_state = len(row) + (BYTES_PER_PATH_STATE if algorithm.kind == "depth-first" else BYTES_PER_STATE)
         is_bounded = algorithm.kind == "weighted-astar" and setup.heuristic and setup.heuristic.admissible

@@ -45,7 +45,7 @@ class MaskSolvers(BasicSolvers):
     def heuristic(self, name: str | None, tuned: bool) -> Heuristic:
         kind = ("patterns" if tuned else "misplaced") if name is None else plain_name(name)
         if kind == "patterns":
-            return pattern_heuristic(_problem(self.rules))
+            return pattern_heuristic(problem_of(self.rules))
         if kind == "misplaced":
             return Heuristic(kind, True, function=partial(_misplaced, self.rules))
         raise OptionError(
@@ -115,7 +115,7 @@ def _misplaced(rules: MaskRules, position: Sequence[int]) -> int:
 
 
 @lru_cache(maxsize=16)
-def _problem(rules: MaskRules) -> Problem:
+def problem_of(rules: MaskRules, shares_tables: bool = True) -> Problem:
     abstractions = [Abstraction(masks, rules.moveset, rules.free) for masks in rules.alternatives]
     owners, views = list[Abstraction](), list[View]()
     for each in abstractions:
@@ -123,7 +123,7 @@ def _problem(rules: MaskRules) -> Problem:
             View(number, owner.pieces.renaming[symmetry])
             for number, owner in enumerate(owners)
             for symmetry, image in each.images
-            if image == owner.images[0][1]
+            if shares_tables and image == owner.images[0][1]
         )
         views.append(next(shared, None) or View(len(owners), each.pieces.renaming))
         owners += [each] * (views[-1].target == len(owners))

@@ -34,7 +34,9 @@ def read_cayleypy(whole: Mapping[str, Any], name: str) -> Definition:
                 f"There are {len(moves)} moves. Give a list with a different name for each."
             )
         moves = dict(zip(map(str, names), moves, strict=True))
-    return _definition(name, moves, whole.get("central_state"))
+    definition = _definition(name, moves, whole.get("central_state"))
+    given = [definition.named[each] for each in definition.generators]
+    return replace(definition, is_directed=not set(given) >= set(map(tuple, np.argsort(given).tolist())))
 
 
 def read_santa(text: str, name: str, kind: str) -> Definition:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from fewest.model.errors import DefinitionError, excerpt
+from fewest.model.option_names import option
 from fewest.puzzles.permutation.definition import ROTATION, Change, Definition, Orbit, Piece, check_size
 
 _ROTATION = re.compile(f"{ROTATION.pattern}|[a-z]v")
@@ -36,7 +37,7 @@ def read_kpuzzle(whole: Any, name: str) -> Definition:
     if _SLASH in defined and any(len(each.solved) == _WEDGES for each in orbits):
         raise DefinitionError(
             "This is a Square-1, whose slash is blocked in most positions, though the file does not say so. "
-            "Puzzles whose moves can be blocked are not supported."
+            f"Give {option('puzzle', 'square-1')}."
         )
     for move in defined:
         changes = {

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from fewest.model.errors import DefinitionError, PositionError, excerpt
@@ -17,6 +18,8 @@ def define(
     *,
     orientations: int | Mapping[str, int] = 1,
     twists: Mapping[str, Any] | None = None,
+    illegal: Mapping[Any, Any] | None = None,
+    blocks: Iterable[Any] = (),
     name: str = "puzzle",
 ) -> Definition:
     """Define a permutation puzzle by its solved state and its moves.
@@ -31,6 +34,10 @@ def define(
             takes. A move may also be a sequence of other moves, as text or as a list of their names.
         orientations: In how many ways a piece can lie in a slot.
         twists: By the name of a move, a list of how far the piece that arrives in each slot is turned.
+        illegal: By slot (counted from 0), a list of the labels that may never lie there. A move that would bring one
+            there is not possible.
+        blocks: For each block, a list of the labels of pieces that are joined. A move that would shift some of them
+            and not all is not possible.
         name: What the puzzle is called in messages.
 
     Returns:
@@ -60,6 +67,7 @@ def define(
     bare = Definition(
         str(name), tuple(_orbit(orbit, ways.get(orbit, 1), pieces) for orbit, pieces in labels.items())
     )
+    bare = _with_conditions(bare, illegal or {}, blocks)
     permutations = {}
     for move, given in moves.items():
         if not _is_sequence(given):
@@ -76,6 +84,28 @@ def define(
     return bare.with_moves(
         permutations, {str(move): as_text(given) for move, given in moves.items() if _is_sequence(given)}
     )
+
+
+def _with_conditions(bare: Definition, illegal: Any, blocks: Any) -> Definition:
+    try:
+        by_orbit = (
+            illegal if all(isinstance(each, Mapping) for each in illegal.values()) else {ONLY_ORBIT: illegal}
+        )
+        barred = tuple(
+            (str(orbit), operator.index(slot), str(label))
+            for orbit, slots in by_orbit.items()
+            for slot, labels in slots.items()
+            for label in (labels if isinstance(labels, list | tuple | set) else [labels])
+        )
+        joined = tuple(
+            tuple((orbit, str(label)) for orbit, labels in _by_orbit(block).items() for label in labels)
+            for block in blocks
+        )
+    except (TypeError, AttributeError):
+        raise DefinitionError(
+            "Give illegal as lists of labels by slot, and blocks as a list of lists of labels."
+        ) from None
+    return replace(bare, illegal=tuple(sorted(barred)), blocks=joined)
 
 
 def whole_numbers(given: Any, owner: str) -> list[int]:

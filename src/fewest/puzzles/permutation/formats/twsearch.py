@@ -14,8 +14,18 @@ from fewest.puzzles.permutation.definition import (
     check_size,
 )
 
-KEYWORDS = ("Name", "Set", "Solved", "StartState", "Move", "MoveTransformation", "MoveAlias", "MoveSequence")
-UNSUPPORTED = ("Illegal", "Block")
+KEYWORDS = (
+    "Name",
+    "Set",
+    "Solved",
+    "StartState",
+    "Move",
+    "MoveTransformation",
+    "MoveAlias",
+    "MoveSequence",
+    "Illegal",
+    "Block",
+)
 
 Body = dict[str, tuple[list[int | None], list[int | None]]]
 """By set: its numbers counted from 0, and its orientations. None stands for `?`."""
@@ -57,6 +67,13 @@ class _Lines:
             body[words[0]] = numbers, twists
         return body
 
+    def block(self) -> tuple[tuple[str, str], ...]:
+        """As ksolve has it: the name of a set on one line, and some of its pieces on the next."""
+        pieces = []
+        while (words := self.take()) != ["End"]:
+            pieces += [(words[0], str(_number(word, 1, 10**6))) for word in words[1:] or self.take()]
+        return tuple(pieces)
+
     def _row(self, size: int) -> list[str]:
         words = self.take()
         if len(words) != size:
@@ -68,7 +85,7 @@ def read_twsearch(text: str, name: str) -> Definition:
     lines, orbits = _Lines(text), list[Orbit]()
     moves: dict[str, Permutation] = {}
     derived: dict[str, str] = {}
-    aliases = []
+    aliases, illegal, blocks = [], [], []
     try:
         while lines:
             match lines.take():
@@ -96,12 +113,20 @@ def read_twsearch(text: str, name: str) -> Definition:
                 ):
                     derived[move] = " ".join(parts)
                     aliases += [move] * (keyword == "MoveAlias")
+                case ["Illegal", orbit, slot, label]:
+                    illegal.append((orbit, _number(slot, 1, 10**6) - 1, str(_number(label, 1, 10**6))))
+                    Definition(name, tuple(orbits), illegal=(illegal[-1],))
+                case ["Block"]:
+                    blocks.append(lines.block())
+                    Definition(name, tuple(orbits), blocks=(blocks[-1],))
                 case words:
                     raise DefinitionError(_explain(words))
     except DefinitionError as error:
         raise DefinitionError(f"Line {lines.number}: {error}") from None
     rotations = filter(ROTATION.fullmatch, [*moves, *derived])
-    return Definition(name, tuple(orbits)).with_moves(moves, derived, aliases, rotations)
+    return Definition(name, tuple(orbits), illegal=tuple(illegal), blocks=tuple(blocks)).with_moves(
+        moves, derived, aliases, rotations
+    )
 
 
 def read_scramble_block(text: str, orbits: Sequence[Orbit]) -> list[list[Piece]] | str:
@@ -117,11 +142,6 @@ def read_scramble_block(text: str, orbits: Sequence[Orbit]) -> list[list[Piece]]
 
 
 def _explain(words: list[str]) -> str:
-    if words[0] in UNSUPPORTED:
-        return (
-            f"{words[0]} is not supported: every move must be possible in every position. Without that line "
-            "it would be another puzzle, with solutions that cannot be played."
-        )
     if words[0] in KEYWORDS:
         return (
             f"{excerpt(' '.join(words))} repeats a name, is out of order, or has the wrong number of words."

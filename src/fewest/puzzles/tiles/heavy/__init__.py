@@ -1,0 +1,1 @@
+"""Boards on which each tile has its own cost to slide."""
