@@ -1,10 +1,12 @@
-"""Trains a small network on exact distances, scores it, and solves with it. It needs only NumPy."""
+"""Trains a small network with no labels, scores it against the optimum, and solves with it. It needs only NumPy."""
 
 import argparse
 
 import numpy as np
 
 import fewest
+
+ROUNDS = 50
 
 
 class Network:
@@ -33,16 +35,17 @@ class Network:
             weights -= rate * mean / (np.sqrt(square) + 1e-8)
 
 
-def main(puzzle="3x3", count=20_000, steps=3000, width=100):
+def main(puzzle="3x3", count=5000, steps=5000, width=100):
     random, exact = np.random.default_rng(0), fewest.Solver(puzzle)
-    rows = exact.random_walks(count, random.integers(1, 60, count), seed=random)
-    distances = exact.distances(rows)
-
     network = Network(len(exact.goal), 128, random)
-    for step in range(steps):
-        batch = random.integers(count, size=256)
-        network.learn(rows[batch], distances[batch], rate=0.01 * (1 - step / steps))
     model = fewest.BatchHeuristic(network)
+    # Value iteration: each round learns what the last round's network says one move on, so it sees one move farther.
+    for done in range(ROUNDS):
+        rows = exact.random_walks(count, random.integers(0, 2 * done + 2, count), seed=random)
+        targets = exact.value_targets(model, rows)
+        for _ in range(steps // ROUNDS):
+            batch = random.integers(count, size=256)
+            network.learn(rows[batch], targets[batch], rate=0.01 * (1 - done / ROUNDS))
 
     fresh = exact.generate(100, seed=random)
     score = exact.score(model, fresh)
@@ -60,7 +63,7 @@ def main(puzzle="3x3", count=20_000, steps=3000, width=100):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--puzzle", default="3x3")
-    parser.add_argument("--count", type=int, default=20_000, help="how many positions to learn from")
-    parser.add_argument("--steps", type=int, default=3000)
+    parser.add_argument("--count", type=int, default=5000, help="how many positions each round learns from")
+    parser.add_argument("--steps", type=int, default=5000)
     parser.add_argument("--width", type=int, default=100, help="of the beam")
     main(**vars(parser.parse_args()))

@@ -4,6 +4,7 @@ from .jobs.check import Check, CheckInterrupted, LostGround
 from .jobs.iterations import IterationCount
 from .jobs.layouts import Layout
 from .jobs.score import Score
+from .jobs.trace import Trace
 from .model.batch_heuristic import BatchHeuristic
 from .model.errors import (
     CacheWarning,
@@ -43,6 +44,7 @@ __all__ = [
     "Solver",
     "StateSpace",
     "Status",
+    "Trace",
     "define",
     "solve",
 ]

@@ -10,6 +10,7 @@ from fewest.jobs.census import count_positions
 from fewest.jobs.check import Check, check_moves
 from fewest.jobs.generate import scrambler_of
 from fewest.jobs.optimal_moves import best_moves
+from fewest.jobs.trace import Trace
 from fewest.model.arrays import Position
 from fewest.model.errors import briefly
 from fewest.model.limits import Limits
@@ -20,6 +21,7 @@ from fewest.model.solution import Solution
 from fewest.puzzles.catalog import PuzzleChoice, PuzzleName
 from fewest.puzzles.rows import one_by_one, or_as_text
 from fewest.render.progress import Progress, checked_progress, counted, showing
+from fewest.search.run import Ties
 from fewest.solving.cache import recent
 from fewest.solving.options import HeuristicChoice, SearchOptions
 from fewest.solving.searcher import Searcher
@@ -103,7 +105,7 @@ class Solver(Workbench):
 
         self._choice, self._puzzle = or_as_text(choose, goal)
         self._options = SearchOptions.read(algorithm, heuristic)
-        self._searcher = Searcher(self._puzzle, self._options, self._limits)
+        self._searcher, self._algorithm = Searcher(self._puzzle, self._options, self._limits), algorithm
         shown = [f"{name}={briefly(value)}" for name, value in given.items() if value is not None]
         self._repr = f"Solver({', '.join([briefly(puzzle), *shown])})"
 
@@ -125,6 +127,7 @@ class Solver(Workbench):
         all_solutions: bool = False,
         slack: int | None = None,
         max_solutions: int | None = None,
+        within: float | None = None,
         time_limit: float | None = None,
         threads: int | None = None,
     ) -> Solution:
@@ -135,6 +138,7 @@ class Solver(Workbench):
             all_solutions: Whether to list every shortest solution in `Solution.solutions`.
             slack: List those of up to this many moves more as well, the shortest first.
             max_solutions: List no more than this. With `slack` the default is 10,000.
+            within: Stop as soon as the solution is proven to be at most so many times the shortest, as in 1.1.
             time_limit: Seconds of search for this call, in place of the solver's own limit.
             threads: Likewise, the threads that search.
 
@@ -151,7 +155,10 @@ class Solver(Workbench):
         """
         limits = self._limits.changed(time_limit, threads)
         return _solve_one(
-            *self._read(position), limits, read_query(all_solutions, slack, max_solutions), self._progress
+            *self._read(position),
+            limits,
+            read_query(all_solutions, slack, max_solutions, within),
+            self._progress,
         )
 
     def solve_many(
@@ -161,6 +168,7 @@ class Solver(Workbench):
         all_solutions: bool = False,
         slack: int | None = None,
         max_solutions: int | None = None,
+        within: float | None = None,
         time_limit: float | None = None,
         threads: int | None = None,
     ) -> Iterator[Solution]:
@@ -168,7 +176,7 @@ class Solver(Workbench):
 
         Args:
             positions: Any iterable of positions, even an endless one. It is read only somewhat ahead.
-            all_solutions, slack, max_solutions: As for `solve`.
+            all_solutions, slack, max_solutions, within: As for `solve`.
             time_limit: Seconds of search for each position, in place of the solver's own limit.
             threads: As for `solve`.
 
@@ -186,7 +194,7 @@ class Solver(Workbench):
         positions = one_by_one(positions)
         limits, query = (
             self._limits.changed(time_limit, threads),
-            read_query(all_solutions, slack, max_solutions),
+            read_query(all_solutions, slack, max_solutions, within),
         )
 
         def read(position: object) -> tuple[Puzzle, Position]:
@@ -255,6 +263,28 @@ class Solver(Workbench):
         limits = self._limits.changed(time_limit, threads)
         with showing(self._progress):
             return check_moves(*self._read(position), as_text(moves), directions, limits, niss)
+
+    def trace(self, position: object, *, ties: Ties = None, time_limit: float | None = None) -> Trace:
+        """Watch a textbook search. It is A* with a simple heuristic, unless the solver was given others.
+
+        Args:
+            position: The position to solve.
+            ties: As for `fewest.search.astar`. Your own function is given a position as text.
+            time_limit: As for `solve`.
+
+        Returns:
+            The search, which runs as its rows are read.
+
+        Raises:
+            PositionError: The position cannot be read, or is unsolvable.
+            OptionError: The algorithm is none of `fewest.search`.
+
+        >>> [(row["move"], row["g"], row["h"]) for row in Solver("3x3").trace("1 2 3/4 0 6/7 5 8")]
+        [(None, 0, 2), ('5', 1, 1), ('8', 2, 0)]
+        """
+        searcher, parsed = self._read(position)
+        limits = self._limits.changed(time_limit, None)
+        return Trace(searcher.puzzle, parsed, self._algorithm, self._options.heuristic, limits, ties)
 
     def census(self, max_depth: int | None = None, *, start: object = None) -> list[int]:
         """Count the positions at each distance from the goal.
@@ -333,6 +363,7 @@ def solve(
     all_solutions: bool = False,
     slack: int | None = None,
     max_solutions: int | None = None,
+    within: float | None = None,
     time_limit: float | None = None,
     memory: int | str | None = None,
     threads: int | None = None,
@@ -345,7 +376,7 @@ def solve(
     Args:
         position: Text, nested lists or an array; or a scramble, as text or as a list of moves.
         puzzle: As for `Solver`. If it is left out, a board or a 3x3x3 is told from the position.
-        all_solutions, slack, max_solutions: As for `Solver.solve`.
+        all_solutions, slack, max_solutions, within: As for `Solver.solve`.
         goal, metric, moves, free, face_order, costs, bandage, algorithm, heuristic: As for `Solver`.
         time_limit, memory, threads, device, scheduler, progress: As for `Solver`.
 
@@ -372,7 +403,11 @@ def solve(
     chosen, parsed = or_as_text(read, goal)
     searcher = recent.get(chosen, SearchOptions.read(algorithm, heuristic), limits)
     return _solve_one(
-        searcher, parsed, limits, read_query(all_solutions, slack, max_solutions), checked_progress(progress)
+        searcher,
+        parsed,
+        limits,
+        read_query(all_solutions, slack, max_solutions, within),
+        checked_progress(progress),
     )
 
 

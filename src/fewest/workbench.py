@@ -2,16 +2,18 @@
 
 import contextlib
 import warnings
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from fewest.jobs.batch import Row
 from fewest.jobs.generate import as_one_array, generate_rows
 from fewest.jobs.iterations import IterationCount, IterationCounter
 from fewest.jobs.layouts import Layout
 from fewest.jobs.optimal_moves import label
-from fewest.jobs.score import Score, score
+from fewest.jobs.score import Score, score, value_targets
 from fewest.jobs.stepping import take_steps, take_walks
 from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.errors import PositionError, excerpt
@@ -35,6 +37,7 @@ class Workbench:
     _searcher: Searcher
     _limits: Limits
     _progress: Progress
+    _algorithm: str | None  # As it was given.
 
     @property
     def goal(self) -> Array:
@@ -259,6 +262,8 @@ class Workbench:
         heuristic: HeuristicChoice,
         positions: Any,
         *,
+        distances: Any = None,
+        optimal_moves: Any = None,
         time_limit: float | None = None,
         threads: int | None = None,
     ) -> Score:
@@ -267,6 +272,7 @@ class Workbench:
         Args:
             heuristic: A name, a `BatchHeuristic` or a function of one position, as for `Solver`.
             positions: A list or an array with one position in each row.
+            distances, optimal_moves: Labels that you have already, as those methods give them. Then nothing is solved.
             time_limit, threads: As for `optimal_moves`.
 
         Returns:
@@ -281,13 +287,88 @@ class Workbench:
         >>> score.mean_error, score.overestimates
         (-10.0, 0.0)
         """
-        options, limits = SearchOptions.read(None, heuristic), self._limits.changed(time_limit, threads)
+        limits = self._limits.changed(time_limit, threads)
         with showing(self._progress):
             exact, rows = self._read_many(positions)
-            judged = exact
-            if options != exact.setup.options:
-                judged = Searcher(exact.puzzle, options, Limits(memory=limits.memory, threads=limits.threads))
-            return score(exact, judged, rows, limits)
+            return score(
+                exact, _judging_by(heuristic, exact, limits), rows, limits, (distances, optimal_moves)
+            )
+
+    def value_targets(self, heuristic: HeuristicChoice, positions: Any) -> Array:
+        """Give the targets of value iteration, with which a model is trained on no labels.
+
+        Args:
+            heuristic: The model as it is now, in any form that `score` takes.
+            positions: A list or an array with one position in each row.
+
+        Returns:
+            An array of floats: 0 at the goal, and elsewhere the least, over the legal moves, of the move's cost plus
+            the child's estimate. A child at the goal counts as 0.
+
+        Raises:
+            PositionError: A position cannot be read.
+            OptionError: The heuristic cannot be used.
+
+        >>> import fewest
+        >>> fewest.Solver("3x3").value_targets(lambda position: 5, ["1 2 3/4 0 6/7 5 8", "1 2 3/4 5 6/7 0 8"]).tolist()
+        [6.0, 1.0]
+        """
+        with showing(self._progress):
+            exact, rows = self._read_many(positions)
+            return value_targets(_judging_by(heuristic, exact, self._limits), rows)
+
+    def compare(
+        self,
+        positions: Any,
+        *,
+        algorithms: Sequence[str] | str | None = None,
+        heuristics: Sequence[HeuristicChoice] | HeuristicChoice = None,
+        by: str = "method",
+        time_limit: float | None = None,
+        threads: int | None = None,
+    ) -> list[dict[str, Any]]:
+        """Run each algorithm with each heuristic on the same positions.
+
+        Args:
+            positions: A list or an array with one position in each row.
+            algorithms: Their names. The default is this solver's own.
+            heuristics: Names, functions and models. Yours are listed by their `__name__`.
+            by: A row for each `"method"`, or within that for each `"position"`, `"distance"` or `"iteration"`.
+            time_limit: Seconds for each search. The default is the solver's own limit, or else 10.
+            threads: As for `solve`.
+
+        Returns:
+            The JSON rows of `fewest compare`, which `pandas.DataFrame` takes as they are.
+
+        Raises:
+            PositionError: A position cannot be read. One that is unsolvable is left out, with a warning.
+            OptionError: An algorithm or a heuristic cannot be used.
+
+        >>> import fewest
+        >>> rows = fewest.Solver("3x3").compare(["1 2 3/4 0 6/7 5 8"], algorithms=["bfs", "astar"], by="distance")
+        >>> [(row["algorithm"], row["length"], row["expanded"]) for row in rows]
+        [('breadth-first', 2, 5.0), ('astar', 2, 2.0)]
+        """
+        from fewest.jobs import compare
+
+        limits = self._limits.changed(time_limit, threads)
+        limits = limits.changed(None if limits.is_timed else compare.DEFAULT_SECONDS, None)
+        methods = compare.pair_methods(
+            _listed(algorithms, self._algorithm), _listed(heuristics, self._searcher.setup.options.heuristic)
+        )
+        kind, (searcher, rows) = compare.read_grouping(by), self._read_many(positions)
+        numbered = (
+            Row(str(number), searcher.puzzle, tuple(row)) for number, row in enumerate(rows.tolist(), 1)
+        )
+        _, usable, left_out = compare.usable_rows(numbered)
+        if left_out:
+            warnings.warn(
+                f"{len(left_out):,} of the positions are unsolvable, and are left out.", stacklevel=2
+            )
+        with showing(self._progress):
+            return (
+                list(compare.compare_rows(searcher.puzzle, usable, methods, kind, limits)) if usable else []
+            )
 
     def iterations(self, position: object, *, time_limit: float | None = None) -> list[IterationCount]:
         """Run IDA* on a position, and count the nodes of each iteration beside two predictions.
@@ -381,3 +462,16 @@ class Workbench:
             searcher = self._read(listed[0])[0] if self._choice.reader and len(listed) else searcher
         parse = self._parse if searcher is self._searcher else searcher.puzzle.notation.parse
         return searcher, parse_rows(searcher.puzzle, listed, parse)
+
+
+def _judging_by(heuristic: HeuristicChoice, exact: Searcher, limits: Limits) -> Searcher:
+    options = SearchOptions.read(None, heuristic)
+    if options == exact.setup.options:
+        return exact
+    return Searcher(exact.puzzle, options, Limits(memory=limits.memory, threads=limits.threads))
+
+
+def _listed(given: Any, default: Any) -> list[Any]:
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return list(given) or [default]
+    return [default if given is None else given]

@@ -1,8 +1,6 @@
 """`fewest compare`."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import asdict
 from typing import Annotated, Any
 
 import typer
@@ -11,34 +9,23 @@ from fewest.cli import options
 from fewest.cli.inputs import given_records
 from fewest.cli.terminal import EXIT_CODES, Terminal, tell
 from fewest.jobs.batch import parse_records
-from fewest.jobs.compare import (
-    Comparison,
-    by_iteration,
-    by_method,
-    by_position,
-    histogram,
-    pair_methods,
-    plot_comparisons,
-    plot_histograms,
-    searchers_for,
-    usable_rows,
-)
-from fewest.model.errors import OptionError, excerpt
-from fewest.model.option_names import plain_name
+from fewest.jobs.compare import DEFAULT_SECONDS, compare_rows, pair_methods, read_grouping, usable_rows
+from fewest.jobs.compare_plots import PLOTS
+from fewest.model.errors import OptionError
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.render.plots import check_picture
 from fewest.system.limits import read_limits
 
-DEFAULT_SECONDS = 10.0
 COLUMNS = {
     "id": ("Position", 8, ""),
     "status": ("Status", 8, ""),
     "length": ("Length", 7, ","),
     "bound": ("Bound", 5, ""),
-    "expanded": ("Expanded", 15, ","),
+    "expanded": ("Expanded", 15, ",.0f"),
     "by_formula": ("By formula", 15, ","),
     "by_sampling": ("By sampling", 15, ","),
-    "generated": ("Generated", 15, ","),
+    "generated": ("Generated", 15, ",.0f"),
+    "branching_factor": ("Branching", 9, ".2f"),
     "seconds": ("Seconds", 9, ".3f"),
     "mean_heuristic": ("Mean h", 7, ".2f"),
     "estimate": ("h", 5, "g"),
@@ -48,12 +35,6 @@ COLUMNS = {
 """The fields that are printed, each with its heading, its width and its format."""
 
 BAR_WIDTH = 100
-REPORTS: dict[str, Callable[..., Iterable[dict[str, Any]]]] = {
-    "method": lambda *given: [asdict(by_method(*given))],
-    "position": by_position,
-    "iteration": by_iteration,
-    "histogram": histogram,
-}
 
 
 def compare(
@@ -81,7 +62,7 @@ def compare(
         str,
         typer.Option(
             metavar="WHAT",
-            help="A row for each method, position or iteration. An iteration's nodes are also predicted.",
+            help="A row for each method, position, distance or iteration. An iteration's nodes are also predicted.",
         ),
     ] = "method",
     values: Annotated[
@@ -109,22 +90,17 @@ def compare(
         width = max(len(f"{each.algorithm.name}, {each.heuristic or 'unsolved-cubies'}") for each in methods)
         rows: list[dict[str, Any]] = []
         with Terminal() as terminal:
-            for searcher in searchers_for(chosen, methods, limits):
-                for fields in REPORTS[kind](searcher, usable, limits):
-                    rows.append(fields)
-                    terminal.count(len(rows))
-                    if json:
-                        terminal.write_json(fields)
-                    else:
-                        terminal.write(
-                            *[_headings(fields, width)] * (len(rows) == 1), _describe(fields, width)
-                        )
+            for fields in compare_rows(chosen, usable, methods, kind, limits):
+                rows.append(fields)
+                terminal.count(len(rows))
+                if json:
+                    terminal.write_json(fields)
+                else:
+                    terminal.write(*[_headings(fields, width)] * (len(rows) == 1), _describe(fields, width))
         if len({each["engine"] for each in rows}) > 1 and not values:
             tell("Each engine counts nodes in its own way, so compare counts only within one engine.")
-        if plot is not None and values:
-            plot_histograms(rows, plot)
-        elif plot is not None:
-            plot_comparisons([Comparison(**each) for each in rows], plot)
+        if plot is not None:
+            PLOTS[kind](rows, plot)
     raise typer.Exit(max((EXIT_CODES[status] for _, status, _ in left_out), default=0))
 
 
@@ -138,11 +114,11 @@ def _names(given: list[str] | None) -> list[str | None]:
 
 
 def _read_kind(by: str, values: bool, plot: str | None) -> str:
-    kind = plain_name(by).removesuffix("s")
-    if kind not in ("method", "position", "iteration"):
-        raise OptionError(f"Unknown value {excerpt(by)} for --by. Choose method, position or iteration.")
-    if kind != "method" and (values or plot is not None):
-        raise OptionError("--histogram and --plot sum up all the positions. Leave out --by.")
+    kind = read_grouping(by)
+    if kind != "method" and values:
+        raise OptionError("--histogram sums up all the positions. Leave out --by.")
+    if kind not in PLOTS and plot is not None:
+        raise OptionError("--plot draws a row for each method or distance. Leave out --by.")
     if plot is not None:
         check_picture(plot)
     return "histogram" if values else kind

@@ -19,7 +19,7 @@ from fewest.system.writing import is_closed_pipe
 
 BAD_INPUT, OUTPUT_FAILED = 2, 74
 
-COMMANDS = ("solve", "check", "generate", "compare", "census", "route", "serve", "tables")
+COMMANDS = ("solve", "check", "trace", "generate", "compare", "census", "route", "serve", "tables")
 """Each is a module, with a function of that name or an `app` of subcommands."""
 
 
@@ -36,7 +36,7 @@ class _Commands(parsing.Group):
             if hasattr(module, "app"):
                 holder.add_typer(module.app, name=each)
             else:
-                takes_position = each in ("solve", "check", "compare")
+                takes_position = each in ("solve", "check", "trace", "compare")
                 holder.command(cls=parsing.TakesPosition if takes_position else parsing.Command)(
                     getattr(module, each)
                 )

@@ -76,8 +76,8 @@ Algorithm = Annotated[
     Option(
         "--algorithm",
         metavar="A",
-        help="idastar (the default), astar, weighted-astar:W, beam:WIDTH, greedy, dijkstra, breadth-first, "
-        "depth-first[:LIMIT], iterative-deepening or subgoals.",
+        help="idastar (the default), astar, weighted-astar:W, weighted-idastar:W, rbfs, beam:WIDTH, greedy, "
+        "dijkstra, breadth-first, depth-first[:LIMIT], iterative-deepening or subgoals.",
     ),
 ]
 Heuristic = Annotated[

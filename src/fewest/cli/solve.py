@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from fewest.cli import options
+from fewest.cli.answers import briefly, in_full
 from fewest.cli.inputs import given_records
 from fewest.cli.terminal import EXIT_CODES, Terminal, tell
 from fewest.files.records import Record
@@ -48,6 +49,12 @@ def solve(
         int | None,
         typer.Option(metavar="N", help="List at most N solutions. With --slack the default is 10,000."),
     ] = None,
+    within: Annotated[
+        float | None,
+        typer.Option(
+            metavar="W", help="Stop once the solution is proven to be at most W times the shortest."
+        ),
+    ] = None,
     algorithm: options.Algorithm = None,
     heuristic: options.Heuristic = None,
     time_limit: options.TimeLimit = None,
@@ -72,7 +79,10 @@ def solve(
     choice = PuzzleChoice(puzzle, goal, metric, moves, face_order, free, costs=costs, bandage=bandage)
     try:
         limits = read_limits(time_limit, memory, threads, device, scheduler)
-        search, query = SearchOptions.read(algorithm, heuristic), read_query(every, slack, max_solutions)
+        search, query = (
+            SearchOptions.read(algorithm, heuristic),
+            read_query(every, slack, max_solutions, within),
+        )
         choice.check()
         check_hardware(limits)
         records = given_records(position, file, column, input_format, choice)
@@ -129,54 +139,9 @@ def _show(terminal: Terminal, row: Row, solution: Solution, json: bool, is_alone
     if json:
         terminal.write_json({"id": row.id, **solution.to_dict()})
     elif not is_alone:
-        terminal.write(*_briefly(row, solution))
+        terminal.write(*briefly(row, solution))
     elif solution.status == Status.INVALID:
         tell(f"Error: {solution.message}")
     elif row.puzzle:
         terminal.draw(row.puzzle.notation.drawing(row.position))
-        terminal.write(*_in_full(row, solution))
-
-
-def _verdict(row: Row, solution: Solution) -> str:
-    shows_cost = bool(row.puzzle and row.puzzle.shows_cost)
-    moves = f"{solution.length} move" + "s" * (solution.length != 1)
-    moves += f", at a cost of {solution.cost}" * (solution.cost is not None)
-    needed = (
-        f"The cost is at least {solution.lower_bound}."
-        if shows_cost
-        else f"At least {solution.lower_bound} moves are needed."
-    )
-    verdict = {
-        Status.OPTIMAL: f"Optimal: {moves}.",
-        Status.BOUNDED: f"Not proven shortest: {moves}. {needed}",
-        Status.UNKNOWN: f"Unknown. {needed}" if solution.lower_bound else "Unknown.",
-    }.get(solution.status, f"{solution.status.capitalize()}.")
-    return " ".join(filter(None, [verdict, solution.message]))
-
-
-def _briefly(row: Row, solution: Solution) -> list[str]:
-    if solution.solutions:
-        return [
-            f"{row.id}: {_verdict(row, solution)}",
-            *("  " + " ".join(moves) for moves in solution.solutions),
-        ]
-    reached = [f"Reaches {solution.reached}."] * bool(solution.reached)
-    return [" ".join([f"{row.id}:", _verdict(row, solution), *reached, *(solution.moves or [])])]
-
-
-def _in_full(row: Row, solution: Solution) -> list[str]:
-    lines = [_verdict(row, solution)]
-    listed = solution.solutions or [solution.moves or []]
-    for number, moves in enumerate(listed, 1):
-        if moves and row.puzzle:
-            length = row.puzzle.count_moves(row.position, moves) if solution.solutions else 0
-            over = f" (+{length - (solution.lower_bound or 0)})" * (length > (solution.lower_bound or 0))
-            lines += [f"Solution {number} of {len(listed)}{over}"] * bool(solution.solutions)
-            lines += [
-                f"{label}: {text}"
-                for label, text in row.puzzle.notation.describe_moves(row.position, moves).items()
-            ]
-    if solution.generated:
-        used = f" with {solution.heuristic}" if solution.heuristic else ""
-        lines.append(f"Generated {solution.generated:,} nodes in {solution.seconds:.3f} s{used}")
-    return lines
+        terminal.write(*in_full(row, solution))

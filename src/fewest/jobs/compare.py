@@ -1,8 +1,9 @@
 """Runs several algorithms and heuristics on the same positions."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,16 +11,18 @@ import numpy as np
 from fewest.jobs.batch import Row
 from fewest.jobs.iterations import IterationCounter
 from fewest.model.arrays import as_rows
-from fewest.model.errors import printable
+from fewest.model.errors import OptionError, excerpt
 from fewest.model.limits import Limits
+from fewest.model.option_names import option, plain_name
 from fewest.model.puzzle import Puzzle
 from fewest.model.query import ONE_SOLUTION
 from fewest.model.rules import is_solvable
 from fewest.model.solution import Status
-from fewest.render.plots import new_figure, save_figure
-from fewest.solving.options import SearchOptions
+from fewest.solving.options import HeuristicChoice, SearchOptions
 from fewest.solving.searcher import Searcher
 
+DEFAULT_SECONDS = 10.0
+GROUPINGS = ("method", "position", "distance", "iteration")
 FROM_BEST_TO_WORST = (Status.OPTIMAL, Status.BOUNDED, Status.UNSOLVABLE, Status.UNKNOWN)
 
 
@@ -73,12 +76,37 @@ def usable_rows(
     return puzzle, usable, left_out
 
 
-def pair_methods(algorithms: Sequence[str | None], heuristics: Sequence[str | None]) -> list[SearchOptions]:
+def pair_methods(
+    algorithms: Sequence[str | None], heuristics: Sequence[HeuristicChoice]
+) -> list[SearchOptions]:
     """Each algorithm with each heuristic. A blind algorithm runs once."""
     pairs = itertools.starmap(SearchOptions.read, itertools.product(algorithms, heuristics))
     return list(
         dict.fromkeys(each if each.algorithm.informed else SearchOptions(each.algorithm) for each in pairs)
     )
+
+
+def read_grouping(by: str) -> str:
+    if (kind := plain_name(by).removesuffix("s")) not in GROUPINGS:
+        raise OptionError(
+            f"Unknown value {excerpt(by)} for {option('by')}. Choose from {', '.join(GROUPINGS)}."
+        )
+    return kind
+
+
+def compare_rows(
+    puzzle: Puzzle, rows: Sequence[Row], methods: Sequence[SearchOptions], kind: str, limits: Limits
+) -> Iterator[dict[str, Any]]:
+    reports: dict[str, Callable[..., Iterable[dict[str, Any]]]] = {
+        "method": lambda *given: [asdict(by_method(*given))],
+        "position": by_position,
+        "iteration": by_iteration,
+        "histogram": histogram,
+    }
+    for searcher in searchers_for(puzzle, methods, limits):
+        if kind not in reports:
+            reports[kind] = partial(by_distance, _optimal_lengths(puzzle, rows, limits))
+        yield from reports[kind](searcher, rows, limits)
 
 
 def searchers_for(puzzle: Puzzle, methods: Sequence[SearchOptions], limits: Limits) -> Iterator[Searcher]:
@@ -96,7 +124,7 @@ def by_method(searcher: Searcher, rows: Sequence[Row], limits: Limits) -> Compar
     lengths = [solution.length for solution in solutions if solution.length is not None]
     return Comparison(
         **_method(searcher),
-        status=max((solution.status for solution in solutions), key=FROM_BEST_TO_WORST.index),
+        status=str(max((solution.status for solution in solutions), key=FROM_BEST_TO_WORST.index)),
         positions=len(solutions),
         solved=len(lengths),
         length=sum(lengths) if len(lengths) == len(solutions) else None,
@@ -104,7 +132,7 @@ def by_method(searcher: Searcher, rows: Sequence[Row], limits: Limits) -> Compar
         generated=sum(solution.generated for solution in solutions),
         seconds=round(sum(solution.seconds for solution in solutions), 6),
         mean_heuristic=float(searcher.estimates(as_rows(positions)).mean())
-        if searcher.setup.heuristic
+        if searcher.setup.has_estimates
         else None,
         message=next((solution.message for solution in solutions if solution.message), None),
     )
@@ -112,13 +140,53 @@ def by_method(searcher: Searcher, rows: Sequence[Row], limits: Limits) -> Compar
 
 def by_position(searcher: Searcher, rows: Sequence[Row], limits: Limits) -> Iterator[dict[str, Any]]:
     for row, solution in zip(rows, searcher.solve([row.position for row in rows], limits), strict=True):
-        fields, has_estimate = solution.to_dict(), searcher.setup.heuristic is not None
+        fields, has_estimate = solution.to_dict(), searcher.setup.has_estimates
         yield {
             **_method(searcher),
             "id": row.id,
             **{name: fields[name] for name in ("status", "length", "expanded", "generated", "seconds")},
             "estimate": float(searcher.estimates(as_rows([row.position]))[0]) if has_estimate else None,
         }
+
+
+def by_distance(
+    lengths: Sequence[int | None], searcher: Searcher, rows: Sequence[Row], limits: Limits
+) -> Iterator[dict[str, Any]]:
+    """Means for the positions of each optimal length. Those whose optimum is not known come last."""
+    solutions = list(searcher.solve([row.position for row in rows], limits))
+    for length in sorted(set(lengths), key=lambda each: (each is None, each)):
+        own = [solution for solution, each in zip(solutions, lengths, strict=True) if each == length]
+        means = {
+            name: round(sum(getattr(each, name) for each in own) / len(own), 6)
+            for name in ("expanded", "generated", "seconds")
+        }
+        solved = sum(each.length is not None for each in own)
+        yield {
+            **_method(searcher),
+            "status": str(max((each.status for each in own), key=FROM_BEST_TO_WORST.index)),
+            "length": length,
+            "positions": len(own),
+            "solved": solved,
+            **means,
+            "branching_factor": branching_factor(means["generated"], length)
+            if length and solved == len(own)
+            else None,
+        }
+
+
+def branching_factor(generated: float, depth: int) -> float:
+    """The b for which a full tree of this depth has as many nodes below its root: b + b^2 + ... + b^depth."""
+    low, high = 0.0, generated ** (1 / depth)
+    while high - low > 1e-9 * max(high, 1):
+        middle = (low + high) / 2
+        is_small = sum(middle**level for level in range(1, depth + 1)) < generated
+        low, high = (middle, high) if is_small else (low, middle)
+    return round(high, 6)
+
+
+def _optimal_lengths(puzzle: Puzzle, rows: Sequence[Row], limits: Limits) -> list[int | None]:
+    solutions = Searcher(puzzle, SearchOptions(), limits).solve([row.position for row in rows], limits)
+    return [each.length if each.status == Status.OPTIMAL else None for each in solutions]
 
 
 def by_iteration(searcher: Searcher, rows: Sequence[Row], limits: Limits) -> Iterator[dict[str, Any]]:
@@ -144,49 +212,3 @@ def _method(searcher: Searcher) -> dict[str, Any]:
         "heuristic": setup.heuristic.name if setup.heuristic else None,
         "engine": searcher.engine,
     }
-
-
-def plot_histograms(rows: Sequence[dict[str, Any]], path: str) -> None:
-    figure = new_figure(8, 4.5)
-    axes = figure.subplots()
-    for name, own in itertools.groupby(rows, lambda row: row["heuristic"]):
-        axes.plot(*zip(*((row["estimate"], row["share"]) for row in own), strict=True), "o-", label=name)
-    axes.set(xlabel="Estimate", ylabel="Share of the positions", ylim=(0, None))
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False)
-    save_figure(figure, path)
-
-
-def plot_comparisons(rows: Sequence[Comparison], path: str) -> None:
-    from matplotlib.patches import Patch
-
-    looks = {
-        Status.OPTIMAL: ("#2a6fb0", "proven shortest"),
-        Status.BOUNDED: ("#e69f00", "not proven"),
-        Status.UNKNOWN: ("#aaaaaa", "stopped at a limit"),
-    }
-    panels: dict[str, tuple[list[float | None], bool]] = {
-        "Moves": ([row.length for row in rows], False),
-        "Nodes generated": ([row.generated for row in rows], True),
-        "Seconds": ([row.seconds for row in rows], True),
-        "Mean heuristic value": ([row.mean_heuristic for row in rows], False),
-    }
-    figure = new_figure(13, 1.5 + 0.35 * len(rows))
-    axes_row = figure.subplots(1, len(panels), sharey=True)
-    for axes, (title, (values, logarithmic)) in zip(axes_row, panels.items(), strict=True):
-        colours = [looks[Status(row.status)][0] for row in rows]
-        bars = axes.barh(
-            range(len(rows)), [value or 0 for value in values], color=colours, log=logarithmic and any(values)
-        )
-        labels = [
-            "" if each is None else f"{each:,}" if isinstance(each, int) else f"{each:.3g}" for each in values
-        ]
-        axes.bar_label(bars, labels, padding=3, fontsize=8)
-        axes.margins(x=0.3)
-        axes.set_title(title)
-        axes.spines[["top", "right"]].set_visible(False)
-    axes_row[0].set_yticks(range(len(rows)), [printable(row.label) for row in rows], parse_math=False)
-    axes_row[0].invert_yaxis()
-    keys = [Patch(color=colour, label=label) for colour, label in looks.values()]
-    figure.legend(handles=keys, loc="outside lower center", ncols=len(keys), frameon=False)
-    save_figure(figure, path)

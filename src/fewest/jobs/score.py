@@ -1,13 +1,14 @@
-"""Scores a heuristic against exact distances."""
+"""Scores a heuristic against exact distances, and against itself one move on."""
 
 import warnings
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from fewest.jobs.optimal_moves import label
 from fewest.model.arrays import Array
-from fewest.model.errors import PositionError
+from fewest.model.errors import OptionError, PositionError
 from fewest.model.limits import Limits
 from fewest.model.option_names import option
 from fewest.model.search_state import ROUNDING
@@ -18,6 +19,8 @@ from fewest.solving.searcher import CUT_SHORT, UNSOLVABLE, Searcher
 @dataclass(frozen=True)
 class Score:
     """How well a heuristic knows some positions. Printed, it is a table with a line for each distance.
+
+    A figure that cannot be known is NaN: the errors of a policy, and `greedy_optimal` under labels without moves.
 
     Attributes:
         positions: How many were scored.
@@ -58,10 +61,17 @@ class Score:
         return [f"Left out: {count:,} with {reason}." for reason, count in reasons.items() if count]
 
 
-def score(exact: Searcher, judged: Searcher, rows: Array, limits: Limits) -> Score:
+def score(exact: Searcher, judged: Searcher, rows: Array, limits: Limits, labels: tuple[Any, Any]) -> Score:
     """`judged` has the heuristic, which is asked first, so that a fault in it shows before the long labelling."""
-    rules, estimates = exact.puzzle.rules, judged.estimates(rows)
-    distances, optimal = label(exact, rows, limits)
+    rules, heuristic = exact.puzzle.rules, judged.setup.heuristic
+    assert heuristic
+    estimates = np.full(len(rows), np.nan) if heuristic.is_policy else judged.estimates(rows)
+    has_labels = any(each is not None for each in labels)
+    distances, optimal = (
+        _read_labels(*labels, len(rows), len(rules.move_numbers))
+        if has_labels
+        else label(exact, rows, limits)
+    )
     unsolvable, cut_short = (int((distances == each).sum()) for each in (UNSOLVABLE, CUT_SHORT))
     rows, errors, distances, optimal = (
         each[distances >= 0] for each in (rows, estimates - distances, distances, optimal)
@@ -74,13 +84,18 @@ def score(exact: Searcher, judged: Searcher, rows: Array, limits: Limits) -> Sco
     for part in parts_of(rules, len(rows)):
         children, legal = rules.children(rows[part])
         after = np.full(legal.shape, np.inf)
-        after[legal] = judged.estimates(children[legal])
-        after += rules.action_costs(rows[part])
+        if heuristic.action_function:
+            after = heuristic.action_function(rows[part])
+        else:
+            after[legal] = judged.estimates(children[legal])
+        after += 0 if heuristic.is_policy else rules.action_costs(rows[part])
         lowest = legal & (after == after.min(axis=1, keepdims=True))
         greedy[part] = (lowest & optimal[part]).sum(axis=1) / lowest.sum(axis=1)
     measures = np.column_stack(
         [errors, np.abs(errors), errors > ROUNDING, np.where(distances > 0, greedy, 1)]
     )
+    measures[:, :3] *= np.nan if heuristic.is_policy else 1
+    measures[:, 3] *= np.nan if has_labels and labels[1] is None else 1
 
     def summed_up(chosen: Array) -> Score:
         return Score(len(chosen), *chosen.mean(axis=0).tolist())
@@ -92,3 +107,35 @@ def score(exact: Searcher, judged: Searcher, rows: Array, limits: Limits) -> Sco
             " ".join([f"{len(rows):,} of the {len(estimates):,} positions are scored.", *notes]), stacklevel=3
         )
     return result
+
+
+def _read_labels(distances: Any, optimal: Any, count: int, actions: int) -> tuple[Array, Array]:
+    try:
+        given = np.asarray(distances)
+        moves = np.zeros((count, actions), bool) if optimal is None else np.asarray(optimal, bool)
+    except (TypeError, ValueError):
+        given = moves = np.zeros(0, object)
+    if (
+        given.shape != (count,)
+        or given.dtype.kind not in "iuf"
+        or not ((given >= CUT_SHORT) & (given % 1 == 0)).all()
+    ):
+        raise OptionError(
+            f"distances must be {count:,} whole numbers, one for each position, as distances() gives them."
+        )
+    if moves.shape != (count, actions):
+        raise OptionError(
+            f"optimal_moves must have the shape ({count}, {actions}), as optimal_moves() gives them."
+        )
+    return given.astype(np.int64), moves
+
+
+def value_targets(judged: Searcher, rows: Array) -> Array:
+    """One step of value iteration: the least, over the moves, of its cost and the estimate after it."""
+    rules, targets = judged.puzzle.rules, np.full(len(rows), np.inf)
+    for part in parts_of(rules, len(rows)):
+        edges = rules.edges(rows[part])
+        after, going = np.zeros(len(edges.children)), ~rules.at_goal(edges.children)
+        after[going] = judged.estimates(edges.children[going])
+        np.minimum.at(targets[part], edges.parents, edges.costs + after)
+    return np.where(rules.at_goal(rows), 0, targets)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from fewest.model.errors import OptionError, excerpt
 
 BLIND = ("breadth-first", "depth-first", "iterative-deepening", "dijkstra", "subgoals")
-INFORMED = ("greedy", "astar", "weighted-astar", "idastar", "beam")
-PROVING = ("breadth-first", "iterative-deepening", "dijkstra", "astar", "idastar")
+INFORMED = ("greedy", "astar", "weighted-astar", "idastar", "weighted-idastar", "rbfs", "beam")
+WEIGHTED = ("weighted-astar", "weighted-idastar")
+PROVING = ("breadth-first", "iterative-deepening", "dijkstra", "astar", "idastar", "rbfs")
 DEFAULT_WEIGHT = 2.0
 ALIASES = {
     "bfs": "breadth-first",
@@ -20,7 +21,7 @@ ALIASES = {
 
 @dataclass(frozen=True)
 class Algorithm:
-    """`parameter` is the weight of weighted A*, the width of a beam, or the limit of depth-first search."""
+    """`parameter` is the weight of a weighted search, the width of a beam, or the limit of depth-first search."""
 
     kind: str = "idastar"
     parameter: float | None = None
@@ -41,7 +42,7 @@ class Algorithm:
             parameter = float(given)
         except ValueError:
             parameter = math.nan
-        is_weight = kind == "weighted-astar" and 1 <= parameter < math.inf
+        is_weight = kind in WEIGHTED and 1 <= parameter < math.inf
         is_count = parameter.is_integer() and parameter >= {"depth-first": 0, "beam": 1}.get(kind, math.inf)
         if not is_weight and not is_count:
             raise OptionError(
@@ -58,8 +59,8 @@ class Algorithm:
 
     @property
     def weight(self) -> float:
-        """By how much a best-first search multiplies its estimates."""
-        return self.parameter or DEFAULT_WEIGHT if self.kind == "weighted-astar" else 1.0
+        """By how much it multiplies its estimates."""
+        return self.parameter or DEFAULT_WEIGHT if self.kind in WEIGHTED else 1.0
 
     @property
     def informed(self) -> bool:

@@ -9,6 +9,8 @@ from fewest.model.arrays import Array
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.limits import whole_number
 
+OUTPUTS = ("value", "q", "policy")
+
 
 class BatchHeuristic:
     """A heuristic that judges many positions at once, to be given as the `heuristic` of `Solver`.
@@ -19,6 +21,9 @@ class BatchHeuristic:
     Args:
         function: Given an array with a position in each of n rows, it returns n estimates of the moves that remain,
             as anything that NumPy can view.
+        output: `"value"` for that. With `"q"` or `"policy"` it returns the shape (n, m), a number for each action, and
+            is called once for a parent and not for each child. A Q-value estimates the moves that remain, the action
+            included. A policy gives logits or log-probabilities, and a path's improbability takes the estimate's place.
         admissible: Whether you vouch that it never overestimates. Only then are its bounds taken as proofs.
         batch_size: The most rows that it is given at once. A* expands as many positions as have so many children.
 
@@ -35,12 +40,22 @@ class BatchHeuristic:
     """
 
     def __init__(
-        self, function: Callable[[Array], Any], admissible: bool = False, *, batch_size: int = 4096
+        self,
+        function: Callable[[Array], Any],
+        admissible: bool = False,
+        *,
+        output: str = "value",
+        batch_size: int = 4096,
     ) -> None:
         if not callable(function):
             raise OptionError(f"BatchHeuristic takes a function of an array, not {excerpt(function)}.")
         if not isinstance(admissible, bool | np.bool_):
             raise OptionError(f"admissible must be True or False, not {excerpt(admissible)}.")
+        if output not in OUTPUTS:
+            raise OptionError(f"Unknown output {excerpt(output)}. Choose from {', '.join(OUTPUTS)}.")
+        if output == "policy" and admissible:
+            raise OptionError("A policy estimates no distance, so it cannot be admissible. Leave that out.")
+        self.output = output
         self.function, self.admissible = function, bool(admissible)
         self.batch_size = whole_number("batch_size", batch_size, least=1)
         self.__name__ = getattr(function, "__name__", type(function).__name__)
@@ -48,13 +63,12 @@ class BatchHeuristic:
     def __repr__(self) -> str:
         return f"BatchHeuristic({self.__name__}, admissible={self.admissible})"
 
-    def __call__(self, rows: Array) -> Array:
-        starts = range(0, len(rows), self.batch_size)
-        return np.concatenate(
-            [np.zeros(0), *(self._checked(rows[at : at + self.batch_size]) for at in starts)]
-        )
+    def __call__(self, rows: Array, actions: int | None = None) -> Array:
+        shape, starts = (() if actions is None else (actions,)), range(0, len(rows), self.batch_size)
+        parts = (self._checked(rows[at : at + self.batch_size], shape) for at in starts)
+        return np.concatenate([np.zeros((0, *shape)), *parts])
 
-    def _checked(self, rows: Array) -> Array:
+    def _checked(self, rows: Array, shape: tuple[int, ...]) -> Array:
         start = f"Given {len(rows):,} rows of {rows.dtype}, the heuristic {self.__name__}"
         try:
             returned = self.function(rows.copy())  # It may write to its argument.
@@ -70,11 +84,16 @@ class BatchHeuristic:
             ) from error
         if values.dtype.kind not in "biuf":
             raise OptionError(f"{start} returned {excerpt(returned)}. Return an array of numbers.")
-        if values.shape != (len(rows),):
-            raise OptionError(
-                f"{start} returned the shape {values.shape}. Return one number for each row, in the shape (n,)."
+        values = values[:, 0] if not shape and values.shape == (len(rows), 1) else values
+        if values.shape != (len(rows), *shape):
+            wanted = f"row and action, in the shape (n, {shape[0]})." if shape else "row, in the shape (n,)."
+            hint = " If these are for actions, give output='q' or output='policy'." * (
+                not shape and values.ndim == 2
             )
-        for row in np.flatnonzero(np.isnan(values))[:1]:
+            raise OptionError(
+                f"{start} returned the shape {values.shape}. Return one number for each {wanted}{hint}"
+            )
+        for row in np.nonzero(np.isnan(values))[0][:1]:
             raise OptionError(
                 f"{start} returned NaN for {excerpt(rows[row].tolist(), 200)}. Return a number for every row."
             )

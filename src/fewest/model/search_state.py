@@ -40,6 +40,7 @@ class SearchState:
     pending: Pending | None = None  # Of the iteration at `lower_bound`; None for all of it.
     seen: int = 0  # By a search that ran out of positions, if not as many as it expanded.
     cost_of: Callable[[Path], int] = field(default=len, compare=False, repr=False)
+    within: float = 1  # As the query has it.
 
     @classmethod
     def after(cls, batch: BatchResults, row: int) -> "SearchState":
@@ -62,6 +63,12 @@ class SearchState:
     def best(self) -> int | None:
         return None if self.unproven is None else self.cost_of(self.unproven)
 
+    @property
+    def is_near_enough(self) -> bool:
+        return (
+            self.best is not None and self.lower_bound <= self.best <= self.within * self.lower_bound + 1e-9
+        )
+
     def offer(self, path: Path | None) -> None:
         if path is not None and (self.unproven is None or self.cost_of(path) < self.cost_of(self.unproven)):
             self.unproven = path
@@ -72,9 +79,10 @@ class SearchState:
             self.lower_bound = max(self.lower_bound, math.ceil(least - ROUNDING))
 
     def settle(self) -> bool:
-        """If the bounds meet, the best solution is proven, and the search is finished."""
+        """If the bounds meet, the best solution is proven. The search is finished once they are near enough."""
+        self.finished |= self.is_near_enough
         if self.unproven is not None and self.best == self.lower_bound:
-            self.solutions, self.finished = [self.unproven], True
+            self.solutions = [self.unproven]
         return bool(self.solutions)
 
     def prove_with(self, path: Path) -> None:

@@ -94,6 +94,10 @@ class Heuristic:
     batch_function: Callable[[Array], Array] | None = None
     """A user's function of many rows. It is given at most `batch_size` at once."""
     batch_size: int = 16_384
+    action_function: Callable[[Array], Array] | None = None
+    """A user's model of moves: by row and action, the child's estimate, which is infinite for an illegal move."""
+    is_policy: bool = False
+    """Then that is the negative logarithm of the move's probability, to be added up along a path."""
     audited_under: Rules | None = None
     """The rules whose distances its tables hold, if those are not the puzzle's own."""
 

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Sequence
 
 from fewest.model.arrays import Path, Position
-from fewest.model.drawing import BACKGROUND, INK, SQUARE, Patch
+from fewest.model.drawing import BACKGROUND, INK, SQUARE, Drawing, Patch
 from fewest.model.errors import OptionError, printable
 from fewest.model.puzzle import Puzzle
 from fewest.model.rules import position_after
@@ -53,6 +53,13 @@ def animate(puzzle: Puzzle, position: Position, path: Path) -> str:
     return "\n".join([*parts, "</svg>"])
 
 
+def still(drawing: Drawing) -> str:
+    """The elements of one frame, with a cell `SIDE` wide."""
+    size = f'width="{drawing.columns * SIDE + GAP}" height="{drawing.rows * SIDE + GAP}"'
+    shapes = (_shape([patch], _Timeline(1), largest_text=24) for patch in drawing.patches)
+    return f'<rect {size} rx="6" fill="{BACKGROUND}"/>{"".join(shapes)}'
+
+
 def escape(text: str) -> str:
     """XML has no way to hold most control characters."""
     return html.escape(printable(text))
@@ -93,7 +100,7 @@ class _Timeline:
         return f'<{start} keyTimes="0;{times}" values="{first};{values}" {looping}/>' if changes else ""
 
 
-def _shape(track: Frames, timeline: _Timeline) -> str:
+def _shape(track: Frames, timeline: _Timeline, largest_text: int = 18) -> str:
     first = next(filter(None, track))
 
     def over_time(value: Callable[[Patch], str]) -> list[str]:
@@ -106,7 +113,7 @@ def _shape(track: Frames, timeline: _Timeline) -> str:
     places = over_time(lambda patch: f"{patch.column * SIDE + GAP} {patch.row * SIDE + GAP}")
     shown, side = [str(int(patch is not None)) for patch in track], SIDE - GAP
     width = max(x for x, _ in first.outline) - min(x for x, _ in first.outline)
-    size = min(18, int(54 * max(width, 1)) // max(len(first.text), 1))
+    size = min(largest_text, int(54 * max(width, 1)) // max(len(first.text), 1))
     middle_x, middle_y = (SIDE * each - GAP / 2 for each in first.middle)
     place = f'x="{middle_x:.1f}" y="{middle_y + size / 3:.1f}"'
     text = f'<text {place} font-size="{size}" fill="{INK}">{escape(first.text)}</text>'

@@ -18,6 +18,10 @@ def check_picture(path: str | os.PathLike[str]) -> None:
         raise OptionError(
             f"Cannot tell the kind of picture from {excerpt(path, 200)}. End it in {', '.join(FORMATS)}."
         )
+    check_folder(path)
+
+
+def check_folder(path: str | os.PathLike[str]) -> None:
     if not Path(path).parent.is_dir():
         raise FileError(f"The folder of {excerpt(path, 200)} does not exist. Make it, or choose another.")
 

@@ -9,6 +9,7 @@ from fewest.search.both_ends import bidirectional
 from fewest.search.breadth_first import breadth_first
 from fewest.search.checker import Flaw, Verdict, check_heuristic
 from fewest.search.depth_first import depth_first, ida_star, iterative_deepening
+from fewest.search.recursive import rbfs
 from fewest.search.run import Result
 
 __all__ = [
@@ -24,5 +25,6 @@ __all__ = [
     "greedy",
     "ida_star",
     "iterative_deepening",
+    "rbfs",
     "weighted_astar",
 ]

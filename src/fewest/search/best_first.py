@@ -1,11 +1,8 @@
 """Dijkstra, A*, weighted A* and greedy search: one loop, which differs only in the order of its frontier."""
 
 import heapq
-import math
-from collections.abc import Callable
-from typing import Unpack
+from typing import Any, Unpack
 
-from fewest.model.errors import OptionError
 from fewest.search.run import (
     Heuristic,
     IsGoal,
@@ -14,10 +11,13 @@ from fewest.search.run import (
     Run,
     State,
     Step,
+    Steps,
     Successors,
+    Ties,
     checked,
     path_to,
-    read_limit,
+    read_ties,
+    read_weight,
 )
 
 
@@ -26,12 +26,14 @@ def dijkstra(
     successors: Successors[State],
     is_goal: IsGoal[State],
     heuristic: Heuristic[State] | None = None,
+    *,
+    ties: Ties = None,
     **options: Unpack[Options],
 ) -> Result[State]:
     """Find a cheapest path, by always expanding the cheapest state.
 
     Args:
-        start, successors, is_goal, heuristic, **options: As for `astar`. The heuristic is ignored.
+        start, successors, is_goal, heuristic, ties, **options: As for `astar`. The heuristic is ignored.
 
     Returns:
         The path and the counts.
@@ -43,7 +45,8 @@ def dijkstra(
     >>> dijkstra("a", roads.get, lambda town: town == "c").path
     ['a', 'b', 'c']
     """
-    return _best_first(start, Run(successors, options), is_goal, None, lambda cost, _: cost)
+    run = Run(successors, options)
+    return run.finish(best_first_steps(start, run, is_goal, None, 1, ties))
 
 
 def astar(
@@ -51,6 +54,8 @@ def astar(
     successors: Successors[State],
     is_goal: IsGoal[State],
     heuristic: Heuristic[State] | None = None,
+    *,
+    ties: Ties = None,
     **options: Unpack[Options],
 ) -> Result[State]:
     """Find a cheapest path, if the heuristic never overestimates. It need not be consistent.
@@ -60,8 +65,11 @@ def astar(
         successors: Given a state, it yields pairs of a next state and the cost of that step, which is 0 or more.
         is_goal: Given a state, it tells whether that is a goal.
         heuristic: Given a state, it estimates the cost that remains. Without one, the estimate is 0.
+        ties: Which of equal nodes is first: `"lowest-h"` (the default), `"oldest"`, `"newest"`, `"alphabetical"`, or
+            the least by your own function of a state. What is still equal goes to the oldest.
         **options: `time_limit` (seconds), `node_limit` (states expanded) and `state_limit` (states held) stop the
-            search. `trace(state, cost, estimate)` is called as each state is expanded.
+            search. `trace(state, cost, estimate)` is called as each state is expanded. A `trace` with one parameter
+            is given the rows of `Solver.trace` instead, with the state as `position`.
 
     Returns:
         The path and the counts.
@@ -72,7 +80,7 @@ def astar(
     >>> astar(0, lambda n: [(n + 1, 1), (n - 1, 1)], lambda n: n == 3, lambda n: abs(3 - n)).expanded
     3
     """
-    return weighted_astar(start, successors, is_goal, heuristic, weight=1, **options)
+    return weighted_astar(start, successors, is_goal, heuristic, weight=1, ties=ties, **options)
 
 
 def weighted_astar(
@@ -82,12 +90,13 @@ def weighted_astar(
     heuristic: Heuristic[State] | None = None,
     *,
     weight: float = 2,
+    ties: Ties = None,
     **options: Unpack[Options],
 ) -> Result[State]:
     """Find a path of at most `weight` times the least cost, if the heuristic never overestimates.
 
     Args:
-        start, successors, is_goal, heuristic, **options: As for `astar`.
+        start, successors, is_goal, heuristic, ties, **options: As for `astar`.
         weight: By how much the estimates are multiplied. It is 1 or more.
 
     Returns:
@@ -99,10 +108,8 @@ def weighted_astar(
     >>> weighted_astar(1, lambda n: [(n + 1, 1), (n * 2, 1)], lambda n: n == 10, lambda n: n != 10, weight=3).cost
     4
     """
-    if not 1 <= read_limit("weight", weight) < math.inf:
-        raise OptionError(f"The weight must be a finite number of 1 or more, not {weight}.")
     run = Run(successors, options)
-    return _best_first(start, run, is_goal, heuristic, lambda cost, h: cost + weight * max(h, 0))
+    return run.finish(best_first_steps(start, run, is_goal, heuristic, read_weight(weight), ties))
 
 
 def greedy(
@@ -110,12 +117,14 @@ def greedy(
     successors: Successors[State],
     is_goal: IsGoal[State],
     heuristic: Heuristic[State] | None = None,
+    *,
+    ties: Ties = None,
     **options: Unpack[Options],
 ) -> Result[State]:
     """Find some path, by always expanding the state that looks nearest to a goal.
 
     Args:
-        start, successors, is_goal, heuristic, **options: As for `astar`.
+        start, successors, is_goal, heuristic, ties, **options: As for `astar`.
 
     Returns:
         The path and the counts.
@@ -126,37 +135,51 @@ def greedy(
     >>> greedy(1, lambda n: [(n + 1, 1), (n * 2, 1)], lambda n: n == 10, lambda n: abs(10 - n)).path
     [1, 2, 4, 8, 9, 10]
     """
-    return _best_first(start, Run(successors, options), is_goal, heuristic, lambda _, h: h, reopen=False)
+    run = Run(successors, options)
+    return run.finish(best_first_steps(start, run, is_goal, heuristic, None, ties))
 
 
-def _best_first(
+def best_first_steps(
     start: State,
     run: Run[State],
     is_goal: IsGoal[State],
     heuristic: Heuristic[State] | None,
-    priority: Callable[[float, float], float],
-    reopen: bool = True,
-) -> Result[State]:
-    estimate_of = checked(heuristic)
+    weight: float | None,
+    ties: Ties,
+) -> Steps[State]:
+    """Without a weight it is greedy."""
+    estimate_of, tie_of, tracer, node = checked(heuristic), read_ties(ties), run.tracer, None
     reached: dict[State, Step[State]] = {start: (start, 0, 0)}
-    # Ties go to the lower estimate, then to the older entry, so that states are never compared.
-    frontier: list[tuple[float, float, int, float, State]] = [(0, estimate_of(start), 0, 0, start)]
+    # The count in each entry settles the last ties, so that states are never compared.
+    frontier: list[tuple[float, Any, int, float, float, State]] = []
+
+    def push(state: State, cost: float) -> None:
+        estimate = estimate_of(state)
+        priority = estimate if weight is None else cost + weight * max(estimate, 0)
+        entry = (priority, tie_of(state, estimate, run.generated), run.generated, cost, estimate, state)
+        heapq.heappush(frontier, entry)
+        if tracer:
+            tracer.wait(state, tracer.make(state, node, cost, estimate, priority), entry)
+
+    push(start, 0)
     while frontier:
-        _, estimate, _, cost, state = heapq.heappop(frontier)
+        _, _, _, cost, estimate, state = heapq.heappop(frontier)
         if cost > reached[state][1]:
             continue
         # Tested as it is taken, not as it is made: a cheaper way to the goal may still have been waiting.
         if is_goal(state):
+            if tracer:
+                yield tracer.reach_goal(tracer.take(state))
             return run.end("found", len(reached), *path_to(state, start, reached))
         if ending := run.limit_reached(len(reached)):
             return run.end(ending, len(reached))
+        node = tracer.take(state) if tracer else None
         for child, step in run.expand(state, cost, estimate):
-            known, child_cost = reached.get(child), cost + step
+            known = reached.get(child)
             # Reopening a state that is reached more cheaply keeps A* right when a heuristic is inconsistent.
-            if known is None or (reopen and child_cost < known[1]):
-                reached[child] = (state, child_cost, step)
-                estimate = estimate_of(child)
-                heapq.heappush(
-                    frontier, (priority(child_cost, estimate), estimate, run.generated, child_cost, child)
-                )
+            if known is None or (weight is not None and cost + step < known[1]):
+                reached[child] = (state, cost + step, step)
+                push(child, cost + step)
+        if node:
+            yield node
     return run.end("exhausted", len(reached))

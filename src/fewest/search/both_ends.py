@@ -5,22 +5,44 @@ import itertools
 import math
 from typing import Generic, Unpack
 
-from fewest.search.run import Heuristic, Options, Result, Run, State, Step, Successors, checked, path_to
+from fewest.search.run import (
+    Heuristic,
+    Options,
+    Result,
+    Run,
+    State,
+    Step,
+    Steps,
+    Successors,
+    checked,
+    path_to,
+)
+from fewest.search.tracer import Node, Tracer
 
 
 class _Side(Generic[State]):
     def __init__(
-        self, root: State, neighbours: Successors[State], heuristic: Heuristic[State] | None
+        self,
+        root: State,
+        neighbours: Successors[State],
+        heuristic: Heuristic[State] | None,
+        tracer: Tracer | None,
     ) -> None:
+        self._tracer = tracer
         self.neighbours, self._estimate, self._order = neighbours, checked(heuristic), itertools.count()
         self.reached: dict[State, Step[State]] = {}
         self.frontier: list[tuple[float, float, int, float, State]] = []
-        self.add(root, (root, 0, 0))
+        self.add(root, (root, 0, 0), None)
 
-    def add(self, state: State, step: Step[State]) -> None:
+    def add(self, state: State, step: Step[State], parent: Node | None) -> None:
         self.reached[state], cost, estimate = step, step[1], self._estimate(state)
         # With twice its cost as its least priority, no state beyond the middle of the path is expanded.
-        heapq.heappush(self.frontier, (cost + max(cost, estimate), cost, next(self._order), estimate, state))
+        priority = cost + max(cost, estimate)
+        heapq.heappush(self.frontier, (priority, cost, next(self._order), estimate, state))
+        if self._tracer:
+            self._tracer.wait(
+                (self, state), self._tracer.make(state, parent, cost, estimate, priority), priority
+            )
 
     def least_priority(self) -> float:
         while self.frontier and self.frontier[0][1] > self.reached[self.frontier[0][-1]][1]:
@@ -41,7 +63,7 @@ def bidirectional(
     """Find a cheapest path by searching from both ends, if neither heuristic overestimates.
 
     Args:
-        start, successors, heuristic, **options: As for `astar`.
+        start, successors, heuristic, **options: As for `astar`. The rows of a trace come from both searches.
         goal: The one state to reach. It is a state and not a test, since a search starts there.
         predecessors: Given a state, it yields pairs of a state that leads to it and the cost of that step. Leave it
             out only if every step can be taken back at the same cost.
@@ -57,10 +79,14 @@ def bidirectional(
     [0, 1, 2, 3, 4]
     """
     run = Run(successors, options)
-    forward, backward = (
-        _Side(start, successors, heuristic),
-        _Side(goal, predecessors or successors, backward_heuristic),
-    )
+    forward = _Side(start, successors, heuristic, run.tracer)
+    backward = _Side(goal, predecessors or successors, backward_heuristic, run.tracer)
+    return run.finish(_meet(start, goal, run, forward, backward))
+
+
+def _meet(
+    start: State, goal: State, run: Run[State], forward: _Side[State], backward: _Side[State]
+) -> Steps[State]:
     best, meeting = (0.0 if start == goal else math.inf), start
     while True:
         held = len(forward.reached) + len(backward.reached)
@@ -71,11 +97,14 @@ def bidirectional(
         if ending := run.limit_reached(held):
             return run.end(ending, held)
         _, cost, _, estimate, state = heapq.heappop(side.frontier)
+        node = run.tracer.take((side, state)) if run.tracer else None
         for child, step in run.expand(state, cost, estimate, side.neighbours):
             if child not in side.reached or cost + step < side.reached[child][1]:
-                side.add(child, (state, cost + step, step))
+                side.add(child, (state, cost + step, step), node)
                 if child in other.reached and (total := cost + step + other.reached[child][1]) < best:
                     best, meeting = total, child
+        if node:
+            yield node
     if best == math.inf:
         return run.end("exhausted", held)
     (there, first), (back, second) = (

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from fewest.model.algorithms import Algorithm
 from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.batch_heuristic import BatchHeuristic
@@ -15,6 +17,7 @@ from fewest.search.run import checked
 from fewest.system.folders import working_folder
 from fewest.tables.audit import Audited
 
+LARGEST_LOGIT = 1e6
 HeuristicChoice = str | Callable[[Position], float] | BatchHeuristic | None
 
 
@@ -22,6 +25,7 @@ HeuristicChoice = str | Callable[[Position], float] | BatchHeuristic | None
 class SearchOptions:
     algorithm: Algorithm = Algorithm()
     heuristic: HeuristicChoice = None
+    is_traced: bool = False  # Then the default heuristic is one that a reader can work out by hand.
 
     @classmethod
     def read(cls, algorithm: str | None, heuristic: HeuristicChoice) -> "SearchOptions":
@@ -35,7 +39,9 @@ class SearchOptions:
         """None for a blind algorithm. A name is checked even then."""
         given = self.heuristic
         if given is None or isinstance(given, str):
-            heuristic = puzzle.solvers.heuristic(given, tuned=self.algorithm.kind in ("idastar", "beam"))
+            heuristic = puzzle.solvers.heuristic(
+                given, tuned=self.algorithm.kind in ("idastar", "beam") and not self.is_traced
+            )
         elif isinstance(given, BatchHeuristic):
             heuristic = _in_batches(given, puzzle)
         else:
@@ -77,8 +83,23 @@ def _of_tuples(given: Callable[[Position], float], rules: Rules) -> Callable[[Se
 
 
 def _in_batches(given: BatchHeuristic, puzzle: Puzzle) -> Heuristic:
+    rules = puzzle.rules
+
+    def of_actions(rows: Array) -> Array:
+        scores, legal = given(puzzle.notation.export(rows), len(rules.move_numbers)), rules.children(rows)[1]
+        if given.output == "q":
+            return np.where(legal, scores - rules.action_costs(rows), np.inf)
+        logits = np.where(legal, scores.clip(-LARGEST_LOGIT, LARGEST_LOGIT), -2 * LARGEST_LOGIT)
+        return np.where(legal, np.logaddexp.reduce(logits, axis=1, keepdims=True) - logits, np.inf)
+
     def of_rows(rows: Array) -> Array:
-        return given(puzzle.notation.export(rows))
+        if given.output == "policy":
+            raise OptionError(
+                "A policy scores moves, and gives no estimate. Search with it by beam, astar or greedy."
+            )
+        if given.output == "value":
+            return given(puzzle.notation.export(rows))
+        return np.where(rules.at_goal(rows), 0, (of_actions(rows) + rules.action_costs(rows)).min(axis=1))
 
     return Heuristic(
         given.__name__,
@@ -86,4 +107,6 @@ def _in_batches(given: BatchHeuristic, puzzle: Puzzle) -> Heuristic:
         function=lambda state: float(of_rows(as_rows([tuple(state)]))[0]),
         batch_function=of_rows,
         batch_size=given.batch_size,
+        action_function=None if given.output == "value" else of_actions,
+        is_policy=given.output == "policy",
     )

@@ -1,5 +1,6 @@
 """The way of a parsed position: solvability, search, replay, and a `Solution`."""
 
+import contextlib
 import math
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -19,6 +20,8 @@ from fewest.model.query import ONE_SOLUTION, Query
 from fewest.model.rules import are_solvable, cost_of, replay
 from fewest.model.search_state import CTRL_C, TIME_LIMIT, Journal, SearchState
 from fewest.model.solution import Interrupted, Solution
+from fewest.search.run import Ties
+from fewest.search.tracer import Node, Tracer
 from fewest.solving.first_tier import ROWS_PER_LOOKUP, FirstTier
 from fewest.solving.options import SearchOptions
 from fewest.solving.result import make_solution
@@ -116,6 +119,18 @@ class Searcher:
             yield found
             done += count
 
+    def trace(
+        self, row: Array, state: SearchState, limits: Limits, tracer: Tracer, ties: Ties
+    ) -> Iterator[Node]:
+        """Search a solvable row in plain Python, and yield each node as it is expanded."""
+        from fewest.solving.strategies.plain import PlainSearch
+
+        limits = limits.or_else(self.puzzle.solvers.default_seconds)
+        with self._searching(row, state, ONE_SOLUTION, limits):
+            yield from PlainSearch(self.setup).steps(
+                self._as_searched(row[None])[0], state, limits, tracer, ties
+            )
+
     def distances(
         self,
         rows: Array,
@@ -184,6 +199,11 @@ class Searcher:
         """Raise now if the options cannot answer the query, or their tables cannot fit."""
         self.setup.tiers.plan()
         self._strategy.check(query)
+        if query.within > 1 and not self.setup.proves:
+            raise OptionError(
+                f"{option('within')} needs a proof, and this algorithm or heuristic gives none. Leave out one "
+                "or the other."
+            )
 
     def build_tables(self) -> list[str]:
         """Load, and so build, every table that a hard position would call for. Return their names."""
@@ -223,20 +243,25 @@ class Searcher:
     def _finish(
         self, row: Array, state: SearchState, query: Query, limits: Limits, journal: Journal | None = None
     ) -> None:
-        rules, position = self.puzzle.rules, tuple(row.tolist())
-        if state.lower_bound >= NO_SOLUTION:
-            state.finished = True
-            return
-        if rules.has_costs:
-            state.cost_of = lru_cache(maxsize=8)(partial(cost_of, rules, position))
-        if doubt := rules.doubt(position):
-            warnings.warn(f"{doubt} If it cannot, only a limit or Ctrl-C will end the search.", stacklevel=2)
-
         def save() -> None:
             if journal:
                 journal.keep(state, at_once=False)
 
-        self._strategy.search(row, state, query, limits, save)
+        if state.lower_bound >= NO_SOLUTION:
+            state.finished = True
+            return
+        with self._searching(row, state, query, limits):
+            self._strategy.search(row, state, query, limits, save)
+
+    @contextlib.contextmanager
+    def _searching(self, row: Array, state: SearchState, query: Query, limits: Limits) -> Iterator[None]:
+        rules, position = self.puzzle.rules, tuple(row.tolist())
+        state.within = query.within
+        if rules.has_costs:
+            state.cost_of = lru_cache(maxsize=8)(partial(cost_of, rules, position))
+        if doubt := rules.doubt(position):
+            warnings.warn(f"{doubt} If it cannot, only a limit or Ctrl-C will end the search.", stacklevel=2)
+        yield
         self._replay(row, state, query)
         if not limits.is_timed and state.stopped_by == TIME_LIMIT:
             state.stopped_by = f"The default time limit of {limits.seconds:g} s (see {option('time_limit')})"

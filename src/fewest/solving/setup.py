@@ -31,6 +31,10 @@ class Setup:
         self.tiers = Tiers(partial(options.table_sets, puzzle, self.budget), self.store, limits.threads)
 
     @property
+    def has_estimates(self) -> bool:
+        return self.heuristic is not None and not self.heuristic.is_policy
+
+    @property
     def spare_bytes(self) -> int:
         """What the tables leave for a search that remembers its states."""
         return max(self.budget - self.tiers.held_bytes, 0)

@@ -22,7 +22,9 @@ def best_first(tree: Tree, weight: float, is_greedy: bool) -> Iterator[None]:
             state.prove(queue.least / weight)
         # Costs are whole numbers, so a priority above the next lower one cannot lead to that.
         if state.best is not None and (is_greedy or queue.least > state.best - 1 + ROUNDING):
-            return
+            is_bounded = tree.guide.is_admissible and not is_greedy
+            if not is_bounded or state.best <= weight * state.lower_bound + ROUNDING:
+                return
         if not len(parents := queue.pop(tree.most_parents)):
             if state.best is None:
                 state.prove_unsolvable(tree.store.count)

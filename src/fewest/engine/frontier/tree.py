@@ -8,11 +8,11 @@ import numpy as np
 from fewest.engine.frontier.breadth_first import NEVER
 from fewest.engine.frontier.clock import Clock, LimitError
 from fewest.model.arrays import Array, Path
-from fewest.model.graph import Graph
+from fewest.model.graph import Edges, Graph
 from fewest.model.search_state import MEMORY_LIMIT
 from fewest.states.store import StateStore, bytes_per_row
 
-BYTES_PER_NODE = 36
+BYTES_PER_NODE = 40
 """Beside its row: its origin, its cost, and its place in a queue."""
 MOST_CELLS_AT_ONCE = 1 << 22
 MOVE_BITS = 32
@@ -22,6 +22,9 @@ class Guide(NamedTuple):
     estimates: Callable[[Array], Array]
     is_admissible: bool
     batch_size: int
+    of_moves: Callable[[Array, Edges], Array] | None = None
+    """Judges the children from their parents' rows, so that `estimates` is not needed."""
+    adds_up: bool = False  # A child's estimate is then on top of its parent's.
 
 
 class Judged(NamedTuple):
@@ -39,14 +42,16 @@ class Tree:
         self.store = StateStore(root[0], room, is_compiled=True)
         self.costs = np.zeros(room, np.int32)
         self._origins = np.zeros(room, np.int64)  # The parent's number, and below it the move's.
-        self.most_parents = max(min(guide.batch_size, MOST_CELLS_AT_ONCE // len(row)) // graph.branching, 1)
+        self._sums = np.zeros(room * guide.adds_up, np.float32)
+        most = guide.batch_size * (graph.branching if guide.of_moves else 1)
+        self.most_parents = max(min(most, MOST_CELLS_AT_ONCE // len(row)) // graph.branching, 1)
         # Whatever the first calls compile stays off the clock.
         self.store.add(root)
         self.store.forget_from(1)
 
     def start(self) -> Judged:
         self._clock.skip()
-        root = self._judge(np.zeros(1, np.int64))
+        root = self._judge(np.zeros(1, np.int64), np.zeros(1) if self.guide.of_moves else None)
         self.state.prove(root.estimates[0] if self.guide.is_admissible else 0)
         return root
 
@@ -68,7 +73,13 @@ class Tree:
         # Of several ways to one node, the one that is written last wins: the cheapest, and of those the first.
         order = np.argsort(costs, kind="stable")[::-1]
         self.costs[nodes[order]], self._origins[nodes[order]] = costs[order], origins[order]
-        return self._judge(nodes[self._origins[nodes] == origins])
+        won = self._origins[nodes] == origins
+        if not self.guide.of_moves:
+            return self._judge(nodes[won], None)
+        estimates = self.guide.of_moves(np.ascontiguousarray(store[parents]), edges)[better[won]]
+        if self.guide.adds_up:
+            self._sums[nodes[won]] = estimates = estimates + self._sums[origins[won] >> MOVE_BITS]
+        return self._judge(nodes[won], estimates)
 
     def keep_only(self, kept: Array, first: int) -> Array:
         """Forget the nodes from `first` on, but for some. Return the new numbers of those."""
@@ -76,15 +87,17 @@ class Tree:
         self.store.forget_from(first)
         nodes = self.store.add(rows)
         self.costs[nodes], self._origins[nodes] = self.costs[kept], self._origins[kept]
+        if self.guide.adds_up:
+            self._sums[nodes] = self._sums[kept]
         return nodes
 
-    def _judge(self, nodes: Array) -> Judged:
+    def _judge(self, nodes: Array, estimates: Array | None) -> Judged:
         states = np.ascontiguousarray(self.store[nodes])
         for node in nodes[self._graph.at_goal(states)].tolist():
             self.state.offer(self._path_to(node))
-        return Judged(
-            nodes, self.guide.estimates(self._graph.rows_of(states)) if len(states) else np.zeros(0)
-        )
+        if estimates is None:
+            estimates = self.guide.estimates(self._graph.rows_of(states)) if len(states) else np.zeros(0)
+        return Judged(nodes, estimates)
 
     def _path_to(self, node: int) -> Path:
         moves = []

@@ -30,7 +30,7 @@ def first_solution(steps: Iterator[Path | None], limits: Limits) -> Path | None:
 class Improver(UpperBounds):
     """Runs the puzzle's suboptimal solver and ever wider beams. The one that found the best solution works most.
 
-    Until it closes, it counts steps and not seconds, so that runs repeat.
+    Until it closes, a search for the optimum counts steps and not seconds, so that runs repeat.
     """
 
     def __init__(
@@ -41,7 +41,7 @@ class Improver(UpperBounds):
         self._beam_steps: Iterator[Path | None] = iter(())
         self._breadth, self._units, self._deadline = FIRST_BREADTH, 0, math.inf
         self._spent = [0.0, 0.0]
-        self._leader = 0
+        self._leader, self._seconds = 0, 0.0
         if closes and limits.seconds < math.inf:
             self.closing_seconds = min(0.75 * limits.seconds, 7 + 0.1 * limits.seconds)
 
@@ -54,8 +54,18 @@ class Improver(UpperBounds):
 
     def after_unit(self) -> None:
         self._units += 1
-        if self._units < OPENING_STEPS or self._units % UNITS_PER_STEP == 0:
+        if self._state.within > 1:
+            self._catch_up()
+        elif self._units < OPENING_STEPS or self._units % UNITS_PER_STEP == 0:
             self.step()
+
+    def _catch_up(self) -> None:
+        """Either bound may be the one that ends the search, so each gets half of the time."""
+        state, started = self._state, time.perf_counter()
+        due = min(state.seconds - 2 * self._seconds, self._limits.seconds - state.seconds)
+        while time.perf_counter() - started < due and not state.is_near_enough and self.step():
+            pass
+        self._seconds += time.perf_counter() - started
 
     def close(self, seconds: float) -> None:
         self._deadline = time.perf_counter() + seconds

@@ -56,5 +56,6 @@ class Method(NamedTuple):
 def digest_of(method: Method, identity: str) -> str:
     query = method.query
     wanted = query.wants_many if query in (ONE_SOLUTION, EVERY_SOLUTION) else [query.most_listed, query.slack]
+    wanted = wanted if query.within == 1 else [query.within]
     text = json.dumps([method.algorithm, method.heuristic, method.seconds, wanted]) + identity
     return xxhash.xxh3_64_hexdigest(text.encode(errors="backslashreplace"))

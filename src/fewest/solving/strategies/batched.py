@@ -1,6 +1,9 @@
 """Searches that ask their heuristic about many positions at once."""
 
 from collections.abc import Callable
+from functools import partial
+
+import numpy as np
 
 from fewest.engine.frontier.beam import beam
 from fewest.engine.frontier.clock import Clock, LimitError
@@ -27,6 +30,16 @@ class Batched(Strategy):
         assert heuristic
         guide = Guide(setup.batch_estimator(), heuristic.admissible, heuristic.batch_size)
         rules, clock = setup.puzzle.rules, Clock(state, limits.seconds)
+        if by_action := heuristic.action_function:
+            if rules.graph(row) is not rules:
+                raise OptionError(
+                    "This search does not tell like pieces apart, so it needs a model of positions."
+                )
+            actions = partial(np.searchsorted, rules.move_numbers)
+            guide = guide._replace(
+                of_moves=lambda rows, edges: by_action(rows)[edges.parents, actions(edges.moves)],
+                adds_up=heuristic.is_policy,
+            )
         tree = Tree(rules.graph(row), guide, row, clock, setup.spare_bytes)
         state.heuristic, state.lower_bound = (
             heuristic.name,

@@ -35,6 +35,10 @@ def _from_one_start(setup: Setup) -> Strategy:
     if kind == "idastar" and heuristic:
         return _default(setup, heuristic)
     if kind == "beam" or (heuristic and heuristic.batch_function):
+        if kind in ("weighted-idastar", "rbfs"):
+            raise OptionError(
+                f"{kind} judges one position at a time. With a BatchHeuristic, use astar or beam."
+            )
         return Batched(setup)
     return Suboptimal(setup) if kind == "subgoals" else PlainSearch(setup)
 

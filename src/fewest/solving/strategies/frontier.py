@@ -172,7 +172,7 @@ class ByCosts(Remembering):
         state.heuristic, charged = tables.heuristic if tables else heuristic.name, state.expanded
         guide = Guide(estimates, heuristic.admissible, BATCH_SIZE)
         tree = Tree(setup.puzzle.rules.graph(row), guide, row, clock, setup.spare_bytes)
-        for _ in best_first(tree, 1, is_greedy=False):
+        for _ in best_first(tree, state.within, is_greedy=False):
             if state.lower_bound > query.longest:
                 return True
             setup.tiers.charge(state.expanded - charged)

@@ -94,7 +94,7 @@ class TunedIda(TextbookIda):
     def _upper_bounds(self, row: Array, state: SearchState, query: Query, limits: Limits) -> UpperBounds:
         # On a card, an upper bound that nobody will see takes longer to find than it saves.
         solver = self._suboptimal if query.takes_unproven or not limits.on_gpu else None
-        if solver is None and query.takes_unproven and limits.seconds < math.inf:
+        if solver is None and query.takes_unproven and (limits.seconds < math.inf or state.within > 1):
             solver = self._last_resort
         steps = solver.improve(tuple(row.tolist())) if solver else iter(())
         return Improver(row, steps, state, limits, closes=query.takes_unproven)

@@ -37,7 +37,7 @@ class ManyStarts(Strategy):
         while True:
             start, own = min(searches, key=lambda search: (search[1].lower_bound, not search[1].solutions))
             state.lower_bound = own.lower_bound
-            if state.best == own.lower_bound or own.lower_bound > min(query.longest, NO_SOLUTION - 1):
+            if state.is_near_enough or own.lower_bound > min(query.longest, NO_SOLUTION - 1):
                 break
             one_iteration = Query(longest=own.lower_bound, takes_unproven=query.takes_unproven)
             if not self._run(start, own, one_iteration, limits, state):

@@ -6,8 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from fewest import search
-from fewest.model.algorithms import Algorithm
+from fewest.model.algorithms import WEIGHTED, Algorithm
 from fewest.model.arrays import Array
 from fewest.model.errors import OptionError
 from fewest.model.limits import Limits
@@ -16,6 +15,9 @@ from fewest.model.progress import Searching, report
 from fewest.model.query import Query
 from fewest.model.rules import Rules
 from fewest.model.search_state import MEMORY_LIMIT, TIME_LIMIT, SearchState
+from fewest.search.by_name import steps_of
+from fewest.search.run import Run, Ties
+from fewest.search.tracer import Node, Tracer
 from fewest.solving.setup import Setup
 from fewest.solving.strategies.strategy import Strategy
 
@@ -24,6 +26,9 @@ BYTES_PER_STATE = 400
 
 BYTES_PER_PATH_STATE = 1400
 """Depth-first search also keeps two suspended generators for each state of its path."""
+
+BYTES_PER_NODE = 400
+"""What a trace adds."""
 
 MOST_CELLS, REPORT_EVERY = 256, 4096
 LIMITS = {
@@ -42,6 +47,13 @@ class PlainSearch(Strategy):
     def search(
         self, row: Array, state: SearchState, query: Query, limits: Limits, save: Callable[[], None]
     ) -> None:
+        for _ in self.steps(row, state, limits):
+            pass
+
+    def steps(
+        self, row: Array, state: SearchState, limits: Limits, tracer: Tracer | None = None, ties: Ties = None
+    ) -> Iterator[Node]:
+        """The search, which yields its nodes if it has a tracer."""
         if len(row) > MOST_CELLS:
             raise OptionError(
                 f"This algorithm takes puzzles of up to {MOST_CELLS} cells or points. Leave out {option('algorithm')}."
@@ -50,20 +62,20 @@ class PlainSearch(Strategy):
         rules, algorithm, estimate = setup.puzzle.rules, self._algorithm, setup.estimator()
         state.heuristic = setup.heuristic.name if setup.heuristic else None
         per_state = len(row) + (BYTES_PER_PATH_STATE if algorithm.kind == "depth-first" else BYTES_PER_STATE)
-        is_bounded = algorithm.kind == "weighted-astar" and setup.heuristic and setup.heuristic.admissible
+        is_bounded = algorithm.kind in WEIGHTED and setup.heuristic and setup.heuristic.admissible
         weight = algorithm.weight if setup.proves or is_bounded else math.inf
         watcher = _Watcher(rules, state, weight)
-        result = _function(algorithm)(
-            rules.as_state(row),
+        room = setup.spare_bytes // (per_state + BYTES_PER_NODE * bool(tracer))
+        run = Run(
             watcher.successors,
-            rules.is_goal,
-            estimate,
-            time_limit=limits.seconds,
-            state_limit=setup.spare_bytes // per_state,
-            trace=watcher.trace,
+            {"time_limit": limits.seconds, "state_limit": room, "trace": watcher.trace},
+            tracer,
         )
+        result = yield from steps_of(algorithm, rules.as_state(row), run, rules.is_goal, estimate, ties)
         state.seconds = result.seconds
-        if result.ending == "exhausted" and (setup.proves or algorithm.kind != "idastar"):
+        if result.ending == "exhausted" and (
+            weight < math.inf or algorithm.kind not in ("idastar", "weighted-idastar", "rbfs")
+        ):
             state.prove_unsolvable(result.peak_states)
         if result.path is None:
             state.stopped_by = LIMITS[result.ending]
@@ -103,12 +115,3 @@ class _Watcher:
         if state.expanded % REPORT_EVERY == 0:
             state.seconds = time.perf_counter() - self._started
             report(Searching(state.lower_bound, state.generated, state.seconds, None))
-
-
-def _function(algorithm: Algorithm) -> Callable[..., search.Result[bytes]]:
-    function = getattr(
-        search, "ida_star" if algorithm.kind == "idastar" else algorithm.kind.replace("-", "_")
-    )
-    if algorithm.parameter is None:
-        return function
-    return partial(function, **{"weight" if algorithm.informed else "depth_limit": algorithm.parameter})
