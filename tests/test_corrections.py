@@ -222,15 +222,10 @@ def test_moves_that_can_be_blocked_are_refused_without_bad_advice(tmp_path):
         "defaultPattern": {"WEDGES": {"pieces": [*range(24)]}},
         "moves": {"_SLASH_": slash},
     }
-    for text, mention in (
-        (json.dumps(square), "Square-1"),
-        ("Set A 2 1\nIllegal A 1 2\n", "Illegal"),
-        ("Set A 2\nBlock\n", "Block"),
-    ):
-        (tmp_path / "puzzle").write_text(text)
-        with pytest.raises(fewest.DefinitionError, match=mention) as caught:
-            fewest.Solver(tmp_path / "puzzle")
-        assert "remove" not in str(caught.value).lower()
+    (tmp_path / "puzzle").write_text(json.dumps(square))
+    with pytest.raises(fewest.DefinitionError, match="square-1") as caught:
+        fewest.Solver(tmp_path / "puzzle")
+    assert "remove" not in str(caught.value).lower()
 
 
 @pytest.mark.parametrize(

@@ -33,12 +33,12 @@ OPTIONS = (
             fewest,
             "BatchHeuristic CacheWarning Check CheckInterrupted Definition DefinitionError FileError Finished "
             "InputError Interrupted IterationCount Layout LostGround OptionError PositionError Preparing Score "
-            "Searching Solution Solver Status define solve",
+            "Searching Solution Solver StateSpace Status Trace define solve",
         ),
         (
             fewest.search,
             "Flaw Result Verdict astar bidirectional breadth_first check_heuristic depth_first dijkstra greedy "
-            "ida_star iterative_deepening weighted_astar",
+            "ida_star iterative_deepening rbfs weighted_astar",
         ),
         (fewest.routes, "Graph Grid Route load_map"),
     ],
@@ -52,16 +52,18 @@ def test_the_public_names(module, names):
 def test_the_solver_s_methods_and_options():
     methods = [name for name in dir(fewest.Solver) if not name.startswith("_")]
     assert " ".join(methods) == (
-        "actions best_moves build_tables census check children distances estimate estimates format generate goal "
-        "iterations layout optimal_moves predict random_walks score solve solve_many step"
+        "actions best_moves build_tables census check children compare distances estimate estimates format "
+        "generate goal "
+        "iterations layout optimal_moves predict random_walks score solve solve_many step trace value_targets"
     )
-    options = {"puzzle", "free", *OPTIONS.split()}
+    options = {"puzzle", "free", "costs", "bandage", "steps", "niss", *OPTIONS.split()}
     assert set(inspect.signature(fewest.Solver).parameters) == options
     assert set(inspect.signature(fewest.solve).parameters) == {
         "position",
         "all_solutions",
         "slack",
         "max_solutions",
+        "within",
         *options,
     }
 
@@ -202,7 +204,7 @@ def test_the_names_of_formats_fields_and_routes():
     routes = [
         route.path.removeprefix("/api/") for route in make_app(Limits(), "localhost").routes if route.path
     ]
-    assert routes == ["position", "paint", "solve", "hint", "race", "deal", "cancel"]
+    assert routes == ["position", "paste", "paint", "solve", "hint", "race", "trace", "deal", "cancel"]
 
 
 @pytest.mark.parametrize("ending", ["jsonl", "csv", "npz"])

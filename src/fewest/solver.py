@@ -8,11 +8,11 @@ from fewest.files.records import Record
 from fewest.jobs.batch import parse_record, solve_rows
 from fewest.jobs.census import count_positions
 from fewest.jobs.check import Check, check_moves
-from fewest.jobs.generate import scrambler_of
 from fewest.jobs.optimal_moves import best_moves
+from fewest.jobs.scrambles import scrambler_of
 from fewest.jobs.trace import Trace
 from fewest.model.arrays import Position
-from fewest.model.errors import briefly
+from fewest.model.errors import OptionError, briefly
 from fewest.model.limits import Limits
 from fewest.model.moves import as_text
 from fewest.model.puzzle import Puzzle
@@ -20,6 +20,7 @@ from fewest.model.query import Query, read_query
 from fewest.model.solution import Solution
 from fewest.puzzles.catalog import PuzzleChoice, PuzzleName
 from fewest.puzzles.rows import one_by_one, or_as_text
+from fewest.puzzles.steps import last_goal
 from fewest.render.progress import Progress, checked_progress, counted, showing
 from fewest.search.run import Ties
 from fewest.solving.cache import recent
@@ -53,6 +54,9 @@ class Solver(Workbench):
         costs: `"tile"`, for a board on which sliding a tile costs its number; or what some moves cost, as in
             `"R=2,U2=3"` or `{"R": 2}`. Solutions are then the cheapest, and distances are costs.
         bandage: Pieces of the 3x3x3 that are glued together, as in `"UF+UFR, R+FR"`.
+        steps: Goals to solve in turn, each keeping the last, as in `"eo:any,dr,htr,solved"`. It gives the shortest
+            total that is found in `time_limit`, by default 2 s. `check` then splits the moves into these steps.
+        niss: Whether a step may be made on the inverse, wholly or in part.
         algorithm: The name of a search, if not the default `"idastar"`, as in `"beam:1000"`.
         heuristic: The name of a heuristic, a `BatchHeuristic`, or your own function of a flat tuple. The latter's
             results are `bounded`, unless you vouch for it by setting its attribute `admissible` to True.
@@ -84,6 +88,8 @@ class Solver(Workbench):
         face_order: str | None = None,
         costs: str | Mapping[Any, int] | None = None,
         bandage: str | Sequence[str] | None = None,
+        steps: str | Sequence[str] | None = None,
+        niss: bool = False,
         algorithm: str | None = None,
         heuristic: HeuristicChoice = None,
         time_limit: float | None = None,
@@ -103,10 +109,14 @@ class Solver(Workbench):
             choice = PuzzleChoice(puzzle, goal, metric, moves, face_order, free, costs=costs, bandage=bandage)
             return choice if choice.reader else PuzzleChoice(), choice.named()
 
-        self._choice, self._puzzle = or_as_text(choose, goal)
-        self._options = SearchOptions.read(algorithm, heuristic)
+        self._options = SearchOptions.read(algorithm, heuristic, steps, niss)
+        self._choice, self._puzzle = or_as_text(choose, last_goal(self._options.steps, goal))
         self._searcher, self._algorithm = Searcher(self._puzzle, self._options, self._limits), algorithm
-        shown = [f"{name}={briefly(value)}" for name, value in given.items() if value is not None]
+        shown = [
+            f"{name}={briefly(value)}"
+            for name, value in given.items()
+            if value is not None and value is not False
+        ]
         self._repr = f"Solver({', '.join([briefly(puzzle), *shown])})"
 
     def __repr__(self) -> str:
@@ -284,6 +294,8 @@ class Solver(Workbench):
         """
         searcher, parsed = self._read(position)
         limits = self._limits.changed(time_limit, None)
+        if self._options.steps:
+            raise OptionError("A trace is of one search, and steps make many. Give one of them as the goal.")
         return Trace(searcher.puzzle, parsed, self._algorithm, self._options.heuristic, limits, ties)
 
     def census(self, max_depth: int | None = None, *, start: object = None) -> list[int]:
@@ -311,14 +323,14 @@ class Solver(Workbench):
 
         Args:
             position: The position, in any form.
-            scramble: Whether to write a 3x3x3 as moves that make it from the solved cube.
+            scramble: Whether to write it as moves that make it from the solved puzzle.
 
         Returns:
             The text that the commands print, which reads back as the same position.
 
         Raises:
             PositionError: The position cannot be read, or no scramble makes it.
-            OptionError: A scramble is asked for, and the puzzle is not the 3x3x3.
+            OptionError: A scramble is asked for, and the puzzle reads none.
 
         >>> Solver("2x2").format([1, 2, 0, 3])
         '1 2/0 3'
@@ -358,6 +370,8 @@ def solve(
     face_order: str | None = None,
     costs: str | Mapping[Any, int] | None = None,
     bandage: str | Sequence[str] | None = None,
+    steps: str | Sequence[str] | None = None,
+    niss: bool = False,
     algorithm: str | None = None,
     heuristic: HeuristicChoice = None,
     all_solutions: bool = False,
@@ -377,7 +391,7 @@ def solve(
         position: Text, nested lists or an array; or a scramble, as text or as a list of moves.
         puzzle: As for `Solver`. If it is left out, a board or a 3x3x3 is told from the position.
         all_solutions, slack, max_solutions, within: As for `Solver.solve`.
-        goal, metric, moves, free, face_order, costs, bandage, algorithm, heuristic: As for `Solver`.
+        goal, metric, moves, free, face_order, costs, bandage, steps, niss, algorithm, heuristic: As for `Solver`.
         time_limit, memory, threads, device, scheduler, progress: As for `Solver`.
 
     Returns:
@@ -400,8 +414,9 @@ def solve(
         )
 
     limits = read_limits(time_limit, memory, threads, device, scheduler)
-    chosen, parsed = or_as_text(read, goal)
-    searcher = recent.get(chosen, SearchOptions.read(algorithm, heuristic), limits)
+    options = SearchOptions.read(algorithm, heuristic, steps, niss)
+    chosen, parsed = or_as_text(read, last_goal(options.steps, goal))
+    searcher = recent.get(chosen, options, limits)
     return _solve_one(
         searcher,
         parsed,

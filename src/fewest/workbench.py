@@ -121,6 +121,7 @@ class Workbench:
         *,
         distance: int | range | None = None,
         start: object = None,
+        solved: object = None,
         seed: "int | np.random.Generator | None" = None,
         time_limit: float | None = None,
         threads: int | None = None,
@@ -133,6 +134,7 @@ class Workbench:
                 solvable position is equally likely. A `range` shares them evenly among its distances, the nearest
                 first; where one has too few, the others make up for it.
             start: If given, they are drawn from those that can be reached from this position.
+            solved: A step or partial goal that they all meet already, as `"f2l"` does for last layers.
             seed: A whole number, which always gives the same positions, or a NumPy `Generator` to draw from.
             time_limit: Seconds to find each further position at the distance. The default is the solver's own
                 limit, or else 60.
@@ -151,9 +153,10 @@ class Workbench:
         [20, 20, 20]
         """
         searcher, first = (self._searcher, None) if start is None else self._read(start)
+        part = None if solved is None else PuzzleChoice(goal=solved).stating(searcher.puzzle.settings).named()
         parts, done, limits = [], 0, self._limits.changed(time_limit, threads)
         with showing(self._progress):
-            for _, rows in generate_rows(searcher, count, distance, seed, limits, first):
+            for _, rows in generate_rows(searcher, count, distance, seed, limits, first, part):
                 parts.append(rows)
                 report(Finished(done := done + len(rows), int(count)))
         return as_one_array(searcher.puzzle, parts)

@@ -9,7 +9,6 @@ from dial import AFTER, GOALS, NAMES, SIZE, dial, true_distances
 
 import fewest
 from fewest.compiled.code_cache import CodeCache
-from fewest.jobs.census import Census
 from fewest.model.limits import Limits
 from fewest.model.progress import reporting_to
 from fewest.model.query import EVERY_SOLUTION, Query
@@ -121,8 +120,3 @@ def test_an_interrupt_leaves_a_proven_bound():
 def test_a_heuristic_is_refused_where_what_it_assumes_is_not_declared(trait, words):
     with pytest.raises(fewest.OptionError, match=words):
         Searcher(dial(assumes=trait), SearchOptions(), Limits())
-
-
-def test_a_census_needs_inverses():
-    with pytest.raises(fewest.OptionError, match="undone"):
-        Census(dial(), None, Limits())

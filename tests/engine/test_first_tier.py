@@ -42,7 +42,7 @@ CHOICES = [
 @pytest.mark.parametrize(("puzzle", "options", "length"), CHOICES, ids=str)
 def test_it_gives_the_lengths_of_the_compiled_search(puzzle, options, length, shallow_cube_tables):
     solver = fewest.Solver(puzzle, **options)
-    rows = solver._rows(solver.random_walks(10, [0, 1, *[length] * 8], seed=1))
+    rows = solver._read_many(solver.random_walks(10, [0, 1, *[length] * 8], seed=1))[1]
     compiled = Searcher(solver._puzzle, SearchOptions(), Limits(), first_tier=False).distances(rows, Limits())
     for row, distance in zip(rows.tolist(), compiled.tolist(), strict=True):
         searcher = Searcher(solver._puzzle, SearchOptions(), Limits())

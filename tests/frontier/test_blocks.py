@@ -268,7 +268,7 @@ def test_spellings_of_moves():
         ("AB../....", {"puzzle": "klotski"}, "this has 0"),
         ("FFFFFFFFF", {"puzzle": "klotski"}, "no code"),
         (JAM, {"metric": "half-turn"}, "no metric"),
-        (JAM, {"puzzle": "rush-hour", "moves": "R"}, "twisty"),
+        (JAM, {"puzzle": "rush-hour", "moves": "R"}, "is for cubes"),
         ("1 1/2 0", {}, "more than once"),
         ("A" * 2000, {"puzzle": "rush-hour"}, "1,024"),
     ],

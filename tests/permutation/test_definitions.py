@@ -103,7 +103,6 @@ def test_scramble_files_and_patterns(saved):
 @pytest.mark.parametrize(
     ("text", "mentions"),
     [
-        (TWS + "Illegal T 1 2", "Illegal is not supported"),
         (TWS.replace("2 3 1", "2 2 1"), "no permutation"),
         (TWS.replace("1 0 0", "1 0"), "Line 13: Expected 3 numbers"),
         (TWS.replace("Set T 3 3", "Set T 999999 3"), "too large"),

@@ -194,6 +194,177 @@ def test_a_cube_painted_by_keys_keeps_its_colours_however_it_is_held(page):
 def test_pasted_text_stays_text_and_no_flag_is_named(page):
     paste(page, "1 2/<img/src=x> 0", 15)
     expect(page.locator("#status")).to_have_class("error")
-    assert page.locator("img").count() == 0
+    assert page.locator("img:not(#tree-picture)").count() == 0
     paste(page, "1 2 3 4 5 6 7 8 9 10 11 0", 15)
     expect(page.locator("#status")).to_contain_text("Say which with the puzzle 3x4")
+
+
+def drag(page, start, end):
+    """From the middle of one cell to that of another."""
+    page.locator("#board").scroll_into_view_if_needed()
+    place = """([x, y]) => {
+        const at = new DOMPoint(100 * x + 50, 100 * y + 50).matrixTransform(board.getScreenCTM());
+        return [at.x, at.y];
+    }"""
+    page.mouse.move(*page.evaluate(place, start))
+    page.mouse.down()
+    page.mouse.move(*page.evaluate(place, end), steps=3)
+    page.mouse.up()
+
+
+def test_solving_again_is_never_longer_than_what_was_left(page):
+    paste(page, "1 2 3/0 4 6/7 5 8", 8)
+    page.click("#solve")
+    expect(page.locator("#forward")).to_be_in_viewport()
+    expect(page.locator("#board")).to_be_in_viewport(ratio=0.99)
+    page.click("#forward")
+    longer = {"moves": ["1"] * 9, "length": 9, "lower_bound": 0}
+    page.route("**/api/solve", lambda route: route.fulfill(body=json.dumps({"solution": longer}) + "\n"))
+    page.click("#solve")
+    expect(page.locator("#verdict")).to_have_text("Optimal: 2 moves.")
+
+
+def test_next_best_keeps_the_solution_and_names_each_place(page):
+    paste(page, "R F U", 54)
+    choose(page, "goal", "cross:any")
+    page.click("#more")
+    expect(page.locator("#others button")).not_to_have_count(0)
+    texts = page.locator("#others button").all_inner_texts()
+    place = texts[-1].split(" to ")[1][:7]
+    assert len({text.split(" to ")[1][:7] for text in texts}) > 1
+    page.locator("#others button").last.click()
+    expect(page.locator("#terms")).to_contain_text(place)
+    page.click("#forward")
+    expect(page.locator("#counter")).to_have_text("1")
+    with page.expect_response("**/api/solve"):
+        page.click("#more")
+    expect(page.locator("#cancel")).to_be_disabled()
+    expect(page.locator("#status")).not_to_contain_text("left the solution")
+    expect(page.locator("#others button").last).to_have_attribute("aria-current", "true")
+
+
+def test_choices_keep_the_start_and_each_other(page):
+    paste(page, "1 2 3/4 5 6/0 7 8", 8)
+    page.keyboard.press("ArrowLeft")
+    choose(page, "metric", "multi-tile")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#status")).to_have_text("Solved.")
+    expect(page.locator("#counter")).to_have_text("1")
+    assert quote_plus("4 5 6/0 7 8") in page.url
+    choose(page, "goal", "snail")
+    choose(page, "puzzle", "5x5")
+    assert "goal=snail&metric=multi-tile" in page.url
+
+
+def test_old_text_gives_way_to_play_and_the_race_goes(page):
+    paste(page, "1 2 3/0 4 6/7 5 8", 8)
+    page.click("#race")
+    expect(page.locator("#raced tr")).to_have_count(4)
+    page.fill("#text", "1 1 1")
+    page.click("#hint")
+    expect(page.locator("#status.error")).to_be_in_viewport()
+    page.tap("[data-key='4']")
+    expect(page.locator("#results")).to_be_hidden()
+    page.click("#hint")
+    expect(page.locator("#status")).to_have_text("Slide 5. The goal is 2 moves away.")
+    expect(page.locator("#board > :last-child .at-hint")).to_have_count(1)
+
+
+def test_a_reloaded_deal_has_undo_and_par_and_restart_stops_play(page):
+    choose(page, "puzzle", "3x3")
+    page.fill("#distance", "20")
+    page.press("#distance", "Enter")
+    expect(page.locator("#par")).to_have_text("20")
+    page.click("#solve")
+    page.click("#forward")
+    expect(page.locator("#counter")).to_have_text("1")
+    page.reload()
+    expect(page.locator("#par")).to_have_text("20")
+    page.click("#undo")
+    expect(page.locator("#counter")).to_have_text("0")
+    page.click("#solve")
+    page.click("#run")
+    expect(page.locator("#run")).to_have_text("Pause")
+    page.click("#restart")
+    expect(page.locator("#run")).to_have_text("Play", timeout=3000)
+
+
+def test_a_cube_typed_with_yellow_on_top(page):
+    choose(page, "puzzle", "3x3x3")
+    page.click("#paint")
+    expect(page.locator("#painting")).to_be_visible()
+    page.keyboard.type("".join(colour * 9 for colour in "yogwrb"))
+    expect(page.locator("[data-key='49'] polygon")).to_have_attribute("fill", CUBE_COLOURS[5])
+    expect(page.locator("[data-key='4'] polygon")).to_have_attribute("fill", YELLOW)
+    expect(page.locator("#status")).to_have_text("Solved.")
+
+
+@pytest.mark.parametrize(("puzzle", "size"), [("2x2x2", 2), ("3x3x3", 3), ("4x4x4", 4)])
+def test_a_scramble_shows_the_colours_of_a_real_cube(page, puzzle, size):
+    choose(page, "puzzle", puzzle)
+    paste(page, "z2 L", 6 * size * size)
+    page.wait_for_url(lambda address: "painted=" in address)
+    for _ in range(2):
+        expect(page.locator("[data-key='0'] polygon")).to_have_attribute("fill", CUBE_COLOURS[5])
+        expect(page.locator(f"[data-key='{size * size - 1}'] polygon")).to_have_attribute("fill", YELLOW)
+        page.reload()
+        expect(page.locator("#board g")).to_have_count(6 * size * size)
+
+
+def test_pasted_text_finds_its_puzzle(page):
+    paste(page, "DR3D2", 15)
+    page.wait_for_url(lambda address: "position=5" not in address)
+    assert "puzzle=4x4&" in page.url
+    paste(page, "R U Rw F2 Uw' D L Fw2 B R' " * 4, 96)
+
+
+def test_rush_hour_is_dragged_and_drawn(page):
+    paste(page, "....../...B../AA.B../....../....../......", 3)
+    page.click("#hint")
+    expect(page.locator("#status")).to_contain_text("2 moves away")
+    drag(page, (3, 2), (3, 5))
+    expect(page.locator("#counter")).to_have_text("1")
+    drag(page, (0, 2), (5, 2))
+    expect(page.locator("#status")).to_have_text("Solved.")
+    page.click("#restart")
+    page.click("#draw")
+    drag(page, (5, 1), (5, 3))
+    expect(page.locator("#status")).to_have_text("This layout can be solved. Optimal: 3 moves.")
+    drag(page, (4, 2), (4, 2))
+    expect(page.locator("#status")).to_have_class("error")
+    drag(page, (0, 2), (0, 2))
+    expect(page.locator("#status")).to_contain_text("must stay")
+
+
+@pytest.mark.parametrize("puzzle", ["rush-hour", "klotski", "blocks", "hanoi:3,4", "square-1"])
+def test_the_other_puzzles_are_played_and_solved(page, puzzle):
+    choose(page, "puzzle", puzzle)
+    if puzzle == "square-1":
+        page.click("#example")
+    if puzzle.startswith("hanoi"):
+        drag(page, (3, 1), (10, 1))
+    else:
+        page.locator("#turns button").first.click()
+    page.wait_for_url(lambda address: "moves=" in address)
+    page.click("#solve")
+    expect(page.locator("#verdict.proven")).to_be_visible()
+    page.locator("#steps button").last.click()
+    expect(page.locator("#status")).to_have_text("Solved.")
+
+
+def test_watching_the_search(page):
+    paste(page, "1 2 3/4 0 6/7 5 8", 8)
+    page.click("#watch")
+    expect(page.locator("#open li")).to_have_count(4)
+    page.click("#expand")
+    expect(page.locator("#open li").first).to_have_text("f=2 (g=2, h=0) 1 2 3/4 5 6/7 8 0")
+    page.click("#expand")
+    expect(page.locator("#expanded")).to_have_text("Node 2 is the goal, at a cost of 2.")
+    assert page.evaluate("document.getElementById('tree-picture').decode().then(() => true)")
+
+
+def test_a_cube_by_steps(page):
+    paste(page, "R F U2 L D' B", 54)
+    page.click("#by-steps")
+    expect(page.locator("#lines li")).to_have_count(4)
+    expect(page.locator("#lines li").nth(2)).to_contain_text("// htr")

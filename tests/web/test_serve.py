@@ -2,11 +2,12 @@
 
 import http.client
 import json
+import re
 import subprocess
 import sys
 
 import pytest
-from command import HARD_5X5
+from command import FEWEST, HARD_5X5
 
 
 def start(port, route, body, **headers):
@@ -110,3 +111,17 @@ def test_a_script_keeps_its_type_whatever_the_system_says():
         [sys.executable, "-c", script, "serve", "--port", "0"], capture_output=True, text=True, timeout=120
     )
     assert "Type: text/javascript" in done.stdout, done.stderr
+
+
+def test_an_open_address_needs_its_token():
+    command = [*FEWEST, "serve", "--port", "0", "--host", "0.0.0.0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            port, token = re.search(r":(\d+)/\?token=(\S{32}) ", server.stderr.readline()).groups()
+            for given, status in [("", 401), ("token wrong", 401), (f"token {token}", 200)]:
+                connection = http.client.HTTPConnection("127.0.0.1", int(port))
+                headers = {"Content-Type": "application/json", "Authorization": given}
+                connection.request("POST", "/api/position", '{"puzzle": "3x3"}', headers)
+                assert connection.getresponse().status == status
+        finally:
+            server.kill()

@@ -71,7 +71,7 @@ def test_a_beam_under_a_built_in_heuristic(puzzle, heuristic):
 @pytest.mark.parametrize(
     ("function", "words"),
     [
-        (lambda rows: rows[:, :1], r"shape \(1, 1\)"),
+        (lambda rows: rows[:, :2], r"shape \(1, 2\)"),
         (lambda rows: 3, r"shape \(\)"),
         (lambda rows: None, "returned 'None'"),
         (lambda rows: np.where(rows[:, 0] == 8, 1, np.nan), r"NaN for '\[[0-7]"),

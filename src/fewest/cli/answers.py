@@ -1,7 +1,7 @@
 """A solution in words."""
 
 from fewest.jobs.batch import Row
-from fewest.model.solution import Solution, Status
+from fewest.model.solution import Solution, Status, step_lines
 
 
 def verdict_of(row: Row, solution: Solution) -> str:
@@ -23,12 +23,17 @@ def verdict_of(row: Row, solution: Solution) -> str:
 
 def briefly(row: Row, solution: Solution) -> list[str]:
     if solution.solutions:
+        places = solution.solutions_reached or [None] * len(solution.solutions)
         return [
             f"{row.id}: {verdict_of(row, solution)}",
-            *("  " + " ".join(moves) for moves in solution.solutions),
+            *(
+                " ".join([" ", *moves, *[f"// {place}"] * bool(place)])
+                for moves, place in zip(solution.solutions, places, strict=True)
+            ),
         ]
     reached = [f"Reaches {solution.reached}."] * bool(solution.reached)
-    return [" ".join([f"{row.id}:", verdict_of(row, solution), *reached, *(solution.moves or [])])]
+    steps = ["  " + line for line in step_lines(solution.steps or [])]
+    return [" ".join([f"{row.id}:", verdict_of(row, solution), *reached, *(solution.moves or [])]), *steps]
 
 
 def in_full(row: Row, solution: Solution) -> list[str]:
@@ -37,8 +42,13 @@ def in_full(row: Row, solution: Solution) -> list[str]:
     for number, moves in enumerate(listed, 1):
         if moves and row.puzzle:
             length = row.puzzle.count_moves(row.position, moves) if solution.solutions else 0
-            over = f" (+{length - (solution.lower_bound or 0)})" * (length > (solution.lower_bound or 0))
+            over = f" (+{length - (solution.lower_bound or 0)})" * (
+                length > (solution.lower_bound or 0) and not solution.steps
+            )
             lines += [f"Solution {number} of {len(listed)}{over}"] * bool(solution.solutions)
+            lines += step_lines(
+                solution.solutions_steps[number - 1] if solution.solutions_steps else solution.steps or []
+            )
             lines += [
                 f"{label}: {text}"
                 for label, text in row.puzzle.notation.describe_moves(row.position, moves).items()

@@ -12,6 +12,7 @@ from fewest.jobs.check import Check, CheckInterrupted, check_moves
 from fewest.model.errors import InputError
 from fewest.model.solution import Status
 from fewest.puzzles.catalog import PuzzleChoice
+from fewest.puzzles.steps import last_goal
 from fewest.solving.options import SearchOptions
 from fewest.solving.searcher import Searcher
 from fewest.system.limits import read_limits
@@ -30,6 +31,7 @@ def check(
     bandage: options.Bandage = None,
     free: options.Free = None,
     face_order: options.FaceOrder = None,
+    steps: options.Steps = None,
     directions: Annotated[
         str | None, typer.Option(metavar="tile|blank", help="Whose motion U, L, R and D name on a board.")
     ] = None,
@@ -48,10 +50,18 @@ def check(
     with Terminal() as terminal:
         try:
             limits = read_limits(time_limit, memory, threads)
+            search = SearchOptions.read(None, None, steps)
             chosen, parsed = PuzzleChoice(
-                puzzle, goal, metric, moves, face_order, free, costs=costs, bandage=bandage
+                puzzle,
+                last_goal(search.steps, goal),
+                metric,
+                moves,
+                face_order,
+                free,
+                costs=costs,
+                bandage=bandage,
             ).read(position)
-            searcher = Searcher(chosen, SearchOptions(), limits)
+            searcher = Searcher(chosen, search, limits)
             result = check_moves(searcher, parsed, _text_of(played), directions, limits, niss)
             code = int(not result.solves)
         except CheckInterrupted as interrupt:
@@ -68,7 +78,7 @@ def check(
                 {
                     name: value
                     for name, value in asdict(result).items()
-                    if chosen.shows_cost or "cost" not in name
+                    if (chosen.shows_cost or "cost" not in name) and (search.steps or name != "steps")
                 }
             )
         else:
@@ -95,10 +105,16 @@ def _describe(result: Check, shorter: int, was_interrupted: bool) -> list[str]:
         verdict += (
             " That is optimal." if result.solves and spent == optimum else f" The optimum is {optimum}."
         )
-    elif result.lower_bound is not None:
+    elif result.lower_bound is not None and result.steps is None:
         verdict += f" The optimum is not proven, but is at least {result.lower_bound}."
     lines = [verdict, *filter(None, [result.message])]
     lines += [f"Move {each.number} ({each.move}) lost {each.lost}." for each in result.lost_ground]
+    for step in result.steps or []:
+        name, best = ":".join(filter(None, [step["name"], step["place"]])), step["optimal_moves"]
+        optimal = "not found in time" if best is None else f"{len(best)}: {' '.join(best)}".rstrip(": ")
+        lines.append(
+            f"{' '.join(step['moves'])} // {name} ({step['length']}); the optimum is {optimal}".strip()
+        )
     if result.judged_from > 1 and result.lower_bound is not None:
         cause = "before Ctrl-C." if was_interrupted else "in time. Raise --time-limit."
         lines.append(f"Moves 1 to {result.judged_from - 1} could not be judged {cause}")

@@ -7,6 +7,7 @@ import itertools
 import json as json_module
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -19,8 +20,9 @@ from fewest.cli.terminal import EXIT_CODES, INTERRUPTED, Terminal, tell
 from fewest.files.cells import spreadsheet_safe
 from fewest.files.preamble import write_preamble
 from fewest.jobs.climbers import TimeRanOutError
-from fewest.jobs.generate import DEFAULT_SECONDS, as_one_array, generate_rows, scrambler_of
+from fewest.jobs.generate import DEFAULT_SECONDS, as_one_array, generate_rows
 from fewest.jobs.results.replacing import only_over_positions
+from fewest.jobs.scrambles import scrambler_of
 from fewest.model.arrays import Array, Position
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.solution import Solution, Status
@@ -54,6 +56,9 @@ def generate(
     costs: options.Costs = None,
     bandage: options.Bandage = None,
     start: options.Start = None,
+    solved: Annotated[
+        str | None, typer.Option(metavar="GOAL", help="Only positions in which this step is solved already.")
+    ] = None,
     distance: Annotated[
         str | None,
         typer.Option(
@@ -87,6 +92,8 @@ def generate(
 ) -> None:
     """Make random solvable positions, or positions at a proven distance."""
     choice = PuzzleChoice(puzzle, goal, metric, moves, costs=costs, bandage=bandage)
+    part = None if solved is None else replace(choice, goal=solved).named()
+    choice = choice.stating({"puzzle": part.settings["puzzle"]}) if part else choice
     chosen, first = (choice.named(), None) if start is None else choice.read(start)
     choice = choice.stating({"puzzle": chosen.settings["puzzle"]})
     limits = read_limits(time_limit, memory, threads, device, scheduler)
@@ -113,7 +120,7 @@ def generate(
         scrambler = _scrambler(searcher, form)
         with replacing(output, guard) if output is not None else contextlib.nullcontext() as file:
             parts = until_stopped(
-                generate_rows(searcher, count, _read_distance(distance), seed, limits, first)
+                generate_rows(searcher, count, _read_distance(distance), seed, limits, first, part)
             )
             if file and form == "npz":
                 listed = list(parts)
@@ -173,6 +180,10 @@ def _lines(
     scrambler: Scrambler | None,
 ) -> Iterator[list[str]]:
     puzzle, unusual = searcher.puzzle, choice.unusual_settings()
+    if form == "scramble" and not choice.is_cube(""):
+        unusual = {
+            "puzzle": puzzle.settings["puzzle"]
+        } | unusual  # A board's scramble does not tell its shape.
     preamble = [write_preamble(unusual)] * bool(unusual)
     writers = {"position": puzzle.notation.format} | ({"scramble": scrambler} if scrambler else {})
     settings = list(map(spreadsheet_safe, puzzle.settings.values()))

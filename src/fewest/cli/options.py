@@ -45,7 +45,8 @@ Goal = Annotated[
         metavar="G",
         help="A position, with ? for anything. For tiles also blank-last (the default), blank-first, snail, "
         "first-row or fringe. For the cube also a target pattern in a .json file, or STEP[:WHERE] with cross, xcross, "
-        "eo, eoline, eocross, 2x2x2-block, 2x2x3-block, first-block, f2l, oll, dr or htr; WHERE may be any.",
+        "pair, eo, eoline, eocross, 2x2x2-block, 2x2x3-block, first-block, second-block, cmll, f2l, eoll, oll, dr, "
+        "htr or leave-slice; WHERE may be any.",
     ),
 ]
 Metric = Annotated[
@@ -128,4 +129,10 @@ Costs = Annotated[
 Bandage = Annotated[
     str | None,
     Option("--bandage", metavar="'UF+UFR, R+FR'", help="Pieces of the 3x3x3 that are glued together."),
+]
+Steps = Annotated[
+    str | None,
+    Option(
+        "--steps", metavar="A,B,C", help="Goals in turn, as in eo:any,dr,htr,solved. Each keeps the last."
+    ),
 ]

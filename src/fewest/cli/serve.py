@@ -1,5 +1,7 @@
 """`fewest serve`."""
 
+import ipaddress
+import secrets
 import socket
 from typing import Annotated
 
@@ -17,7 +19,7 @@ def serve(
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 8000,
     host: Annotated[
         str,
-        typer.Option(metavar="ADDRESS", help="Another address opens the page to others, with no password."),
+        typer.Option(metavar="ADDRESS", help="Another address opens the page to those who have its token."),
     ] = "127.0.0.1",
     time_limit: Annotated[
         float, typer.Option(metavar="SECONDS", help="The longest search that a request may ask for.")
@@ -43,8 +45,9 @@ def serve(
             f"Cannot listen on {excerpt(host)}, port {port}: {cause}. Choose another --port or --host."
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    tell(
-        f"Open http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/ and press Ctrl-C to stop."
-    )
-    config = uvicorn.Config(make_app(limits, host), log_level="warning", timeout_graceful_shutdown=1)
+    address, port = listener.getsockname()[:2]
+    token = None if ipaddress.ip_address(address).is_loopback else secrets.token_urlsafe(24)
+    place = f"{f'[{host}]' if ':' in host else host}:{port}/{f'?token={token}' if token else ''}"
+    tell(f"Open http://{place} and press Ctrl-C to stop.")
+    config = uvicorn.Config(make_app(limits, host, token), log_level="warning", timeout_graceful_shutdown=1)
     uvicorn.Server(config).run([listener])

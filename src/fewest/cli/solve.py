@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import os
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
@@ -21,6 +22,7 @@ from fewest.model.limits import Limits
 from fewest.model.query import ONE_SOLUTION, read_query
 from fewest.model.solution import Solution, Status
 from fewest.puzzles.catalog import PuzzleChoice
+from fewest.puzzles.steps import last_goal
 from fewest.solving.cache import SearcherCache
 from fewest.solving.hardware import check_hardware
 from fewest.solving.options import SearchOptions
@@ -41,6 +43,10 @@ def solve(
     bandage: options.Bandage = None,
     free: options.Free = None,
     face_order: options.FaceOrder = None,
+    steps: options.Steps = None,
+    niss: Annotated[
+        bool, typer.Option("--niss", help="A step may be made on the inverse, wholly or in part.")
+    ] = False,
     every: Annotated[bool, typer.Option("--all", help="List every shortest solution.")] = False,
     slack: Annotated[
         int | None, typer.Option(metavar="N", help="List the solutions of up to N moves over the optimum.")
@@ -80,9 +86,10 @@ def solve(
     try:
         limits = read_limits(time_limit, memory, threads, device, scheduler)
         search, query = (
-            SearchOptions.read(algorithm, heuristic),
+            SearchOptions.read(algorithm, heuristic, steps, niss),
             read_query(every, slack, max_solutions, within),
         )
+        choice = replace(choice, goal=last_goal(search.steps, goal))
         choice.check()
         check_hardware(limits)
         records = given_records(position, file, column, input_format, choice)

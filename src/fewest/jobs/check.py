@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from fewest.jobs.reconstruction import judge_steps
 from fewest.model.arrays import Path, Position
 from fewest.model.kernel import NO_SOLUTION
 from fewest.model.limits import Limits
 from fewest.model.moves import Niss, WrittenMoves
 from fewest.model.puzzle import Puzzle
-from fewest.model.rules import cost_of, position_after, solves
+from fewest.model.rules import cost_of, is_solvable, position_after, solves
 from fewest.model.search_state import CTRL_C
 from fewest.solving.searcher import Searcher
 
@@ -50,6 +51,8 @@ class Check:
         judged_from: The moves before this number could not be judged in time.
         shorter: A shorter solution if one was found, or any solution if the moves are none.
         message: How the moves were read, or why a move or the position fails.
+        steps: If the solver has steps, those that the moves complete: each one's `name`, `place`, `moves` and `length`,
+            and the `optimal_length` and `optimal_moves` from where it began, or None if the limit came first.
 
     >>> import fewest
     >>> check = fewest.Solver("3x3").check("1 2 3/4 0 6/7 5 8", [2, 2, 5, 8])
@@ -68,6 +71,7 @@ class Check:
     judged_from: int = 1
     shorter: list[str] | None = None
     message: str | None = None
+    steps: list[dict[str, Any]] | None = None
 
 
 class CheckInterrupted(KeyboardInterrupt):
@@ -94,6 +98,8 @@ def check_moves(
     niss: bool = False,
 ) -> Check:
     puzzle = searcher.puzzle
+    if searcher.setup.options.steps:
+        return _check_steps(searcher, position, text, directions, limits.or_else(JUDGING_SECONDS), niss)
     position, text, on_inverse = puzzle.notation.read_niss(position, text) if niss else Niss(position, text)
     written = puzzle.notation.read_moves(position, text, directions)
     judge, premoves = _Judge(searcher, position, written), len(on_inverse)
@@ -150,6 +156,36 @@ def check_moves(
     )
     if is_interrupted:
         raise CheckInterrupted(check)
+    return check
+
+
+def _check_steps(
+    searcher: Searcher, position: Position, text: str, directions: str | None, limits: Limits, niss: bool
+) -> Check:
+    """The steps take the place of the optimum of the whole, which would take far longer to find."""
+    puzzle, rules = searcher.puzzle, searcher.puzzle.rules
+    played = puzzle.notation.read_niss(position, text).text if niss else text
+    written = puzzle.notation.read_moves(position, played, directions)
+    notes = [
+        written.reading,
+        written.illegal
+        and f"Move {len(written.words) + 1} ({written.illegal[:20]}) is illegal. {written.reason}",
+        "Moves on the inverse are not split into steps." * niss,
+    ]
+    is_split, steps = is_solvable(rules, position) and not niss, list[dict[str, Any]]()
+    check = Check(
+        solves=written.illegal is None and solves(rules, position, written.path),
+        length=len(written.path),
+        optimal_length=None,
+        lower_bound=puzzle.solvers.lower_bound(position) if is_solvable(rules, position) else None,
+        illegal_move=len(written.words) + 1 if written.illegal else None,
+        message=" ".join(filter(None, notes)) or None,
+        steps=steps,
+    )
+    try:
+        steps.extend(judge_steps(searcher, position, written, limits) if is_split else ())
+    except KeyboardInterrupt:
+        raise CheckInterrupted(check) from None
     return check
 
 

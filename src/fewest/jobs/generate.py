@@ -9,6 +9,7 @@ import itertools
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -23,7 +24,7 @@ from fewest.model.errors import OptionError
 from fewest.model.limits import Limits, whole_number
 from fewest.model.option_names import option
 from fewest.model.puzzle import Dealer, Puzzle
-from fewest.model.rules import Rules
+from fewest.model.rules import Rules, are_solvable
 from fewest.model.space import Space, UncountableError
 from fewest.solving.searcher import Searcher
 from fewest.states.store import OutOfRoomError, bytes_per_row
@@ -51,11 +52,22 @@ def generate_rows(
     seed: object,
     limits: Limits,
     start: Position | None = None,
+    solved: Puzzle | None = None,
 ) -> Iterator[tuple[int | None, Array]]:
     """Yield the positions, some rows at a time, each time with their distance if that is known."""
     rules, random, count = searcher.puzzle.rules, read_seed(seed), whole_number("count", count, most=MOST)
     start, limits = start or searcher.puzzle.usual_start, limits.or_else(DEFAULT_SECONDS)
     distances = [] if distance is None else _read_distances(distance)
+    if solved:
+        if start or not np.array_equal(np.sort(solved.rules.goal), np.sort(rules.goal)):
+            raise OptionError(
+                f"{option('solved')} is for the 3x3x3 and plain boards, and not with {option('start')}."
+            )
+        partly = _PartlySolved(searcher, solved.rules, limits)
+        if not distances:
+            return ((None, partly.draw(min(1024, count - done), random)) for done in range(0, count, 1024))
+        shares = _shares(count, distances, Listing([]))
+        return ((each, rows) for each in shares for rows in _deal(partly, each, shares[each], random, limits))
     if start:
         return _from_cluster(searcher, start, count, distances, random, limits)
     if dealer := searcher.puzzle.solvers.dealer(searcher.setup.resources):
@@ -154,6 +166,31 @@ def _deal(
             )
 
 
+@dataclass(frozen=True)
+class _PartlySolved:
+    """Deals solvable positions that meet another goal already."""
+
+    searcher: Searcher
+    solved: Rules
+    limits: Limits
+
+    def draw(self, count: int, random: "np.random.Generator") -> Array:
+        rules, kept = self.searcher.puzzle.rules, as_rows([self.solved.goal])[:0]
+        for _ in range(MOST_DRAWS_EACH):
+            rows = rules.as_read(self.solved.random_goals(2 * (count - len(kept)), random))
+            if len(kept := np.concatenate([kept, rows[are_solvable(rules, rows)]])) >= count:
+                return kept[:count]
+        raise OptionError(
+            f"No position that meets {option('solved')} can reach the goal. Change one of them."
+        )
+
+    def deal(self, distance: int | None, random: "np.random.Generator") -> Iterator[Array | None]:
+        while True:
+            rows = self.draw(64, random)
+            yield from rows[self.searcher.distances(rows, self.limits, distance or 0) == distance, None]
+            yield None
+
+
 def _most_at(listing: Listing, distance: int) -> float:
     is_listed = distance < len(listing.counts) and not (listing.complete and listing.counts[distance])
     return listing.counts[distance] if is_listed else math.inf
@@ -228,12 +265,3 @@ def _distinct(draw: Callable[[int], Array], count: int) -> Array:
         more = max(count - len(firsts), drawn // 4)
         rows, drawn = np.concatenate([rows[firsts], draw(more)]), drawn + more
     return rows[firsts[:count]]
-
-
-def scrambler_of(searcher: Searcher) -> Callable[[Position], str]:
-    scrambler = searcher.puzzle.solvers.scrambler(searcher.setup.resources)
-    if scrambler is None:
-        raise OptionError(
-            f"Only the 3x3x3 is written as a scramble. Ask for {searcher.puzzle.rules.name} as text."
-        )
-    return scrambler

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from fewest.model.arrays import Array, Path, unpad_path
 from fewest.model.kernel import NO_SOLUTION, BatchResults
@@ -40,6 +40,9 @@ class SearchState:
     pending: Pending | None = None  # Of the iteration at `lower_bound`; None for all of it.
     seen: int = 0  # By a search that ran out of positions, if not as many as it expanded.
     cost_of: Callable[[Path], int] = field(default=len, compare=False, repr=False)
+    steps: dict[Path, list[dict[str, Any]]] = field(
+        default_factory=dict
+    )  # The best solutions by steps, in order.
     within: float = 1  # As the query has it.
 
     @classmethod

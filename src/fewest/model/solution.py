@@ -49,6 +49,10 @@ class Solution:
         solutions: The list that `all_solutions`, `slack` or `max_solutions` asked for, the shortest first.
         message: Why there is no proof or no solution, or why the list is not whole.
         reached: Which goal the moves reach, where any of several would do, as `"cross:F"` for `"cross:any"`.
+        solutions_reached: Likewise for each of `solutions`.
+        steps: For a solution by steps: each one's `name`, `place`, `moves`, moves `on_inverse`, `length`, and the
+            running `total` once moves have cancelled.
+        solutions_steps: Likewise for each of `solutions`.
         free_turns: How many of the moves do not count, such as turns that `free` allows.
         settings: The puzzle, the goal and the other options that say what was solved, as in the JSON row.
 
@@ -71,6 +75,9 @@ class Solution:
     solutions: list[list[str]] | None = None
     message: str | None = None
     reached: str | None = None
+    solutions_reached: list[str | None] | None = None
+    steps: list[dict[str, Any]] | None = None
+    solutions_steps: list[list[dict[str, Any]]] | None = None
     free_turns: int = 0
     settings: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
 
@@ -117,7 +124,7 @@ class Solution:
         >>> fewest.solve("1 2/0 3").to_dict()["length"]
         1
         """
-        optional = {"solutions": self.solutions, "message": self.message, "reached": self.reached}
+        optional = ("solutions", "message", "reached", "solutions_reached", "steps", "solutions_steps")
         return {
             "position": self.position,
             "status": str(self.status),
@@ -131,8 +138,21 @@ class Solution:
             "seconds": round(self.seconds, 6),
             "heuristic": self.heuristic,
             **self.settings,
-            **{name: value for name, value in optional.items() if value is not None},
+            **{name: value for name in optional if (value := getattr(self, name)) is not None},
         }
+
+
+def step_lines(steps: list[dict[str, Any]]) -> list[str]:
+    """As cubers write them, and as `check` reads them: (6-1/10) is six moves, of which one cancels, and ten so far."""
+    lines, total = [], 0
+    for step in steps:
+        moves = " ".join([*step["moves"], *[f"({' '.join(step['on_inverse'])})"] * bool(step["on_inverse"])])
+        cancelled, total = total + step["length"] - step["total"], step["total"]
+        name = ":".join(filter(None, [step["name"], step["place"]]))
+        lines.append(
+            f"{moves} // {name} ({step['length']}{f'-{cancelled}' * bool(cancelled)}/{total})".strip()
+        )
+    return lines
 
 
 class Interrupted(KeyboardInterrupt):

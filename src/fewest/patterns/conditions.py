@@ -18,7 +18,7 @@ ILLEGAL = (1 | 1 << OUTSIDE) << MOST_BLOCKS
 class PointConditions(NamedTuple):
     """For the kernel, which knows where each point is."""
 
-    points: Array  # Those that matter.
+    watched: Array  # The points that matter.
     blocks: Array  # By point.
     sides: Array  # By move and place.
     illegal: Array  # By point and place.

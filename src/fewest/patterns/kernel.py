@@ -338,8 +338,8 @@ def keep_possible(data: PatternData, block: Block, alive: int) -> int:
         candidate = columns[CANDIDATE + kept] = columns[CANDIDATE + place]
         node, move = parent_of(candidate) * block.width, candidate & 255
         bits = conditions.fixed[move] if len(conditions.fixed) else 0
-        for number in range(len(conditions.points)):
-            point = raw(conditions.points)[number]
+        for number in range(len(conditions.watched)):
+            point = raw(conditions.watched)[number]
             at = block.state[8 * (node + PLACEMENT) + point]
             bits |= raw(conditions.blocks)[point] & raw(conditions.sides)[move * data.size + at]
             bits |= raw(conditions.illegal)[point * data.size + raw(data.inverses)[move * POINTS + at]]

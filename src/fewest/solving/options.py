@@ -9,8 +9,10 @@ from fewest.model.algorithms import Algorithm
 from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.batch_heuristic import BatchHeuristic
 from fewest.model.errors import OptionError, excerpt
+from fewest.model.option_names import option
 from fewest.model.puzzle import Puzzle
 from fewest.model.rules import Rules
+from fewest.model.steps import read_steps
 from fewest.model.table_sets import Heuristic
 from fewest.model.traits import check_traits
 from fewest.search.run import checked
@@ -25,15 +27,35 @@ HeuristicChoice = str | Callable[[Position], float] | BatchHeuristic | None
 class SearchOptions:
     algorithm: Algorithm = Algorithm()
     heuristic: HeuristicChoice = None
+    steps: tuple[str, ...] = ()
+    niss: bool = False
     is_traced: bool = False  # Then the default heuristic is one that a reader can work out by hand.
 
     @classmethod
-    def read(cls, algorithm: str | None, heuristic: HeuristicChoice) -> "SearchOptions":
+    def read(
+        cls, algorithm: str | None, heuristic: HeuristicChoice, steps: object = None, niss: bool = False
+    ) -> "SearchOptions":
+        if steps is not None and (algorithm is not None or heuristic is not None):
+            raise OptionError(
+                f"Each step has its own search. Leave out {option('algorithm')} and {option('heuristic')}."
+            )
+        if niss and steps is None:
+            raise OptionError(f"{option('niss')} is for a solution by steps. Give {option('steps')} too.")
         default = "astar" if isinstance(heuristic, BatchHeuristic) else None
-        options = cls(Algorithm.read(default if algorithm is None else algorithm), heuristic)
+        options = cls(
+            Algorithm.read(default if algorithm is None else algorithm),
+            heuristic,
+            read_steps(steps),
+            bool(niss),
+        )
         if not (heuristic is None or isinstance(heuristic, str) or callable(heuristic)):
             raise OptionError(f"A heuristic is a name or a function, not {excerpt(heuristic)}.")
         return options
+
+    @property
+    def name(self) -> str:
+        """Stored results depend on it."""
+        return f"steps {','.join(self.steps)}{' niss' * self.niss}" if self.steps else self.algorithm.name
 
     def heuristic_for(self, puzzle: Puzzle) -> Heuristic | None:
         """None for a blind algorithm. A name is checked even then."""

@@ -27,6 +27,7 @@ from fewest.solving.options import SearchOptions
 from fewest.solving.result import make_solution
 from fewest.solving.setup import Setup
 from fewest.solving.strategies.strategy import Strategy
+from fewest.tables.memory import PROCESS_BYTES
 
 UNSOLVABLE, CUT_SHORT = -1, -2
 _DISTANCE = Query(takes_unproven=False)
@@ -40,6 +41,7 @@ class Searcher:
     ) -> None:
         """Without the `first_tier`, all counts of nodes are the `engine`'s."""
         self.puzzle, self.setup = puzzle, Setup(puzzle, options, limits)
+        self._stages: dict[Puzzle, Searcher] = {}
         self._is_default = options == SearchOptions() and not limits.on_gpu and limits.scheduler is None
         self._first_tier = FirstTier(self.setup, is_open=first_tier and self._is_default)
         if not self._is_default:
@@ -68,13 +70,15 @@ class Searcher:
 
     def search(
         self,
-        positions: Sequence[Position],
+        positions: Sequence[Position] | Array,
         limits: Limits,
         query: Query = ONE_SOLUTION,
         journal: Journal | None = None,
     ) -> Iterator[SearchState]:
         """What can be shown of each position, all of it replayed. Ctrl-C only marks the state in hand."""
-        for found in self.search_rows(as_rows(positions), limits, query, journal):
+        for found in self.search_rows(
+            positions if isinstance(positions, np.ndarray) else as_rows(positions), limits, query, journal
+        ):
             yield from [found] if isinstance(found, SearchState) else SearchState.each_after(found)
 
     def search_rows(
@@ -208,7 +212,7 @@ class Searcher:
     def build_tables(self) -> list[str]:
         """Load, and so build, every table that a hard position would call for. Return their names."""
         self._strategy.load_tables()
-        return list(self.setup.store.obtained)
+        return [name for each in (self, *self._stages.values()) for name in each.setup.store.obtained]
 
     @cached_property
     def _strategy(self) -> Strategy:
@@ -216,7 +220,18 @@ class Searcher:
             choose_strategy,  # The first tier needs none of its imports.
         )
 
-        return choose_strategy(self.setup)
+        return choose_strategy(self.setup, self.search_stage)
+
+    def search_stage(
+        self, puzzle: Puzzle, rows: Array, limits: Limits, query: Query
+    ) -> Iterator[SearchState]:
+        if puzzle not in self._stages:
+            # All stages' tables are held at once, and a step may have preludes and places that differ.
+            memory = PROCESS_BYTES + self.setup.budget // (2 * len(self.setup.options.steps) + 2)
+            self._stages[puzzle] = Searcher(
+                puzzle, SearchOptions(), replace(self.setup.limits, memory=memory), False
+            )
+        return self._stages[puzzle].search(rows, limits, query)
 
     def _as_searched(self, rows: Array) -> Array:
         """Several starts are the strategy's own affair."""
@@ -274,8 +289,8 @@ class Searcher:
             )
             lengths[0] = state.lower_bound
             self._verify(np.tile(row, (len(lengths), 1)), pad_paths(state.solutions), lengths)
-        if state.unproven is not None:
-            self._verify(row[None], pad_paths([state.unproven]), state.cost_of(state.unproven))
+        for path in state.steps or ([] if state.unproven is None else [state.unproven]):
+            self._verify(row[None], pad_paths([path]), state.cost_of(path))
 
     def _verify(self, rows: Array, paths: Array, lengths: Array | int) -> None:
         """The last step of every proof: each path reaches the goal, at the cost that is claimed."""

@@ -25,7 +25,7 @@ class Setup:
         self.puzzle, self.options, self.limits = puzzle, options, limits
         self.heuristic = heuristic = options.heuristic_for(puzzle)
         self.proves = options.algorithm.proves and (heuristic is None or heuristic.admissible)
-        self.proves &= not (options.algorithm.counts_steps and puzzle.rules.has_costs)
+        self.proves &= not (options.algorithm.counts_steps and puzzle.rules.has_costs) and not options.steps
         self.store, self.budget = Store(open_device() if limits.on_gpu else None), table_budget(limits.memory)
         self.resources = Resources(self.store, self.budget, limits.threads)
         self.tiers = Tiers(partial(options.table_sets, puzzle, self.budget), self.store, limits.threads)

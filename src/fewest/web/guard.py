@@ -1,6 +1,7 @@
-"""Keeps other sites, and oversized requests, away from the routes."""
+"""Keeps other sites, people without the token, and oversized requests, away from the routes."""
 
 import ipaddress
+import secrets
 from collections.abc import Awaitable, Callable
 from urllib.parse import urlsplit
 
@@ -11,6 +12,7 @@ LARGEST_BODY = 65_536
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
 
@@ -20,17 +22,17 @@ def refusal(status: int, message: str) -> JSONResponse:
 
 
 def guard(
-    own_host: str,
+    own_host: str, token: str | None
 ) -> Callable[[Request, Callable[[Request], Awaitable[Response]]], Awaitable[Response]]:
     async def check(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
-        response = _refuse(request, own_host) or await answer(request)
+        response = _refuse(request, own_host, token) or await answer(request)
         response.headers.update(HEADERS)
         return response
 
     return check
 
 
-def _refuse(request: Request, own_host: str) -> Response | None:
+def _refuse(request: Request, own_host: str, token: str | None) -> Response | None:
     host, length = request.headers.get("host", ""), request.headers.get("content-length", "")
     if not _is_own(host, own_host):
         return refusal(
@@ -38,6 +40,12 @@ def _refuse(request: Request, own_host: str) -> Response | None:
         )
     if request.method != "POST":
         return None
+    if token and not secrets.compare_digest(
+        request.headers.get("authorization", "").encode(), f"token {token}".encode()
+    ):
+        return refusal(
+            401, "The token is missing or wrong. Open the whole address that fewest serve printed."
+        )
     if request.headers.get("origin", f"http://{host}") != f"http://{host}":
         return refusal(403, "Requests from other sites are refused.")
     if not request.headers.get("content-type", "").startswith("application/json"):

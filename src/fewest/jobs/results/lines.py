@@ -16,6 +16,7 @@ from fewest.jobs.results.marks import PATTERN
 from fewest.jobs.results.migrations import OLDER_COLUMNS
 from fewest.model.errors import FileError
 from fewest.model.puzzle import SETTINGS
+from fewest.model.solution import step_lines
 
 COLUMNS = (
     *("id", "position", "status", "length", "lower_bound", "moves", "metric"),
@@ -104,6 +105,8 @@ def lines_for(path: Path) -> JsonLines:
 
 
 def _as_cell(value: object) -> str:
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "; ".join(step_lines(value))
     if isinstance(value, list):
         return "; ".join(map(" ".join, value)) if value and isinstance(value[0], list) else " ".join(value)
     return "" if value is None else str(value)

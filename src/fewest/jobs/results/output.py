@@ -41,7 +41,7 @@ class Output:
     ) -> None:
         self._path, self._searcher_for, self._limits = with_home(path), searcher_for, limits
         self._method, self._memory = (
-            Method(options.algorithm.name, options.heuristic, query),
+            Method(options.name, options.heuristic, query),
             limits.memory or default_memory(),
         )
         self._migrations = Migrations(choice, self._method, limits, searcher_for)

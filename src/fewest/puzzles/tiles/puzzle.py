@@ -65,9 +65,14 @@ def _with_costs(plain: Puzzle, given: object) -> Puzzle:
 def _make(shape: Shape, goal: object, kind: type[TileRules]) -> Puzzle:
     board, ignored = _read_goal(shape, goal)
     # One tile that may be anywhere has just one cell left.
-    rules = kind(shape, board, ignored if len(ignored) > 1 else frozenset())
-    notation = MultiTileNotation(rules) if kind is MultiTileRules else TileNotation(rules)
-    return Puzzle(rules, notation, TileSolvers(shape, board) if rules.is_classic else PatternSolvers(rules))
+    return puzzle_of(kind(shape, board, ignored if len(ignored) > 1 else frozenset()))
+
+
+def puzzle_of(rules: TileRules) -> Puzzle:
+    notation = MultiTileNotation(rules) if isinstance(rules, MultiTileRules) else TileNotation(rules)
+    return Puzzle(
+        rules, notation, TileSolvers(rules.shape, rules.goal) if rules.is_classic else PatternSolvers(rules)
+    )
 
 
 _remembered = lru_cache(maxsize=64)(_make)

@@ -10,14 +10,15 @@ from fewest.solving.strategies.frontier import ByBothEnds, ByCosts, ByFormula, B
 from fewest.solving.strategies.ida import CostIda, TextbookIda, TunedIda
 from fewest.solving.strategies.many_starts import ManyStarts
 from fewest.solving.strategies.plain import MOST_CELLS, PlainSearch
+from fewest.solving.strategies.steps import BySteps, Search
 from fewest.solving.strategies.strategy import Strategy
 from fewest.solving.strategies.suboptimal import OnlyBounds, Suboptimal
 
 _REMEMBERING = {"layers": ByLayers, "both-ends": ByBothEnds, "none": ByFormula}
 
 
-def choose_strategy(setup: Setup) -> Strategy:
-    strategy = _from_one_start(setup)
+def choose_strategy(setup: Setup, search_stage: Search) -> Strategy:
+    strategy = BySteps(setup, search_stage) if setup.options.steps else _from_one_start(setup)
     if (setup.limits.on_gpu or setup.limits.scheduler is not None) and not isinstance(strategy, TextbookIda):
         raise OptionError(
             "A GPU or a cluster runs only IDA* with a compiled heuristic. Leave out one or the other."

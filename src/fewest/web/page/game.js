@@ -16,10 +16,14 @@ export function enter(game, past = state.game ? [...state.past.slice(-MOST_UNDON
   if (state.game && startOf(game) !== startOf(state.game)) {
     stopSearch();
     const answer = [...state.answers.values()].findLast((each) => each.start === startOf(game) && each.isListed);
-    Object.assign(state, { answer, raced: [], isPlaying: false });
+    Object.assign(state, { answer, isPlaying: false });
+  }
+  if (game.shown.position !== state.game?.shown.position || startOf(game) !== startOf(state.game)) {
+    Object.assign(state, { raced: [], watched: null });
   }
   const isPainting = Boolean(game.painting?.fault) || (state.isPainting && game.shown.puzzle === state.game.shown.puzzle);
-  update({ game, past, isPainting, hinted: null, notice: null, typing: null });
+  const isDrawing = state.isDrawing && game.shown.puzzle === state.game.shown.puzzle;
+  update({ game, past, isPainting, isDrawing, draft: "", hinted: null, notice: null, typing: null });
 }
 
 /** A new game, from the server's description of its start. */
@@ -32,54 +36,76 @@ export async function load(choices, position) {
   enter(gameAt(await ask("position", { ...choices, position })));
 }
 
-export async function after(game, made) {
-  const shown = await ask("position", { ...game.choices, position: game.start, moves: made.join(" ") });
-  return { ...game, made, shown };
+/** With `merges`, the last two moves become one if one would do. */
+export async function after(game, made, merges = false) {
+  const shown = await ask("position", { ...game.choices, position: game.start, moves: made.join(" "), merges });
+  return { ...game, made: shown.merged ? [...made.slice(0, -2), shown.merged] : made, shown };
+}
+
+/** The first of these ways that the server accepts. */
+async function firstOf(...ways) {
+  for (const way of ways.slice(0, -1)) {
+    try {
+      return await way();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+    }
+  }
+  return ways.at(-1)();
 }
 
 /** The start stays, and so do the moves if they are still moves. */
 export async function choose(changes) {
-  const { choices, start, made, painting, shown } = state.game;
-  const position = changes.metric && made.length ? shown.position : start;
-  const game = gameAt(await ask("position", { ...choices, ...changes, position }), position === start ? painting : null);
-  enter(changes.metric || !made.length ? game : await after(game, made));
+  const { choices, start, made, painting } = state.game;
+  const game = gameAt(await ask("position", { ...choices, ...changes, position: start }), painting);
+  enter(await firstOf(() => after(game, made), () => game));
 }
 
-/** A board or a cube says by itself which puzzle it is. Each way of reading the text is tried in turn. */
+/** The goal and the metric stay, as far as the new puzzle has them. */
+export function choosePuzzle(puzzle, { position, goal: ownGoal }) {
+  const { goal, metric } = state.game.choices;
+  const ways = ownGoal ? [{ goal: ownGoal }] : [{ goal, metric }, { metric }, { goal }, {}];
+  const isNamed = (way) => !way.goal || ownGoal || state.game.shown.goals.includes(way.goal);
+  return firstOf(...ways.filter(isNamed).map((way) => () => load({ puzzle, ...way }, position)));
+}
+
+/** The server names colours by where they must go. `renamed` gives them back the names that they really have. */
+export function paintingOf(shown, colours) {
+  return { colours, renamed: Object.fromEntries(facesIn(shown).map((face, sticker) => [face, colours[sticker]])) };
+}
+
+export const facesIn = ({ faces, drawing }) => drawing.patches.map(({ fill }) => faces.findIndex((face) => face.fill === fill));
+
 export async function loadText(position) {
-  const { choices, shown } = state.game;
-  const tellsItself = shown.kind === "board" || shown.puzzle === "3x3x3";
-  const ways = tellsItself ? [{ ...choices, puzzle: null }, {}, choices] : [choices];
-  const refusals = [];
-  for (const way of ways) {
-    try {
-      return await load(way, position);
-    } catch (error) {
-      refusals.push(error);
-    }
-  }
-  throw refusals[tellsItself ? 1 : 0];
+  const shown = await ask("paste", { ...state.game.choices, position });
+  enter(gameAt(shown, shown.colours && paintingOf(shown, shown.colours)));
 }
 
 export function checkPainting() {
   if (state.game.painting?.fault) throw new Refusal(`Finish the painting first. ${state.game.painting.fault}`);
 }
 
-async function moveTo(made) {
+async function moveTo(made, merges = false) {
   checkPainting();
-  enter(await after(state.game, made));
+  enter(await after(state.game, made, merges));
 }
 
 export async function play(move) {
   update({ isPlaying: false });
-  if (state.game.shown.moves.includes(move)) await moveTo([...state.game.made, move]);
+  const { shown, made } = state.game;
+  if (shown.moves.includes(move)) await moveTo([...made, move], ["board", "blocks"].includes(shown.kind));
 }
 
-export const restart = () => moveTo([]);
+export function restart() {
+  update({ isPlaying: false });
+  return moveTo([]);
+}
 
-export function undo() {
+/** After a reload only the moves are left to undo. */
+export async function undo() {
   update({ isPlaying: false });
   if (state.past.length) enter(state.past.at(-1), state.past.slice(0, -1));
+  else if (state.game.made.length) enter(await after(state.game, state.game.made.slice(0, -1)), []);
 }
 
 export async function seek(steps) {

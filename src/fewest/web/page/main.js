@@ -2,24 +2,25 @@
 
 import { readAddress, writeAddress } from "./address.js";
 import { ask } from "./api.js";
-import { tileFor } from "./drawing.js";
+import { drag } from "./blocks.js";
+import { listenForDrags, tileFor } from "./drawing.js";
 import * as game from "./game.js";
 import { paint, paintByKey, painted } from "./painting.js";
 import * as searches from "./searches.js";
 import { act, onChange, report, state, update } from "./state.js";
-import { $, drawPage } from "./view.js";
+import { $, drawPage, isDragged } from "./view.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-let unloaded = ""; // Text that was typed or pasted, and is not on the board yet.
 let usesKeys = false;
 
 const focusBoard = () => $("board").focus({ preventScroll: true });
 
-async function open({ choices, start, made, painted: colours }) {
+async function open({ choices, start, made, painted: colours, wantsPar }) {
   let opened = game.gameAt(await ask("position", { ...choices, position: start }));
   if (colours) opened = await painted(opened, colours);
   game.enter(made.length && !opened.painting?.fault ? await game.after(opened, made) : opened);
+  if (wantsPar && !opened.painting?.fault) searches.findPar();
 }
 
 /** If the page could not start, the next action tries again. */
@@ -28,14 +29,13 @@ const run = (action) => act(async () => {
   await action();
 });
 
-async function loadText(text = unloaded) {
+async function loadText(text = state.draft) {
   if (text.trim()) await game.loadText(text);
-  if (unloaded === text) unloaded = "";
 }
 
 function setText(text) {
   $("text").value = text;
-  unloaded = "";
+  update({ draft: "" });
 }
 
 const afterLoading = (action) => async () => (await loadText(), action());
@@ -45,14 +45,20 @@ const buttons = {
   hint: afterLoading(searches.hint),
   more: afterLoading(searches.listNextBest),
   race: afterLoading(searches.race),
-  "find-par": searches.findPar,
+  "by-steps": afterLoading(() => searches.solveBySteps($("chain").value)),
+  watch: afterLoading(() => (searches.watch({ expansions: 1 }), $("watching").scrollIntoView())),
+  expand: () => state.watched && !state.watched.seen?.is_over && searches.watch({ expansions: state.watched.expansions + 1 }),
+  unexpand: () => state.watched?.expansions > 1 && searches.watch({ expansions: state.watched.expansions - 1 }),
+  unwatch: () => update({ watched: null }),
+  draw: () => update({ isDrawing: !state.isDrawing }),
+  "find-par": () => searches.findPar(),
   undo: game.undo,
   restart: game.restart,
   back: () => game.step(-1),
   forward: () => game.step(1),
   run: game.togglePlaying,
   paint: () => (update({ isPainting: !state.isPainting, cursor: 0, brush: 0 }), focusBoard()),
-  example: () => (setText(state.game.shown.example), focusBoard(), game.load(state.game.choices, $("text").value)),
+  example: () => (setText(state.game.shown.example), focusBoard(), game.loadText($("text").value)),
   "copy-position": () => game.copy(state.game.shown.position, "position"),
   "copy-solution": () => game.copy(state.answer?.moves.join(" ") ?? "", "solution"),
 };
@@ -62,7 +68,7 @@ $("cancel").onclick = game.stopSearch;
 const lists = {
   turns: game.play,
   steps: (steps) => game.seek(Number(steps)),
-  others: (number) => state.answer?.solutions && (update({ answer: { ...state.answer, moves: state.answer.solutions[number] } }), game.seek(0)),
+  others: (number) => state.answer?.others && (update({ answer: { ...state.answer, ...state.answer.others[number], lines: null } }), game.seek(0)),
   palette: (brush) => update({ brush: Number(brush) }),
 };
 for (const [id, action] of Object.entries(lists)) {
@@ -72,7 +78,7 @@ for (const [id, action] of Object.entries(lists)) {
 function choose(choice, value) {
   if (choice !== "puzzle") return game.choose({ [choice]: value });
   setText("");
-  return game.load({ puzzle: value });
+  return game.choosePuzzle(value, [...$("puzzle").options].find((option) => option.value === value)?.dataset ?? {});
 }
 
 for (const choice of ["puzzle", "goal", "metric"]) {
@@ -83,6 +89,10 @@ for (const choice of ["puzzle", "goal", "metric"]) {
   };
 }
 
+for (const choice of ["algorithm", "heuristic"]) {
+  $(choice).onchange = ({ target: { value } }) => run(() => searches.watch({ [choice]: value || null, expansions: 1 }));
+}
+
 const forms = {
   choices: () => state.typing && choose(state.typing, $("own-text").value),
   deal: () => (setText(""), searches.deal($("distance").value === "" ? null : Number($("distance").value))),
@@ -91,12 +101,14 @@ const forms = {
 for (const [id, action] of Object.entries(forms)) {
   $(id).onsubmit = (event) => (event.preventDefault(), focusBoard(), run(action));
 }
-$("text").oninput = ({ target }) => (unloaded = target.value);
+$("text").oninput = ({ target }) => update({ draft: target.value });
 
 $("board").onclick = ({ target }) => {
   const key = target.closest("g")?.dataset.key;
   if (key) run(() => (state.isPainting ? paint(Number(key)) : state.game.shown.kind === "board" && game.play(key)));
 };
+
+listenForDrags($("board"), () => isDragged(state), (...gesture) => run(() => drag(...gesture)));
 
 document.onpointerdown = () => (usesKeys = false);
 document.onkeydown = (event) => {

@@ -2,10 +2,8 @@
 
 import { ask } from "./api.js";
 import { middleOf } from "./drawing.js";
-import { enter, gameAt } from "./game.js";
-import { say, state, update } from "./state.js";
-
-const facesIn = ({ faces, drawing }) => drawing.patches.map(({ fill }) => faces.findIndex((face) => face.fill === fill));
+import { enter, facesIn, gameAt, paintingOf } from "./game.js";
+import { state, update } from "./state.js";
 
 /** For each sticker, the number of its colour. The server may have renamed the colours, which is undone here. */
 export function coloursOf({ shown, painting }) {
@@ -15,15 +13,13 @@ export function coloursOf({ shown, painting }) {
 export async function painted(game, colours) {
   const answer = await ask("paint", { ...game.choices, colours });
   if (answer.fault) return { ...game, painting: { colours, ...answer } };
-  const renamed = Object.fromEntries(facesIn(answer).map((face, sticker) => [face, colours[sticker]]));
-  return gameAt(answer, { colours, renamed });
+  return gameAt(answer, paintingOf(answer, colours));
 }
 
 export async function paint(sticker, brush = state.brush) {
   const colours = coloursOf(state.game);
   update({ cursor: sticker, brush });
   if (colours[sticker] === brush) return;
-  if (state.game.shown.puzzle === "3x3x3" && sticker % 9 === 4) return say("Centres keep their colours. Turn your cube to match them.");
   // A sticker that the goal ignores shows no colour, and starts from its face's.
   const each = colours.length / state.game.shown.faces.length;
   enter(await painted(state.game, colours.map((colour, at) => (at === sticker ? brush : colour < 0 ? Math.floor(at / each) : colour))));

@@ -11,7 +11,10 @@ export const state = {
   hinted: null,
   search: null, // { id, progress }, while one runs.
   notice: null, // { text, isError }. It stands in for the usual status until the next action.
-  raced: [],
+  raced: [], // These and `watched` are of the position that is shown, and go when it changes.
+  watched: null, // { algorithm, heuristic, expansions, seen }
+  draft: "", // Text that was put in the box after the position last changed.
+  isDrawing: false,
   isPlaying: false,
   isPainting: false,
   brush: 0,
@@ -52,4 +55,15 @@ export function stepsMade(answer) {
   const route = [...answer.before, ...answer.moves];
   const { made } = state.game;
   return made.length >= answer.before.length && made.every((move, at) => move === route[at]) ? made.length - answer.before.length : null;
+}
+
+/** The shortest that is left of any known solution which the moves so far have followed. */
+export function whatIsLeft() {
+  const { made, shown } = state.game;
+  const rests = [...state.answers.values()].filter((each) => each.moves && stepsMade(each) !== null).map((each) => {
+    const spent = shown.spent - each.spent;
+    const bounds = { length: each.length - spent, lower_bound: Math.max(each.lower_bound - spent, 0) };
+    return { ...each, ...bounds, moves: each.moves.slice(stepsMade(each)), before: made, spent: shown.spent, others: null, lines: null };
+  });
+  return rests.sort((one, other) => one.length - other.length)[0];
 }

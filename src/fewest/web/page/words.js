@@ -4,6 +4,7 @@ import { inPlainWords } from "./api.js";
 import { stepsMade } from "./state.js";
 
 const SIDES = { U: "top", D: "bottom", R: "right", L: "left", F: "front", B: "back" };
+const WAYS = { U: "up", D: "down", L: "left", R: "right" };
 const SLICES = { M: "L", E: "D", S: "F" };
 const CORNERS = {
   pyraminx: { U: "top", L: "left", R: "right", B: "back" },
@@ -14,6 +15,12 @@ export const count = (number, word) => `${number.toLocaleString("en")} ${word}${
 
 export function meaningOf(move, { kind, puzzle }) {
   if (kind === "board") return `slide ${move} toward the gap`;
+  if (kind === "blocks") return `slide ${move.split(/[:@]/)[0]} ${[...move.split(":")[1]].map((letter) => WAYS[letter]).join(", ")}`;
+  if (kind === "pegs") return `move the top disc of ${move.replace(">", " to ")}`;
+  if (puzzle === "square-1") {
+    const [top, bottom] = move.match(/-?\d/g) ?? [];
+    return move === "/" ? "twist the right half" : `turn the top by ${top} twelfths and the bottom by ${bottom}, each clockwise as you face it`;
+  }
   if (puzzle.includes("pancake")) return `flip the top ${count(Number(move), "pancake")}`;
   if (puzzle.startsWith("topspin")) return { L: "shift the ring left", R: "shift the ring right", X: `reverse the first ${puzzle.split(",")[1]}` }[move];
   const [, depth, face, isWide, isDouble, isPrime] = move.match(/^(\d?)([A-Z]+)(w?)(2?)('?)$/) ?? [];
@@ -25,7 +32,11 @@ export function meaningOf(move, { kind, puzzle }) {
   return `turn the ${layers} ${isDouble ? "half a turn" : `a quarter ${way}, as seen from the ${side}`}`;
 }
 
-export function helpFor({ kind, metric }, isPainting) {
+export function helpFor({ kind, metric, puzzle }, isPainting, isDrawing) {
+  const single = puzzle.startsWith("rush-hour") ? "a wall" : "a small piece";
+  if (isDrawing) return `Drag over empty cells to add a piece, or tap one for ${single}. Drag a piece to move it, and tap it to remove it.`;
+  if (kind === "blocks") return "Drag the pieces, to bring the red one to its dark place.";
+  if (kind === "pegs") return "Drag from one peg to another, or use the buttons.";
   if (isPainting) return "Pick a colour and tap stickers. Or use the arrow keys, and type each colour's letter.";
   if (kind !== "board") return "Use the buttons to make moves.";
   return `Tap a tile ${metric === "multi-tile" ? "in line with" : "beside"} the gap, or use the arrow keys.`;
@@ -46,7 +57,7 @@ export function guideFor({ puzzle, faces }, colours) {
 export const isProven = ({ length, lower_bound }) => length === lower_bound;
 
 export function verdictOf(answer) {
-  if (answer.moves.length > answer.length) return `${count(answer.moves.length, "move")}, ${answer.moves.length - answer.length} more than the optimum.`;
+  if (answer.others?.length && !isProven(answer)) return `${count(answer.length, "move")}, ${answer.length - answer.lower_bound} more than the optimum.`;
   if (isProven(answer)) return `Optimal: ${count(answer.length, "move")}.`;
   return `Not proven shortest: ${count(answer.length, "move")}. At least ${answer.lower_bound} are needed.`;
 }

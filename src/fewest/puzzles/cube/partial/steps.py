@@ -39,26 +39,42 @@ class Step(NamedTuple):
 
 _CROSS, _ORIENTED = "DF DR DB DL", "U D R L F2 B2"
 _TWO_LAYERS = f"{_CROSS} FR FL BL BR DFR DLF DBL DRB"
+_TWO_BLOCKS, _TOP_CORNERS = "DL DR FR FL BL BR DFR DLF DBL DRB", "URF UFL ULB UBR"
 STEPS = {
     "cross": Step("D", _CROSS),
     "xcross": Step("DFR", f"{_CROSS} DFR FR"),
+    "pair": Step("DFR", f"{_CROSS} DFR FR"),
     "eo": Step("FB", group=_ORIENTED),
     "eoline": Step("DF", "DF DB", _ORIENTED),
     "eocross": Step("DF", _CROSS, _ORIENTED),
     "2x2x2-block": Step("DBL", "DBL DB DL BL"),
     "2x2x3-block": Step("DL", "DL DF DB FL BL DLF DBL"),
     "first-block": Step("LD", "DL FL BL DLF DBL", centres="L"),
+    "second-block": Step("LD", _TWO_BLOCKS, centres="LR"),
+    "cmll": Step("LD", f"{_TWO_BLOCKS} {_TOP_CORNERS}", centres="LR"),
     "f2l": Step("D", _TWO_LAYERS),
+    "eoll": Step("D", _TWO_LAYERS, _ORIENTED),
     "oll": Step("D", _TWO_LAYERS, face="U"),
     "dr": Step("UD", group="U D R2 L2 F2 B2", is_group=True),
     "htr": Step("", group="U2 D2 R2 L2 F2 B2", is_group=True, needs_systems=True),
+    "leave-slice": Step(
+        "UD", f"{_CROSS} DFR DLF DBL DRB {_TOP_CORNERS} UF UR UB UL", _ORIENTED, is_group=True
+    ),
 }
+NISSY_NAMES = {
+    **{step + axis.lower(): (step, axis) for step in ("eo", "dr") for axis in ("UD", "RL", "FB")},
+    **{f"dr{axis.lower()}slice": ("leave-slice", axis) for axis in ("UD", "RL", "FB")},
+    "drslice": ("leave-slice", ANY_PLACE),
+}
+WHOLE = ("solved", "drfin", "htrfin")
 
 
 def split_step(goal: object) -> tuple[str, str | None] | None:
     """The step and the place that a goal names, if it names one."""
     match = isinstance(goal, str) and re.fullmatch(r"\s*([\w-]+)\s*(?::\s*(.*?)\s*)?", goal[:100])
     name = match[1].lower().replace("_", "-") if match else ""
+    if match and name in NISSY_NAMES and match[2] is None:
+        return NISSY_NAMES[name]
     return (name, match[2]) if match and name in STEPS else None
 
 
@@ -68,7 +84,7 @@ def places_of(name: str, where: str | None) -> dict[str, Mask]:
     given = (usual[:1] if name == "xcross" else usual) if where is None else where.upper()
     if given == ANY_PLACE.upper():
         chosen = list(spellings)
-    elif name == "xcross" and len(given) == 1:
+    elif name in ("xcross", "pair") and len(given) == 1:
         chosen = [each for each in spellings if each[0] == given]
     else:
         chosen = [given] * (given in spellings)

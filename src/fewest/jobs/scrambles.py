@@ -1,0 +1,90 @@
+"""Writes a position as moves that make it from the goal."""
+
+import contextlib
+import warnings
+import zlib
+from collections.abc import Callable
+
+import numpy as np
+
+from fewest.engine.suboptimal.upper_bounds import first_solution
+from fewest.model.arrays import Array, Path, Position, as_rows, pad_paths
+from fewest.model.errors import OptionError, PositionError
+from fewest.model.limits import Limits
+from fewest.model.rules import is_solvable
+from fewest.model.search_state import CTRL_C
+from fewest.model.traits import Trait
+from fewest.solving.options import SearchOptions
+from fewest.solving.searcher import Searcher
+
+SECONDS, DETOUR, TRIES = 1.0, 3, 10
+LONG = 30
+"""Of so many moves, one or two that cancel are not worth another search."""
+
+
+def scrambler_of(searcher: Searcher) -> Callable[[Position], str]:
+    return searcher.puzzle.solvers.scrambler(searcher.setup.resources) or _Scrambler(searcher)
+
+
+class _Scrambler:
+    """It undoes a solution that starts with a detour, so that a shortest one cannot be read from it."""
+
+    def __init__(self, searcher: Searcher) -> None:
+        self._puzzle, self._rules = searcher.puzzle, searcher.puzzle.rules
+        self._searcher = Searcher(self._puzzle, SearchOptions(), searcher.setup.limits)
+        if Trait.INVERSES not in self._rules.traits or self._puzzle.solvers.paths_meet:
+            raise self._refusal()
+
+    def __call__(self, position: Position) -> str:
+        rules, notation, row = self._rules, self._puzzle.notation, as_rows([position])
+        if not is_solvable(rules, position):
+            raise PositionError("No scramble makes this position, since it cannot be solved. Check it.")
+        random, path = np.random.default_rng(zlib.crc32(row.tobytes())), Path()
+        for _ in range(TRIES):
+            detour, rows = Path(), [row]
+            while len(detour) < DETOUR and len(moves := self._onward(rows)):
+                detour += (int(random.choice(moves)),)
+                rows.append(rules.play(rows[-1], pad_paths([detour[-1:]]))[0])
+            path = detour + self._solution(rows[-1])
+            if not 0 < len(path) - len(detour) < LONG or path[len(detour)] in self._onward(rows):
+                break
+        words = notation.spell(rules.goal, self._undone(row, rules.with_free_turns(position, path)))
+        text = list(notation.describe_moves(rules.goal, words).values())[-1]
+        with warnings.catch_warnings(action="ignore"), contextlib.suppress(PositionError):
+            if notation.parse(text) == position:
+                return text
+        raise self._refusal()
+
+    def _onward(self, rows: list[Array]) -> Array:
+        """The moves that neither undo the last nor merge with it."""
+        edges, near = self._rules.edges(rows[-1]), rows[-1]
+        if len(rows) > 1:
+            near = np.concatenate([rows[-2], self._rules.edges(rows[-2]).children])
+        return edges.moves[~(edges.children[:, None] == near).all(axis=2).any(axis=1)]
+
+    def _solution(self, rows: Array) -> Path:
+        setup = self._searcher.setup
+        limits = setup.limits.changed(None if setup.limits.is_timed else SECONDS, None)
+        state = next(self._searcher.search(rows, limits))
+        if state.stopped_by == CTRL_C:
+            raise KeyboardInterrupt
+        path = state.solutions[0] if state.solutions else state.unproven
+        if path is None:
+            path = first_solution(
+                self._puzzle.solvers.suboptimal(setup.resources).improve(tuple(rows[0].tolist())), Limits()
+            )
+        if path is None:
+            raise self._refusal()
+        return path
+
+    def _undone(self, rows: Array, path: Path) -> Path:
+        moves, back = np.array(self._rules.move_numbers), []
+        for move in path:
+            before, rows = rows, self._rules.play(rows, pad_paths([(move,)]))[0]
+            back.append(int(moves[(self._rules.children(rows)[0][0] == before).all(axis=1).argmax()]))
+        return tuple(reversed(back))
+
+    def _refusal(self) -> OptionError:
+        return OptionError(
+            f"With these options, {self._rules.name} reads no scramble back as its position. Ask for it as text."
+        )
