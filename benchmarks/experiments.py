@@ -40,6 +40,7 @@ def trace() -> None:
 if __name__ == "__main__":
     parser = instance_options(__doc__, count=20)
     parser.add_argument("--within", type=float, nargs="*", default=[1.25, 1.1])
+    parser.add_argument("--memory", default="4GB")
     parser.add_argument("--time-limit", type=float, default=60)
     given = parser.parse_args()
     trace()

@@ -1,6 +1,7 @@
 """Writes a position as moves that make it from the goal."""
 
 import contextlib
+import math
 import warnings
 import zlib
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from fewest.model.limits import Limits
 from fewest.model.rules import is_solvable
 from fewest.model.search_state import CTRL_C
 from fewest.model.traits import Trait
+from fewest.puzzles.permutation.rules import PermutationRules
 from fewest.solving.options import SearchOptions
 from fewest.solving.searcher import Searcher
 
@@ -48,7 +50,10 @@ class _Scrambler:
             path = detour + self._solution(rows[-1])
             if not 0 < len(path) - len(detour) < LONG or path[len(detour)] in self._onward(rows):
                 break
-        words = notation.spell(rules.goal, self._undone(row, rules.with_free_turns(position, path)))
+        if isinstance(rules, PermutationRules) and rules.holding:
+            words = rules.holding.spell_backward(path)
+        else:
+            words = notation.spell(rules.goal, self._undone(row, rules.with_free_turns(position, path)))
         text = list(notation.describe_moves(rules.goal, words).values())[-1]
         with warnings.catch_warnings(action="ignore"), contextlib.suppress(PositionError):
             if notation.parse(text) == position:
@@ -64,18 +69,17 @@ class _Scrambler:
 
     def _solution(self, rows: Array) -> Path:
         setup = self._searcher.setup
-        limits = setup.limits.changed(None if setup.limits.is_timed else SECONDS, None)
-        state = next(self._searcher.search(rows, limits))
-        if state.stopped_by == CTRL_C:
-            raise KeyboardInterrupt
-        path = state.solutions[0] if state.solutions else state.unproven
-        if path is None:
-            path = first_solution(
-                self._puzzle.solvers.suboptimal(setup.resources).improve(tuple(rows[0].tolist())), Limits()
-            )
-        if path is None:
-            raise self._refusal()
-        return path
+        for seconds in (setup.limits.seconds if setup.limits.is_timed else SECONDS, math.inf):
+            state = next(self._searcher.search(rows, setup.limits.changed(seconds, None)))
+            if state.stopped_by == CTRL_C:
+                raise KeyboardInterrupt
+            path = state.solutions[0] if state.solutions else state.unproven
+            if path is None:
+                solver = self._puzzle.solvers.suboptimal(setup.resources)
+                path = first_solution(solver.improve(tuple(rows[0].tolist())), Limits())
+            if path is not None:
+                return path
+        raise self._refusal()
 
     def _undone(self, rows: Array, path: Path) -> Path:
         moves, back = np.array(self._rules.move_numbers), []

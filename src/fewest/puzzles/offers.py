@@ -24,6 +24,7 @@ from fewest.puzzles.permutation.net import Face
 from fewest.puzzles.permutation.notation import PermutationNotation
 from fewest.puzzles.permutation.rules import PermutationRules
 from fewest.puzzles.permutation.solids.puzzles import big_cube
+from fewest.puzzles.permutation.state_text import product_of
 from fewest.puzzles.permutation.sticker_text import colours_in, read_stickers
 from fewest.puzzles.permutation.tips import split_tips
 from fewest.puzzles.square_one import puzzle as square_one
@@ -128,10 +129,8 @@ def real_colours(puzzle: Puzzle, text: str) -> list[int] | None:
             else None
         )
     with contextlib.suppress(PositionError):
-        if isinstance(notation, PermutationNotation) and notation.reader.is_scramble(text):
-            fills = [face.fill for face in faces]
-            shown = [patch.fill for patch in notation.drawing(notation.by_labels(text)).patches]
-            return list(map(fills.index, shown)) if set(shown) <= set(fills) else None
+        if isinstance(notation, PermutationNotation) and notation.reader.is_sequence(text):
+            return definition.net.faces_shown(product_of(definition, text).tolist())
         if isinstance(puzzle.rules, CubeRules) and written_state(text) is None:
             return SOLVED[read_scramble(text)].tolist()
     return None

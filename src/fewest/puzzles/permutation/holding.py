@@ -47,6 +47,11 @@ class Holding:
             spelled.append(names[turn])
         return spelled, self._rotations[held]
 
+    def spell_backward(self, path: Path) -> list[str]:
+        """The turns that undo a path, and leave the puzzle held as it was before it."""
+        undoing = {name: self.turns[tuple(np.argsort(turn).tolist())] for turn, name in self.turns.items()}
+        return [undoing[name] for name in reversed(self.spell(path)[0])]
+
     def moves_for(self, turns: Path) -> Path:
         path, held = [], 0
         for turn in turns:

@@ -57,7 +57,7 @@ class PermutationNotation:
         # A list of numbers can fit both ways. The colours win, so that our own rows always read back.
         row = self.rules.palette.read_row(position)
         if row is None:
-            row = self.by_labels(position)
+            row = self._by_labels(position)
             if (
                 self.warns
                 and not any(self.goal_shifts)
@@ -72,12 +72,12 @@ class PermutationNotation:
             self._check_one_reading(position, row)
         return tuple(self.rules.as_read(as_rows([row]))[0].tolist()) if self.rules.rotations else row
 
-    def by_labels(self, position: object) -> Position:
+    def _by_labels(self, position: object) -> Position:
         return self.rules.palette.paint(self.reader.read(position, self.goal_shifts))
 
     def _check_one_reading(self, numbers: Sequence[object], row: Position) -> None:
         with contextlib.suppress(PositionError):
-            row = row if self.by_labels(numbers) == row else ()
+            row = row if self._by_labels(numbers) == row else ()
         if not row:
             raise PositionError(
                 "These numbers could be pieces, counted from 0 as the goal may be, or a row as generate gives it. "

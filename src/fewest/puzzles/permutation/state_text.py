@@ -97,7 +97,7 @@ class StateReader:
         except (ValueError, RecursionError) as error:
             raise PositionError(f"The state cannot be read. {error}") from None
         if self.is_scramble(position):
-            return self.palette.state(self._solved[_product(self._definition, position)].tolist()), False
+            return self.palette.state(self._solved[product_of(self._definition, position)].tolist()), False
         return self._from_words(self._words(position) or []), True
 
     def _words(self, position: Any) -> list[list[str]] | None:
@@ -174,7 +174,7 @@ def goal_left_open(definition: Definition, block: object) -> str | None:
     return palette.write(palette.goal) if tuple(orbits) != definition.orbits else None
 
 
-_product = lru_cache(maxsize=2)(Definition.product)
+product_of = lru_cache(maxsize=2)(Definition.product)
 """A reader of files tries a line before it takes it, and a scramble may be long."""
 
 
