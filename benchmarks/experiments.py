@@ -7,7 +7,7 @@ from common import boards, instance_options
 
 import fewest
 
-FIFTEEN = "14 1 9 6/4 8 12 5/7 2 3 0/10 11 13 15"
+FIFTEEN = "0 1 9 7/11 13 5 3/14 12 4 2/8 6 10 15"
 
 
 def within(options) -> None:

@@ -90,7 +90,7 @@ def test_the_first_example_for_each_user(user, command, tmp_path):
         "Slide for speed": r"Optimal: 20 moves",
         "Make a game": r"\A((\d+[ /\n]){16}){5}\Z",
         "Design a puzzle": r"Optimal: \d+ moves",
-        "Teach or learn": r"(?s)breadth-first.*astar",
+        "Teach or learn": r"(?s)Open: .*Closed: .*Optimal",
     }
     result = shell(command.replace("\\|", "|"), tmp_path)
     assert re.search(wanted[user], result.stdout or result.stderr)

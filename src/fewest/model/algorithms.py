@@ -60,7 +60,7 @@ class Algorithm:
     @property
     def weight(self) -> float:
         """By how much it multiplies its estimates."""
-        return self.parameter or DEFAULT_WEIGHT if self.kind in WEIGHTED else 1.0
+        return self.parameter or DEFAULT_WEIGHT if self.kind in WEIGHTED else 1
 
     @property
     def informed(self) -> bool:
