@@ -58,6 +58,24 @@ def test_against_a_plain_search(metric, deepest):
         )
 
 
+@pytest.mark.kernels
+def test_pruning_loses_no_solution():
+    def twisted(state):
+        turned = [state, *(child for child, cost in steps(state, "twist") if not cost)]
+        return [next(steps(each, "twist"))[0] for each in turned]
+
+    solver, goals, rng = fewest.Solver("square-1", memory="400MB"), near("twist", 0), random.Random(1)
+    for _ in range(12):
+        state = rng.choice(twisted(rng.choice(twisted(SOLVED))))
+        solution = solver.solve(written(state), all_solutions=True)
+        if solution.length == 2:
+            assert len(solution.solutions) == sum(
+                end in goals for each in twisted(state) for end in twisted(each)
+            )
+    for row in fewest.Solver("square-1", metric="wca").random_walks(30, 15, seed=2):
+        assert solver.solve(row).length == solver.solve(row, max_solutions=1).length
+
+
 def test_the_metrics_agree_where_they_must():
     twists, wca = (fewest.Solver("square-1", metric=metric, memory="400MB") for metric in ("twist", "wca"))
     for row in wca.random_walks(5, 9, seed=1):

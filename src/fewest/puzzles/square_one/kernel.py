@@ -1,14 +1,18 @@
 """The Square-1's tables, and the expanding of a block of its nodes. `coordinates.py` explains the numbers.
 
-word 0      the engine's 32 bits | which kinds of move may follow
+word 0      the engine's 32 bits | which kinds of move may follow (8 bits) | one move that may not
 word 1      a byte for each of the six colourings, the corners' first | the shape (16 bits)
 word 2      the shape and the settling turn of the root, from which `solutions` spells the real turns
 then        the engine's path
+
+A twist after (6,6) swaps the other halves. That differs from the usual twist only by exchanging the layers, which any
+later twist can set right at no cost. So of each two turns that differ by (6,6), only the last twist needs both.
 """
 
+import copy
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -54,8 +58,9 @@ STATE, ROOT, SHAPE_SHIFT, UNREACHED, MOST_STEPS = 1, 2, 48, 255, 144
 MOVE, KIND, FOLLOWING, TARGET, FLIPS, CORNER_ORDER, EDGE_ORDER, STEP = range(8)
 START, PLANE, ROW, CORNER_STRIDE, EDGE_STRIDE, LOOKUP = range(6)
 MOST = LARGEST_BLOCK * MOST_STEPS + 1
-TOP, BOTTOM, ANY_TWIST, BARE_TWIST = 1, 2, 4, 8
+TOP, BOTTOM, ANY_TWIST, OTHER_HALVES = 1, 2, 4, 8
 """The kinds of move."""
+EVERY_KIND, BARRED_SHIFT, NONE_BARRED = 255, 8, 255
 
 
 class SquareData(NamedTuple):
@@ -66,6 +71,7 @@ class SquareData(NamedTuple):
     lookups: Array
     goal_shapes: Array  # By goal.
     goal_colourings: Array  # By goal, colouring of the six and its value: whether it fits.
+    usual_kinds: int = EVERY_KIND & ~OTHER_HALVES  # Before the last move.
     words: int = 3
     move_bits: int = 8
     branching: int = MOST_STEPS
@@ -88,7 +94,7 @@ class SquareKernel(BlockKernel):
                 name, partial(_build, table, steps, shapes, colourings[:, plane::PLANES]), into=table.ravel()
             )
             lookups.append([start, plane, corners * edges, edges * (corners > 1), edges > 1])
-        kinds, following = _kinds(rules.metric, steps.moves)
+        kinds, following = _kinds(rules.metric, steps)
         orders = COLOURINGS * steps.corner_orders, COLOURINGS * steps.edge_orders
         self._names, self._data = (
             list(chosen.tables),
@@ -105,7 +111,12 @@ class SquareKernel(BlockKernel):
             ),
         )
         super().__init__(self._data, chosen.title, 150_000 if rules.metric == TWIST_METRIC else 500_000)
-        self.growth = {TWIST_METRIC: 13.0, FACE_TURN: 2.9}.get(rules.metric, 3.7)
+        self.growth = {TWIST_METRIC: 8.0, FACE_TURN: 2.9}.get(rules.metric, 3.7)
+
+    def exhaustive(self) -> "SquareKernel":
+        kernel = copy.copy(self)
+        kernel.data = self._data._replace(usual_kinds=EVERY_KIND)
+        return kernel
 
     def encode(self, positions: Array) -> Array:
         turns = settling_turns(positions) * (self._rules.metric == TWIST_METRIC)
@@ -150,16 +161,24 @@ def _joined(one: int, other: int) -> int:
     return (one // LAYER + other // LAYER) % LAYER * LAYER + (one + other) % LAYER
 
 
-def _kinds(metric: str, moves: Array) -> tuple[Array, Array]:
-    """Each move's kind, and the kinds that may follow it. In face turns the top turns before the bottom."""
+def _kinds(metric: str, steps: Steps) -> tuple[Array, Array]:
+    """Each step's kind, and what may follow it. In face turns the top turns before the bottom."""
+    moves = steps.moves
     if metric == TWIST_METRIC:
-        return np.where(moves == 0, BARE_TWIST, ANY_TWIST), np.full(len(moves), ANY_TWIST)
+        # To take back the settling turn and twist again is to undo the step.
+        undoing = _undone(steps.settling)
+        return np.where(
+            moves % LAYER < LAYER // 2, ANY_TWIST, OTHER_HALVES
+        ), EVERY_KIND | undoing << BARRED_SHIFT
     kinds = np.where(
-        moves == TWIST, BARE_TWIST, np.where((moves < LAYER) | (metric != FACE_TURN), BOTTOM, TOP)
+        moves == TWIST, ANY_TWIST, np.where((moves < LAYER) | (metric != FACE_TURN), BOTTOM, TOP)
     )
-    return kinds, np.select(
-        [kinds == BARE_TWIST, kinds == TOP], [TOP | BOTTOM, BOTTOM | BARE_TWIST], BARE_TWIST
-    )
+    following = np.select([kinds == ANY_TWIST, kinds == TOP], [TOP | BOTTOM, BOTTOM | ANY_TWIST], ANY_TWIST)
+    return kinds, following | NONE_BARRED << BARRED_SHIFT
+
+
+def _undone(turn: Any) -> Any:
+    return -(turn // LAYER) % LAYER * LAYER + -turn % LAYER
 
 
 def _goals(rules: SquareOneRules, steps: Steps) -> tuple[Array, Array, Array]:
@@ -186,7 +205,7 @@ def _goals(rules: SquareOneRules, steps: Steps) -> tuple[Array, Array, Array]:
             ]
             shape, undoing = (
                 EXTRAS * np.searchsorted(steps.masks, masks_of(row)[0]),
-                -(turn // LAYER) % LAYER * LAYER + -turn % LAYER,
+                _undone(turn),
             )
             for odd in [extras_of(row)[0] % 2] if is_whole else range(2):
                 goals += [(shape + odd + FLIPPED * middle, fits, undoing) for middle in rules.allowed[MIDDLE]]
@@ -273,7 +292,11 @@ def _shape_after(data: SquareData, state: int, step: int) -> int:
 @implements(nodes.plant_root, SquareData)
 def plant_root(data: SquareData, position: Array, node: Array) -> int:
     state = position[0]
-    node[0], node[STATE], node[ROOT] = 255 << OWN_SHIFT, state, position[1]
+    node[0], node[STATE], node[ROOT] = (
+        (EVERY_KIND | NONE_BARRED << BARRED_SHIFT) << OWN_SHIFT,
+        state,
+        position[1],
+    )
     estimate = int(not _is_solved(data, state))
     for lookup in range(0, len(data.lookups), LOOKUP):
         plane = data.lookups[lookup + PLANE]
@@ -289,10 +312,15 @@ def expand(
     """A candidate is its parent's first word, and below that its step."""
     parents, columns, steps, firsts, alive = raw(block), raw(scratch), raw(data.steps), raw(data.firsts), 0
     for node in range(0, count * width, width):
-        shape, kinds = parents[node + STATE] >> SHAPE_SHIFT + 2, parents[node] >> OWN_SHIFT
+        shape, own = parents[node + STATE] >> SHAPE_SHIFT + 2, parents[node] >> OWN_SHIFT
+        is_free = moves_left(parents[node]) == 1 or only != ANY_MOVE
+        kinds, barred = own & (EVERY_KIND if is_free else data.usual_kinds), own >> BARRED_SHIFT
         for step in range(firsts[shape] * STEP, firsts[shape + 1] * STEP, STEP):
             columns[alive] = node << 32 | step
-            alive += (steps[step + KIND] & kinds != 0) & ((only == ANY_MOVE) | (only == steps[step + MOVE]))
+            move = steps[step + MOVE]
+            alive += (
+                (steps[step + KIND] & kinds != 0) & (move != barred) & ((only == ANY_MOVE) | (only == move))
+            )
     generated = alive
     for lookup in range(0, len(data.lookups), LOOKUP):
         plane, kept = data.lookups[lookup + PLANE], 0
