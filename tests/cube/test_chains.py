@@ -102,6 +102,13 @@ def test_check_accepts_what_is_printed_and_a_file_resumes(tmp_path):
     assert run("solve", SCRAMBLE, *options[:2], "--output", tmp_path / "a.csv").returncode == 2
 
 
+def test_a_row_that_met_the_default_limit_is_taken_up_by_a_higher_one(tmp_path):
+    command = ("solve", SCRAMBLE, "--steps", DOMINO, "--output", tmp_path / "rows")
+    run(*command)
+    assert '"options": "v2-2s-' in (tmp_path / "rows").read_text()
+    assert "0 of them from before" in run(*command, "--time-limit", 2.1).stderr
+
+
 def test_a_board_by_steps():
     solver = fewest.Solver("4x4", steps="first-row,fringe,solved", time_limit=0.3)
     board = solver.generate(seed=1)[0]

@@ -125,3 +125,14 @@ def test_the_distances_are_a_fixed_point_of_value_iteration(options):
     assert (
         solver.value_targets(fewest.BatchHeuristic(solver.distances), boards) == solver.distances(boards)
     ).all()
+
+
+def test_compare_shows_costs():
+    solver = fewest.Solver("3x3", costs="tile")
+    least = solver.solve("4 1 3/7 0 5/8 2 6").cost
+    for by in ("method", "position", "distance"):
+        assert solver.compare(["4 1 3/7 0 5/8 2 6"], algorithms="astar", by=by)[0]["cost"] == least
+
+
+def test_labels_are_never_within_a_factor(tmp_path):
+    assert "proven distances" in run("solve", HARDEST, "--within", 2, "--output", tmp_path / "a.npz").stderr

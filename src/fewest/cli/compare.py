@@ -20,6 +20,7 @@ COLUMNS = {
     "id": ("Position", 8, ""),
     "status": ("Status", 8, ""),
     "length": ("Length", 7, ","),
+    "cost": ("Cost", 7, ","),
     "bound": ("Bound", 5, ""),
     "expanded": ("Expanded", 15, ",.0f"),
     "by_formula": ("By formula", 15, ","),

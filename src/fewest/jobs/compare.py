@@ -45,6 +45,7 @@ class Comparison:
     mean_heuristic: float | None
     message: str | None
     engine: str
+    cost: int | None = None  # Summed like `length`, where moves have costs.
 
     @property
     def label(self) -> str:
@@ -98,7 +99,13 @@ def compare_rows(
     puzzle: Puzzle, rows: Sequence[Row], methods: Sequence[SearchOptions], kind: str, limits: Limits
 ) -> Iterator[dict[str, Any]]:
     reports: dict[str, Callable[..., Iterable[dict[str, Any]]]] = {
-        "method": lambda *given: [asdict(by_method(*given))],
+        "method": lambda *given: [
+            {
+                name: value
+                for name, value in asdict(by_method(*given)).items()
+                if name != "cost" or puzzle.shows_cost
+            }
+        ],
         "position": by_position,
         "iteration": by_iteration,
         "histogram": histogram,
@@ -128,6 +135,7 @@ def by_method(searcher: Searcher, rows: Sequence[Row], limits: Limits) -> Compar
         positions=len(solutions),
         solved=len(lengths),
         length=sum(lengths) if len(lengths) == len(solutions) else None,
+        cost=sum(each.cost or 0 for each in solutions) if len(lengths) == len(solutions) else None,
         expanded=sum(solution.expanded for solution in solutions),
         generated=sum(solution.generated for solution in solutions),
         seconds=round(sum(solution.seconds for solution in solutions), 6),
@@ -145,6 +153,7 @@ def by_position(searcher: Searcher, rows: Sequence[Row], limits: Limits) -> Iter
             **_method(searcher),
             "id": row.id,
             **{name: fields[name] for name in ("status", "length", "expanded", "generated", "seconds")},
+            **({"cost": solution.cost} if searcher.puzzle.shows_cost else {}),
             "estimate": float(searcher.estimates(as_rows([row.position]))[0]) if has_estimate else None,
         }
 
@@ -152,8 +161,9 @@ def by_position(searcher: Searcher, rows: Sequence[Row], limits: Limits) -> Iter
 def by_distance(
     lengths: Sequence[int | None], searcher: Searcher, rows: Sequence[Row], limits: Limits
 ) -> Iterator[dict[str, Any]]:
-    """Means for the positions of each optimal length. Those whose optimum is not known come last."""
+    """Means for the positions of each optimal length, or cost. Those whose optimum is not known come last."""
     solutions = list(searcher.solve([row.position for row in rows], limits))
+    has_costs = searcher.puzzle.shows_cost and searcher.puzzle.rules.has_costs
     for length in sorted(set(lengths), key=lambda each: (each is None, each)):
         own = [solution for solution, each in zip(solutions, lengths, strict=True) if each == length]
         means = {
@@ -164,12 +174,12 @@ def by_distance(
         yield {
             **_method(searcher),
             "status": str(max((each.status for each in own), key=FROM_BEST_TO_WORST.index)),
-            "length": length,
+            "cost" if has_costs else "length": length,
             "positions": len(own),
             "solved": solved,
             **means,
             "branching_factor": branching_factor(means["generated"], length)
-            if length and solved == len(own)
+            if length and solved == len(own) and not has_costs
             else None,
         }
 
@@ -186,7 +196,7 @@ def branching_factor(generated: float, depth: int) -> float:
 
 def _optimal_lengths(puzzle: Puzzle, rows: Sequence[Row], limits: Limits) -> list[int | None]:
     solutions = Searcher(puzzle, SearchOptions(), limits).solve([row.position for row in rows], limits)
-    return [each.length if each.status == Status.OPTIMAL else None for each in solutions]
+    return [each.lower_bound if each.status == Status.OPTIMAL else None for each in solutions]
 
 
 def by_iteration(searcher: Searcher, rows: Sequence[Row], limits: Limits) -> Iterator[dict[str, Any]]:

@@ -11,11 +11,11 @@ from fewest.render.plots import new_figure, save_figure
 
 
 def plot_by_distance(rows: Sequence[dict[str, Any]], path: str) -> None:
-    figure = new_figure(11, 4.5)
+    figure, measure = new_figure(11, 4.5), "cost" if "cost" in rows[0] else "length"
     nodes, branching = figure.subplots(1, 2)
     for method, group in itertools.groupby(rows, lambda row: (row["algorithm"], row["heuristic"])):
-        own = [row for row in group if row["branching_factor"] is not None]
-        lengths = [row["length"] for row in own]
+        own = [row for row in group if row[measure] and row["solved"] == row["positions"]]
+        lengths = [row[measure] for row in own]
         for axes, name in ((nodes, "generated"), (branching, "branching_factor")):
             axes.plot(
                 lengths, [row[name] for row in own], "o-", label=printable(", ".join(filter(None, method)))
@@ -23,7 +23,7 @@ def plot_by_distance(rows: Sequence[dict[str, Any]], path: str) -> None:
     nodes.set(ylabel="Mean nodes generated", yscale="log")
     branching.set(ylabel="Effective branching factor")
     for axes in (nodes, branching):
-        axes.set(xlabel="Length of a shortest solution")
+        axes.set(xlabel=f"The optimal {measure}")
         axes.xaxis.get_major_locator().set_params(integer=True)
         axes.spines[["top", "right"]].set_visible(False)
     nodes.legend(frameon=False)
@@ -51,7 +51,7 @@ def plot_comparisons(given: Sequence[dict[str, Any]], path: str) -> None:
         Status.UNKNOWN: ("#aaaaaa", "stopped at a limit"),
     }
     panels: dict[str, tuple[list[float | None], bool]] = {
-        "Moves": ([row.length for row in rows], False),
+        "Cost" if "cost" in given[0] else "Moves": ([row.cost or row.length for row in rows], False),
         "Nodes generated": ([row.generated for row in rows], True),
         "Seconds": ([row.seconds for row in rows], True),
         "Mean heuristic value": ([row.mean_heuristic for row in rows], False),

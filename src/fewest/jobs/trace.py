@@ -12,7 +12,7 @@ from fewest.model.limits import Limits
 from fewest.model.option_names import option, plain_name
 from fewest.model.puzzle import Puzzle
 from fewest.model.query import ONE_SOLUTION
-from fewest.model.rules import is_solvable, position_after
+from fewest.model.rules import is_solvable, move_between, position_after
 from fewest.model.search_state import SearchState
 from fewest.model.solution import Solution
 from fewest.render.tree import TreePicture
@@ -128,10 +128,7 @@ class TracedSearch:
         """A node's position, and the name of the move that led to it."""
         if node.position is None and (parent := node.parent):
             rules, before = self._rules, self.place(parent)[0]
-            moves = (move for move, child in rules.successors(parent.state) if child == node.state)
-            if rules.has_costs:
-                moves = (move for move in moves if parent.g + rules.move_cost(parent.state, move) == node.g)
-            path = (next(moves),)
+            path = (move_between(rules, parent.state, node.state),)
             after = tuple(node.state) if self._states_are_positions else position_after(rules, before, path)
             node.position = after, self._notation.spell(before, path)[0]
         return node.position or (self._position, None)

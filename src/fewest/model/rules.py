@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -105,3 +106,9 @@ def position_after(rules: Rules, position: Position, path: Path) -> Position:
 
 def cost_of(rules: Rules, position: Position, path: Path) -> int:
     return int(rules.path_costs(as_rows([position]), pad_paths([path]))[0]) if rules.has_costs else len(path)
+
+
+def move_between(rules: Rules, before: bytes, after: bytes) -> int:
+    """The cheapest, for a plain search that knows only the states."""
+    moves = (move for move, child in rules.successors(before) if child == after)
+    return min(moves, key=partial(rules.move_cost, before)) if rules.has_costs else next(moves)

@@ -68,9 +68,10 @@ class SearchState:
 
     @property
     def is_near_enough(self) -> bool:
-        return (
-            self.best is not None and self.lower_bound <= self.best <= self.within * self.lower_bound + 1e-9
-        )
+        return self.is_within(self.within)
+
+    def is_within(self, factor: float) -> bool:
+        return self.best is not None and self.lower_bound <= self.best <= factor * self.lower_bound + 1e-9
 
     def offer(self, path: Path | None) -> None:
         if path is not None and (self.unproven is None or self.cost_of(path) < self.cost_of(self.unproven)):

@@ -9,6 +9,7 @@ from fewest.model.algorithms import Algorithm
 from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.batch_heuristic import BatchHeuristic
 from fewest.model.errors import OptionError, excerpt
+from fewest.model.limits import Limits
 from fewest.model.option_names import option
 from fewest.model.puzzle import Puzzle
 from fewest.model.rules import Rules
@@ -19,7 +20,7 @@ from fewest.search.run import checked
 from fewest.system.folders import working_folder
 from fewest.tables.audit import Audited
 
-LARGEST_LOGIT = 1e6
+LARGEST_LOGIT, STEPS_SECONDS = 1e6, 2.0
 HeuristicChoice = str | Callable[[Position], float] | BatchHeuristic | None
 
 
@@ -56,6 +57,18 @@ class SearchOptions:
     def name(self) -> str:
         """Stored results depend on it."""
         return f"steps {','.join(self.steps)}{' niss' * self.niss}" if self.steps else self.algorithm.name
+
+    def timed(self, limits: Limits, puzzle: Puzzle) -> Limits:
+        """With the default time limit, if they have none."""
+        return limits.or_else(STEPS_SECONDS if self.steps else puzzle.solvers.default_seconds)
+
+    @property
+    def lacking_proof(self) -> str:
+        return (
+            f"{option('steps')} proves nothing"
+            if self.steps
+            else "this algorithm or heuristic proves nothing"
+        )
 
     def heuristic_for(self, puzzle: Puzzle) -> Heuristic | None:
         """None for a blind algorithm. A name is checked even then."""

@@ -85,7 +85,7 @@ class Searcher:
         self, given: Array, limits: Limits, query: Query, journal: Journal | None
     ) -> Iterator[SearchState | BatchResults]:
         """Likewise, but the rows that a batch pass has solved one after another stay together."""
-        rows, limits = self._as_searched(given), limits.or_else(self.puzzle.solvers.default_seconds)
+        rows, limits = self._as_searched(given), self.setup.options.timed(limits, self.puzzle)
         solvable = np.append(are_solvable(self.puzzle.rules, rows), False)
         if solvable.any() and (query.wants_many or not self._is_default):
             self.check(query)
@@ -129,7 +129,7 @@ class Searcher:
         """Search a solvable row in plain Python, and yield each node as it is expanded."""
         from fewest.solving.strategies.plain import PlainSearch
 
-        limits = limits.or_else(self.puzzle.solvers.default_seconds)
+        limits = self.setup.options.timed(limits, self.puzzle)
         with self._searching(row, state, ONE_SOLUTION, limits):
             yield from PlainSearch(self.setup).steps(
                 self._as_searched(row[None])[0], state, limits, tracer, ties
@@ -159,9 +159,7 @@ class Searcher:
         is given the distances so far.
         """
         if not self.setup.proves:
-            raise OptionError(
-                "Distances are proven, and this algorithm or heuristic proves nothing. Use solve."
-            )
+            raise OptionError(f"Distances are proven, and {self.setup.options.lacking_proof}. Use solve.")
         rows = self._as_searched(rows)
         distances, first_moves = np.full(len(rows), UNSOLVABLE), np.full(len(rows), END)
         if table := self._first_tier.table_for(len(rows)):
@@ -171,7 +169,7 @@ class Searcher:
                 distances[block] = np.where(known < NO_SOLUTION, known, UNSOLVABLE)
                 on_progress(distances[: block.stop])
             return distances, first_moves
-        limits, spans = limits.or_else(self.puzzle.solvers.default_seconds), _spans(rows, least, longest)
+        limits, spans = self.setup.options.timed(limits, self.puzzle), _spans(rows, least, longest)
         waiting = np.flatnonzero(are_solvable(self.puzzle.rules, rows))
         for results in self._batch_pass(rows[waiting], spans[waiting], limits):
             places, waiting = np.split(waiting, [len(results.bounds)])
@@ -205,8 +203,7 @@ class Searcher:
         self._strategy.check(query)
         if query.within > 1 and not self.setup.proves:
             raise OptionError(
-                f"{option('within')} needs a proof, and this algorithm or heuristic gives none. Leave out one "
-                "or the other."
+                f"{option('within')} needs a proof, and {self.setup.options.lacking_proof}. Leave out one or the other."
             )
 
     def build_tables(self) -> list[str]:

@@ -21,13 +21,13 @@ from fewest.model.rules import position_after
 from fewest.model.solution import Interrupted
 from fewest.puzzles.offers import offer_of, painted_position
 from fewest.solving.cache import SearcherCache
-from fewest.solving.options import SearchOptions
+from fewest.solving.options import STEPS_SECONDS, SearchOptions
 from fewest.web.answers import describe, merged, pasted, search_so_far, solution_line
 from fewest.web.guard import guard, refusal
 from fewest.web.questions import MOST_LISTED, Asked, Cancelled, Dealt, Painted, Shown, Solved, Traced
 from fewest.web.searches import BusyError, Line, Searches
 
-HINT_SECONDS, RACE_SECONDS, STEPS_SECONDS = 0.5, 3.0, 2.0
+HINT_SECONDS, RACE_SECONDS = 0.5, 3.0
 
 
 def make_app(limits: Limits, host: str, token: str | None = None) -> FastAPI:

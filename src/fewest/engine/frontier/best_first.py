@@ -23,7 +23,7 @@ def best_first(tree: Tree, weight: float, is_greedy: bool) -> Iterator[None]:
         # Costs are whole numbers, so a priority above the next lower one cannot lead to that.
         if state.best is not None and (is_greedy or queue.least > state.best - 1 + ROUNDING):
             is_bounded = tree.guide.is_admissible and not is_greedy
-            if not is_bounded or state.best <= weight * state.lower_bound + ROUNDING:
+            if not is_bounded or state.best < state.lower_bound or state.is_within(weight):
                 return
         if not len(parents := queue.pop(tree.most_parents)):
             if state.best is None:

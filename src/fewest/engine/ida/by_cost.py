@@ -60,5 +60,6 @@ class CostDeepening(Deepening):
         state = self._state
         if state.best is not None:
             self._bound = max(min(self._bound, state.best - self.least_step), 0)
-        state.settle()
+        if state.settle():
+            state.pending = None  # Or a checkpoint would offer it to the search for a list.
         state.finished |= state.lower_bound > self._query.longest

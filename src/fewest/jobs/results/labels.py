@@ -36,6 +36,10 @@ class Labels(Output):
     def _open(self, stack: contextlib.ExitStack) -> None:
         if self._method.query.wants_many:
             raise OptionError("An archive holds no lists of solutions. End the name in .jsonl or .csv.")
+        if self._method.query.within > 1:
+            raise OptionError(
+                "An archive holds proven distances. Leave out --within, or end the name in .jsonl or .csv."
+            )
         super()._open(stack)
         self._puzzle: Puzzle | None = None
         self._parts: list[dict[str, Array]] = []
@@ -134,9 +138,7 @@ class Labels(Output):
     def _use(self, puzzle: Puzzle) -> None:
         check_first_moves(puzzle.rules)
         if not self._searcher_for(puzzle).setup.proves:
-            raise OptionError(
-                "Labels are proven, and this algorithm or heuristic proves nothing. Leave it out."
-            )
+            raise OptionError(f"Labels are proven, and {self._options.lacking_proof}. Leave it out.")
         self._puzzle = puzzle
 
     def _known(self, rows: list[Row]) -> dict[str, Any]:

@@ -40,6 +40,7 @@ class Output:
         query: Query,
     ) -> None:
         self._path, self._searcher_for, self._limits = with_home(path), searcher_for, limits
+        self._options = options
         self._method, self._memory = (
             Method(options.name, options.heuristic, query),
             limits.memory or default_memory(),
@@ -95,7 +96,7 @@ class Output:
         """The one that is in force now."""
         if unit is None or not row.puzzle:
             return None
-        seconds = self._limits.or_else(row.puzzle.solvers.default_seconds).seconds
+        seconds = self._options.timed(self._limits, row.puzzle).seconds
         return Limit(min(seconds, 1e300) if unit == SECONDS else self._memory, unit)
 
     def _is_higher(self, row: Row, had: Limit | None) -> bool:

@@ -50,7 +50,8 @@ class Batched(Strategy):
                 beam(tree, int(algorithm.parameter or DEFAULT_WIDTH), not rules.has_costs)
             else:
                 for _ in best_first(tree, algorithm.weight, is_greedy=algorithm.kind == "greedy"):
-                    pass
+                    if state.within > 1 and state.is_near_enough:
+                        break
             state.finished |= state.unproven is not None
             state.stopped_by = "The end of the search"
         except LimitError as limit:

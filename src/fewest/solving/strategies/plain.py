@@ -4,7 +4,6 @@ import itertools
 import math
 import time
 from collections.abc import Callable, Iterator
-from functools import partial
 
 from fewest.model.algorithms import WEIGHTED, Algorithm
 from fewest.model.arrays import Array
@@ -13,7 +12,7 @@ from fewest.model.limits import Limits
 from fewest.model.option_names import option
 from fewest.model.progress import Searching, report
 from fewest.model.query import Query
-from fewest.model.rules import Rules
+from fewest.model.rules import Rules, move_between
 from fewest.model.search_state import MEMORY_LIMIT, TIME_LIMIT, SearchState
 from fewest.search.by_name import steps_of
 from fewest.search.run import Run, Ties
@@ -80,13 +79,7 @@ class PlainSearch(Strategy):
         if result.path is None:
             state.stopped_by = LIMITS[result.ending]
             return
-        path = tuple(
-            min(
-                (move for move, child in rules.successors(before) if child == after),
-                key=partial(rules.move_cost, before),
-            )
-            for before, after in itertools.pairwise(result.path)
-        )
+        path = tuple(move_between(rules, *pair) for pair in itertools.pairwise(result.path))
         state.offer(path)
         if weight < math.inf:
             state.prove(state.cost_of(path) / weight)

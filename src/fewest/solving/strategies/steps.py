@@ -25,10 +25,11 @@ from fewest.model.rules import position_after
 from fewest.model.search_state import CTRL_C, SearchState
 from fewest.model.steps import Stage
 from fewest.puzzles.steps import steps_of
+from fewest.solving.options import STEPS_SECONDS
 from fewest.solving.setup import Setup
 from fewest.solving.strategies.strategy import Strategy
 
-DEFAULT_SECONDS, FIRST_ROUND, LONGEST_ROUND = 2.0, 0.05, 30.0
+FIRST_ROUND, LONGEST_ROUND = 0.05, 30.0
 GROWTH, LOADING_SECONDS = 8, 0.25
 SKELETONS_PER_SECOND, MOST_SLACK, MOST_SWITCHED = 20_000, 4, 3
 MOST_CANCELLED = 2
@@ -93,7 +94,7 @@ class BySteps(Strategy):
             row,
             SearchState(),
             Query(),
-            replace(self._setup.limits, seconds=np.inf, is_timed=False),
+            replace(self._setup.limits, seconds=STEPS_SECONDS),
             lambda: None,
         )
 
@@ -101,9 +102,6 @@ class BySteps(Strategy):
         self, row: Array, state: SearchState, query: Query, limits: Limits, save: Callable[[], None]
     ) -> None:
         self._steps.check(row)
-        limits = limits.or_else(DEFAULT_SECONDS)
-        if not limits.is_timed:
-            state.stopped_by = f"The default time limit of {limits.seconds:g} s (see {option('time_limit')})"
         _Chain(self, row, state, int(query.most_listed or 1), limits).run()
 
 
