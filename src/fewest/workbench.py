@@ -153,7 +153,8 @@ class Workbench:
         [20, 20, 20]
         """
         searcher, first = (self._searcher, None) if start is None else self._read(start)
-        part = None if solved is None else PuzzleChoice(goal=solved).stating(searcher.puzzle.settings).named()
+        settings = {name: value for name, value in searcher.puzzle.settings.items() if name != "costs"}
+        part = None if solved is None else PuzzleChoice(goal=solved).stating(settings).named()
         parts, done, limits = [], 0, self._limits.changed(time_limit, threads)
         with showing(self._progress):
             for _, rows in generate_rows(searcher, count, distance, seed, limits, first, part):
@@ -211,7 +212,11 @@ class Workbench:
         [[False, False, False, True]]
         """
         with showing(self._progress):
-            distances, optimal = label(*self._read_many(positions), self._limits.changed(time_limit, threads))
+            searcher, rows = self._read_many(positions)
+            searcher.puzzle.rules.children(
+                rows[:1]
+            )  # It refuses where actions are not the same in every position.
+            distances, optimal = label(searcher, rows, self._limits.changed(time_limit, threads))
         if len(open_rows := np.flatnonzero(distances == CUT_SHORT)):
             warnings.warn(
                 f"The time limit left {len(open_rows):,} of the positions without optimal moves, the first of them "

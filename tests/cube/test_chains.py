@@ -2,7 +2,9 @@
 
 import csv
 import itertools
+import pickle
 import random
+import re
 
 import pytest
 from command import run, run_json
@@ -193,8 +195,7 @@ def test_a_scramble_makes_its_position_and_hides_the_solution(puzzle, options):
     near, far = solver.random_walks(1, 2, seed=1)[0], solver.generate(seed=1)[0]
     for position in (near, far):
         assert solver.format(solver.format(position, scramble=True)) == solver.format(position)
-    if puzzle != "3x3":
-        assert len(solver.format(near, scramble=True).split()) > 3
+    assert len(re.findall(r"[A-Z/(]", solver.format(near, scramble=True))) > 3
 
 
 def test_last_layers_and_crosses():
@@ -218,3 +219,13 @@ def test_scrambles_of_a_board_read_back(tmp_path):
     rows = run_json("solve", "--file", tmp_path / "a.txt")[1]
     assert [row["position"] for row in rows] == run(*options).stdout.splitlines()
     assert "reads no scramble" in run("generate", "--puzzle", "hanoi:3,3", "--format", "scramble").stderr
+
+
+def test_solved_near_the_goal_and_where_it_cannot_be():
+    rows = run_json("generate", "--solved", "f2l", "--distance", 1, "--count", 3, "--format", "scramble")[1]
+    assert sorted(fewest.solve(row["scramble"]).moves[0] for row in rows) == ["U", "U'", "U2"]
+    with pytest.raises(fewest.OptionError, match="at the goal already"):
+        fewest.Solver("3x3x3", goal="cross").generate(solved="f2l", distance=3)
+    bandaged = pickle.loads(pickle.dumps(fewest.Solver("3x3x3", bandage="UF+UFR")))
+    with pytest.raises(fewest.OptionError, match="plain 3x3x3"):
+        bandaged.generate(solved="f2l")

@@ -55,5 +55,7 @@ def in_full(row: Row, solution: Solution) -> list[str]:
             ]
     if solution.generated:
         used = f" with {solution.heuristic}" if solution.heuristic else ""
-        lines.append(f"Generated {solution.generated:,} nodes in {solution.seconds:.3f} s{used}")
+        lines.append(
+            f"Generated {solution.generated:,} node{'s' * (solution.generated != 1)} in {solution.seconds:.3f} s{used}"
+        )
     return lines

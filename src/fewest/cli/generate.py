@@ -92,13 +92,14 @@ def generate(
 ) -> None:
     """Make random solvable positions, or positions at a proven distance."""
     choice = PuzzleChoice(puzzle, goal, metric, moves, costs=costs, bandage=bandage)
-    part = None if solved is None else replace(choice, goal=solved).named()
+    part = None if solved is None else replace(choice, goal=solved, costs=None).named()
     choice = choice.stating({"puzzle": part.settings["puzzle"]}) if part else choice
     chosen, first = (choice.named(), None) if start is None else choice.read(start)
     choice = choice.stating({"puzzle": chosen.settings["puzzle"]})
     limits = read_limits(time_limit, memory, threads, device, scheduler)
     guard = sole_writer if force else partial(only_over_positions, choice)
-    form = _read_form(form, output, json)
+    wants_scrambles = _read_form(form, output, json) == "scramble"
+    form = _read_form(None if wants_scrambles else form, output, json)
     code = done = 0
 
     def until_stopped(parts: Iterable[Part]) -> Iterator[Part]:
@@ -117,7 +118,7 @@ def generate(
 
     with Terminal() as terminal:
         searcher = Searcher(chosen, SearchOptions(), limits)
-        scrambler = _scrambler(searcher, form)
+        scrambler = _scrambler(searcher, wants_scrambles)
         with replacing(output, guard) if output is not None else contextlib.nullcontext() as file:
             parts = until_stopped(
                 generate_rows(searcher, count, _read_distance(distance), seed, limits, first, part)
@@ -163,9 +164,9 @@ def _read_form(form: str | None, output: str | None, json: bool) -> str:
     return name
 
 
-def _scrambler(searcher: Searcher, form: str) -> Scrambler | None:
+def _scrambler(searcher: Searcher, is_wanted: bool) -> Scrambler | None:
     """A step is practised on a real cube, so its positions come with their scrambles."""
-    if form == "scramble":
+    if is_wanted:
         return scrambler_of(searcher)
     is_partial = Trait.ONE_GOAL not in searcher.puzzle.rules.traits
     return searcher.puzzle.solvers.scrambler(searcher.setup.resources) if is_partial else None
@@ -180,7 +181,7 @@ def _lines(
     scrambler: Scrambler | None,
 ) -> Iterator[list[str]]:
     puzzle, unusual = searcher.puzzle, choice.unusual_settings()
-    if form == "scramble" and not choice.is_cube(""):
+    if scrambler and not choice.is_cube(""):
         unusual = {
             "puzzle": puzzle.settings["puzzle"]
         } | unusual  # A board's scramble does not tell its shape.

@@ -26,6 +26,7 @@ from fewest.model.option_names import option
 from fewest.model.puzzle import Dealer, Puzzle
 from fewest.model.rules import Rules, are_solvable
 from fewest.model.space import Space, UncountableError
+from fewest.model.walks import random_walks
 from fewest.solving.searcher import Searcher
 from fewest.states.store import OutOfRoomError, bytes_per_row
 from fewest.tables.memory import allocate
@@ -35,7 +36,7 @@ DEFAULT_SECONDS = 60.0
 
 MOST, MOST_DISTANCES = 10**12, 10_000
 MOST_CELLS_AT_ONCE = 1 << 20
-MOST_DRAWS_EACH = 30
+MOST_DRAWS_EACH, WALKS = 30, 4096
 MOST_LISTED, MOST_NUMBERED = 300_000, 50_000_000
 
 
@@ -59,9 +60,13 @@ def generate_rows(
     start, limits = start or searcher.puzzle.usual_start, limits.or_else(DEFAULT_SECONDS)
     distances = [] if distance is None else _read_distances(distance)
     if solved:
-        if start or not np.array_equal(np.sort(solved.rules.goal), np.sort(rules.goal)):
+        if (
+            start
+            or "bandage" in solved.settings
+            or not np.array_equal(np.sort(solved.rules.goal), np.sort(rules.goal))
+        ):
             raise OptionError(
-                f"{option('solved')} is for the 3x3x3 and plain boards, and not with {option('start')}."
+                f"{option('solved')} is for the plain 3x3x3 and boards, and not with {option('start')}."
             )
         partly = _PartlySolved(searcher, solved.rules, limits)
         if not distances:
@@ -162,7 +167,7 @@ def _deal(
         elif time.monotonic() > deadline:
             raise TimeRanOutError(
                 f"Found {len(found):,} of {count:,} positions before the time limit. Raise {option('time_limit')}, "
-                f"or lower {option('distance')} or {option('count')}."
+                f"lower {option('count')}, or choose a {option('distance')} that is less rare."
             )
 
 
@@ -185,9 +190,14 @@ class _PartlySolved:
         )
 
     def deal(self, distance: int | None, random: "np.random.Generator") -> Iterator[Array | None]:
+        """Near the goal, walks from there find what a draw would hardly ever meet."""
+        rules, distance = self.searcher.puzzle.rules, distance or 0
+        if distance and rules.at_goal(self.draw(256, random)).all():
+            raise OptionError(f"What meets {option('solved')} is at the goal already. Choose another goal.")
         while True:
-            rows = self.draw(64, random)
-            yield from rows[self.searcher.distances(rows, self.limits, distance or 0) == distance, None]
+            walked = random_walks(rules, np.full(WALKS, distance), random)
+            rows = np.concatenate([self.draw(64, random), walked[self.solved.at_goal(walked)][:64]])
+            yield from rows[self.searcher.distances(rows, self.limits, distance) == distance, None]
             yield None
 
 
@@ -248,9 +258,8 @@ def _shares(count: int, distances: list[int], listing: Listing) -> dict[int, int
         left -= shares[distance]
     if left:
         span = " to ".join(map(str, dict.fromkeys([distances[0], distances[-1]])))
-        raise OptionError(
-            f"Only {count - left:,} positions are {span} moves from the goal. Lower {option('count')}."
-        )
+        advice = f"Lower {option('count')}." if left < count else f"Choose another {option('distance')}."
+        raise OptionError(f"Only {count - left:,} positions are {span} moves from the goal. {advice}")
     return {distance: share for distance, share in shares.items() if share}
 
 

@@ -50,7 +50,7 @@ class IterationCounter:
             raise OptionError(
                 "Iterations are counted for IDA* with a compiled, admissible heuristic, and without free "
                 "turns or costs. "
-                "Choose another algorithm or heuristic."
+                "Choose another algorithm or heuristic, and no costs."
             )
         self._strategy = TextbookIda(searcher.setup)
         self._predictor: Predictor | None = None

@@ -19,9 +19,9 @@ from fewest.puzzles.permutation.rules import PermutationRules
 from fewest.solving.options import SearchOptions
 from fewest.solving.searcher import Searcher
 
-SECONDS, DETOUR, TRIES = 1.0, 3, 10
+SECONDS, DETOUR, TRIES = 1.0, 3, 30
 LONG = 30
-"""Of so many moves, one or two that cancel are not worth another search."""
+"""A solution of so many moves gives nothing away."""
 
 
 def scrambler_of(searcher: Searcher) -> Callable[[Position], str]:
@@ -41,14 +41,15 @@ class _Scrambler:
         rules, notation, row = self._rules, self._puzzle.notation, as_rows([position])
         if not is_solvable(rules, position):
             raise PositionError("No scramble makes this position, since it cannot be solved. Check it.")
-        random, path = np.random.default_rng(zlib.crc32(row.tobytes())), Path()
-        for _ in range(TRIES):
+        random, path = np.random.default_rng(zlib.crc32(row.tobytes())), self._solution(row)
+        direct = len(path)
+        for length in range(DETOUR, DETOUR + TRIES * (direct < LONG)):
             detour, rows = Path(), [row]
-            while len(detour) < DETOUR and len(moves := self._onward(rows)):
+            while len(detour) < length and len(moves := self._onward(rows)):
                 detour += (int(random.choice(moves)),)
                 rows.append(rules.play(rows[-1], pad_paths([detour[-1:]]))[0])
-            path = detour + self._solution(rows[-1])
-            if not 0 < len(path) - len(detour) < LONG or path[len(detour)] in self._onward(rows):
+            path = detour + (rest := self._solution(rows[-1]))
+            if len(path) > direct + 1 and (not rest or rest[0] in self._onward(rows)):
                 break
         if isinstance(rules, PermutationRules) and rules.holding:
             words = rules.holding.spell_backward(path)

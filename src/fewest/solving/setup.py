@@ -47,7 +47,12 @@ class Setup:
             return self.heuristic.function
         tables = self.tiers.estimator(0, math.inf)
         tables.estimates(as_rows([self.puzzle.rules.goal]))  # Compiles before any clock starts.
-        return lambda state: int(tables.estimates(as_rows([tuple(state)]))[0])
+
+        def estimate(state: Sequence[int]) -> float:
+            value = int(tables.estimates(as_rows([tuple(state)]))[0])
+            return value if value < NO_SOLUTION else math.inf
+
+        return estimate
 
     def batch_estimator(self) -> Callable[[Array], Array]:
         """Likewise as a function of many rows."""

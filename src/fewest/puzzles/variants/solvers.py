@@ -11,6 +11,7 @@ from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.errors import OptionError, excerpt
 from fewest.model.option_names import plain_name
 from fewest.model.puzzle import BasicSolvers, NoSolutions, Puzzle, Resources, Solvers, SuboptimalSolver
+from fewest.model.rules import BasicRules
 from fewest.model.table_sets import Heuristic
 from fewest.model.traits import Trait
 from fewest.patterns.conditions import PointConditions
@@ -41,6 +42,8 @@ class VariantSolvers(BasicSolvers):
     rules: VariantRules
     patterns: Patterns | None
     quick_heuristics: ClassVar[Sequence[str]] = ("misplaced", "patterns")
+
+    __getstate__ = BasicRules.__getstate__
 
     @property
     def runs_anywhere(self) -> bool:
