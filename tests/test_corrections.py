@@ -122,7 +122,7 @@ def test_slices_carry_the_centres_of_a_scramble_and_rotations_do_not():
 @pytest.mark.parametrize(
     ("puzzle", "goal", "nearest"),
     [
-        ("3x3x3", "drud", "dr"),
+        ("3x3x3", "drr", "dr"),
         ("3x3x3", "zbll", "oll"),
         ("3x3x3", "fr", "dr"),
         ("3x3x3", "ll", "oll"),

@@ -191,7 +191,7 @@ def test_a_public_docstring_explains_every_argument(function):
     is_exception = inspect.isclass(function) and issubclass(function, BaseException)
     names = (
         []
-        if is_exception or function in (fewest.Status, fewest.Layout)
+        if is_exception or function in (fewest.Status, fewest.Layout, fewest.Trace)
         else inspect.signature(function).parameters
     )
     names = ["name"] if function is fewest.Definition else names

@@ -19,7 +19,7 @@ class PointConditions(NamedTuple):
     """For the kernel, which knows where each point is."""
 
     watched: Array  # The points that matter.
-    blocks: Array  # By point.
+    block_bits: Array  # By point.
     sides: Array  # By move and place.
     illegal: Array  # By point and place.
     fixed: Array  # By move: the bits of the places that never change.

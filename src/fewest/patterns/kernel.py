@@ -341,7 +341,7 @@ def keep_possible(data: PatternData, block: Block, alive: int) -> int:
         for number in range(len(conditions.watched)):
             point = raw(conditions.watched)[number]
             at = block.state[8 * (node + PLACEMENT) + point]
-            bits |= raw(conditions.blocks)[point] & raw(conditions.sides)[move * data.size + at]
+            bits |= raw(conditions.block_bits)[point] & raw(conditions.sides)[move * data.size + at]
             bits |= raw(conditions.illegal)[point * data.size + raw(data.inverses)[move * POINTS + at]]
         kept += (bits & bits >> OUTSIDE == 0) & (raw(data.costs)[move] <= moves_left(block.parents[node]))
     return kept
