@@ -119,7 +119,7 @@ def test_marks_for_what_a_scramble_block_ignores(solved, tmp_path):
     ids=lambda options: options[-1],
 )
 def test_plain_text_reads_back_as_it_was_meant(options, form, solved):
-    if form == "scramble" and options[-1] == "multi-tile":
+    if form == "scramble" and options[-1] in ("multi-tile", "pancake:4"):
         assert run("generate", *options, "--format", form).returncode == 2
     else:
         text = run("generate", *options, "--distance", 2, "--count", 3, "--format", form, "--seed", 0).stdout
