@@ -7,7 +7,7 @@ from common import boards, instance_options
 
 import fewest
 
-FIFTEEN = "0 1 9 7/11 13 5 3/14 12 4 2/8 6 10 15"
+FIFTEEN = "13 8 14 3/9 1 0 7/15 5 4 10/12 2 6 11"
 
 
 def within(options) -> None:

@@ -110,5 +110,5 @@ def cost_of(rules: Rules, position: Position, path: Path) -> int:
 
 def move_between(rules: Rules, before: bytes, after: bytes) -> int:
     """The cheapest, for a plain search that knows only the states."""
-    moves = (move for move, child in rules.successors(before) if child == after)
-    return min(moves, key=partial(rules.move_cost, before)) if rules.has_costs else next(moves)
+    moves = [move for move, child in rules.successors(before) if child == after]
+    return moves[0] if len(moves) == 1 else min(moves, key=partial(rules.move_cost, before))

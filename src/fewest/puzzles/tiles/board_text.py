@@ -100,8 +100,7 @@ def _with_a_blank(rows: Rows) -> Iterator[Rows]:
 
 def write_board(shape: Shape, tiles: Sequence[int | str]) -> str:
     """The form that is printed. A lone row ends in a slash, so that it is not read back as a square."""
-    rows = (tiles[start : start + shape.columns] for start in range(0, shape.cells, shape.columns))
-    return "/".join(" ".join(map(str, row)) for row in rows) + "/" * (shape.rows == 1)
+    return "/".join([" ".join(["%s"] * shape.columns)] * shape.rows) % tuple(tiles) + "/" * (shape.rows == 1)
 
 
 def _rows_of(board: object) -> Iterator[tuple[Rows, bool]]:
