@@ -10,7 +10,7 @@ from fewest.jobs.census import count_positions
 from fewest.jobs.check import Check, check_moves
 from fewest.jobs.optimal_moves import best_moves
 from fewest.jobs.scrambles import scrambler_of
-from fewest.jobs.trace import Trace
+from fewest.jobs.trace import Trace, TracedSearch
 from fewest.model.arrays import Position
 from fewest.model.errors import OptionError, briefly
 from fewest.model.limits import Limits
@@ -296,7 +296,9 @@ class Solver(Workbench):
         limits = self._limits.changed(time_limit, None)
         if self._options.steps:
             raise OptionError("A trace is of one search, and steps make many. Give one of them as the goal.")
-        return Trace(searcher.puzzle, parsed, self._algorithm, self._options.heuristic, limits, ties)
+        return Trace(
+            TracedSearch.of(searcher.puzzle, parsed, self._algorithm, self._options.heuristic, limits, ties)
+        )
 
     def census(self, max_depth: int | None = None, *, start: object = None) -> list[int]:
         """Count the positions at each distance from the goal.

@@ -246,3 +246,10 @@ def test_refusals(options, words):
 def test_breadth_first_search_proves_nothing_about_costs():
     assert fewest.solve("R2", costs="R2=3", algorithm="breadth-first").status == "bounded"
     assert fewest.solve("R2", costs="R2=3", algorithm="dijkstra").moves in (["R", "R"], ["R'", "R'"])
+
+
+def test_one_line_of_illegal_may_name_several_pieces(tmp_path):
+    moves = "".join(f"Move {name}\nA\n{order}\nEnd\n" for name, order in (("a", "2 1 3 4"), ("b", "1 3 4 2")))
+    for lines in ("Illegal A 1 3 4\n", "Illegal A 1 3\nIllegal A 1 4\n"):
+        (tmp_path / "a.tws").write_text(f"Set A 4 1\nSolved\nA\n1 2 3 4\nEnd\n{lines}{moves}")
+        assert sum(fewest.Solver(tmp_path / "a.tws").census()) == 6

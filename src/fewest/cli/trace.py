@@ -11,7 +11,7 @@ from fewest.cli.answers import in_full
 from fewest.cli.inputs import given_records
 from fewest.cli.terminal import EXIT_CODES, Terminal, tell
 from fewest.jobs.batch import Row, parse_records
-from fewest.jobs.trace import Trace, TracedSearch
+from fewest.jobs.trace import TracedSearch
 from fewest.model.errors import OptionError, PositionError
 from fewest.model.rules import is_solvable
 from fewest.model.solution import Status
@@ -76,7 +76,7 @@ def trace(
         tell(f"Unsolvable. {row.puzzle.rules.why_unsolvable(row.position)}")
         raise typer.Exit(EXIT_CODES[Status.UNSOLVABLE])
     limits = read_limits(time_limit, memory, threads)
-    search = Trace(row.puzzle, row.position, algorithm, heuristic, limits, ties)._start()
+    search = TracedSearch.of(row.puzzle, row.position, algorithm, heuristic, limits, ties)
     try:
         with Terminal() as terminal:
             if json:

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from fewest.model.arrays import Position, as_rows
@@ -33,29 +32,8 @@ class Trace:
     {'position': '1 2/3 0', 'parent': 0, 'move': '3', 'g': 1, 'h': 0, 'f': 1, 'open': 1}
     """
 
-    def __init__(
-        self,
-        puzzle: Puzzle,
-        position: Position,
-        algorithm: str | None,
-        heuristic: HeuristicChoice,
-        limits: Limits,
-        ties: Ties,
-    ) -> None:
-        options = replace(SearchOptions.read(algorithm or "astar", heuristic), is_traced=True)
-        if options.algorithm.kind in ("beam", "subgoals"):
-            raise OptionError(
-                f"{options.algorithm.kind} does not expand one node at a time. Trace another algorithm."
-            )
-        if puzzle.rules.has_free_turns:
-            raise OptionError(
-                f"A trace has one start, and free turns give several. Leave out {option('free')}."
-            )
-        read_ties(ties)
-        if not is_solvable(puzzle.rules, position):
-            raise PositionError(puzzle.rules.why_unsolvable(position))
-        searcher = Searcher(puzzle, options, replace(limits, on_gpu=False, scheduler=None))
-        self._start = partial(TracedSearch, searcher, position, limits, ties)
+    def __init__(self, search: "TracedSearch") -> None:
+        self._start = search.anew
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         search = self._start()
@@ -110,6 +88,34 @@ class TracedSearch:
         self._rules, self._notation = searcher.puzzle.rules, searcher.puzzle.notation
         # Where pieces are alike, a state forgets which is which, and the reader should not have to.
         self._states_are_positions = self._rules.graph(self._row) is self._rules
+
+    @classmethod
+    def of(
+        cls,
+        puzzle: Puzzle,
+        position: Position,
+        algorithm: str | None,
+        heuristic: HeuristicChoice,
+        limits: Limits,
+        ties: Ties,
+    ) -> "TracedSearch":
+        options = replace(SearchOptions.read(algorithm or "astar", heuristic), is_traced=True)
+        if options.algorithm.kind in ("beam", "subgoals"):
+            raise OptionError(
+                f"{options.algorithm.kind} does not expand one node at a time. Trace another algorithm."
+            )
+        if puzzle.rules.has_free_turns:
+            raise OptionError(
+                f"A trace has one start, and free turns give several. Leave out {option('free')}."
+            )
+        read_ties(ties)
+        if not is_solvable(puzzle.rules, position):
+            raise PositionError(puzzle.rules.why_unsolvable(position))
+        searcher = Searcher(puzzle, options, replace(limits, on_gpu=False, scheduler=None))
+        return cls(searcher, position, limits, ties)
+
+    def anew(self) -> "TracedSearch":
+        return TracedSearch(self._searcher, self._position, self._limits, self._ties)
 
     @property
     def solution(self) -> Solution:

@@ -13,7 +13,7 @@ from fastapi.responses import JSONResponse, StreamingResponse
 from fastapi.staticfiles import StaticFiles
 
 from fewest.jobs.generate import generate_rows
-from fewest.jobs.trace import Trace
+from fewest.jobs.trace import TracedSearch
 from fewest.model.errors import InputError, OptionError, PaintingError
 from fewest.model.limits import Limits
 from fewest.model.query import read_query
@@ -111,9 +111,9 @@ def make_app(limits: Limits, host: str, token: str | None = None) -> FastAPI:
             puzzle, start = asked.read()
             if asked.heuristic not in (None, *offer_of(puzzle).heuristics):
                 raise OptionError("Choose one of the heuristics that are offered.")
-            search = Trace(
+            search = TracedSearch.of(
                 puzzle, start, asked.algorithm, asked.heuristic, within(asked, RACE_SECONDS), None
-            )._start()
+            )
             yield search_so_far(search, asked.expansions)
 
         return streamed(work)

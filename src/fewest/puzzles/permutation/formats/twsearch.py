@@ -85,7 +85,7 @@ def read_twsearch(text: str, name: str) -> Definition:
     lines, orbits = _Lines(text), list[Orbit]()
     moves: dict[str, Permutation] = {}
     derived: dict[str, str] = {}
-    aliases, illegal, blocks = [], [], []
+    aliases, illegal, blocks = [], list[tuple[str, int, str]](), []
     try:
         while lines:
             match lines.take():
@@ -113,9 +113,11 @@ def read_twsearch(text: str, name: str) -> Definition:
                 ):
                     derived[move] = " ".join(parts)
                     aliases += [move] * (keyword == "MoveAlias")
-                case ["Illegal", orbit, slot, label]:
-                    illegal.append((orbit, _number(slot, 1, 10**6) - 1, str(_number(label, 1, 10**6))))
-                    Definition(name, tuple(orbits), illegal=(illegal[-1],))
+                case ["Illegal", orbit, slot, *labels] if labels:
+                    illegal += [
+                        (orbit, _number(slot, 1, 10**6) - 1, str(_number(each, 1, 10**6))) for each in labels
+                    ]
+                    Definition(name, tuple(orbits), illegal=tuple(illegal[-len(labels) :]))
                 case ["Block"]:
                     blocks.append(lines.block())
                     Definition(name, tuple(orbits), blocks=(blocks[-1],))
