@@ -52,10 +52,10 @@ def make_solution(puzzle: Puzzle, position: Position, state: SearchState, query:
     if status != Status.UNKNOWN and rules.has_named_goals:
         goal = rules.goal_reached(position_after(rules, position, played))
     cost = cost_of(rules, position, best)
-    listed = [rules.with_free_turns(position, path) for path in state.steps or paths] * query.wants_many
-    places = [
-        rules.goal_reached(position_after(rules, position, path)) for path in listed * rules.has_named_goals
-    ]
+    wanted = (state.steps or paths) if query.wants_many else ()
+    listed, places = [rules.with_free_turns(position, path) for path in wanted], None
+    if listed and rules.has_named_goals:
+        places = [rules.goal_reached(position_after(rules, position, path)) for path in listed]
     return replace(
         known,
         status=status,
@@ -65,7 +65,7 @@ def make_solution(puzzle: Puzzle, position: Position, state: SearchState, query:
         moves=None if status == Status.UNKNOWN else notation.spell(position, played),
         cost=cost if puzzle.shows_cost and status != Status.UNKNOWN else None,
         solutions=[notation.spell(position, path) for path in listed] if query.wants_many else None,
-        solutions_reached=places or None,
+        solutions_reached=places,
         steps=state.steps.get(best),
         solutions_steps=list(state.steps.values()) if state.steps and query.wants_many else None,
         expanded=state.expanded,

@@ -207,7 +207,8 @@ class _Chain:
         starts.sort(key=lambda each: each.skeleton.total)
         if len(self._sides) > 1 and switches:
             starts += self._switches(starts, switches // 4)
-        return sorted(starts, key=lambda each: each.skeleton.total)
+            starts.sort(key=lambda each: each.skeleton.total)
+        return starts
 
     def _switches(self, starts: list[Start], room: int) -> list[Start]:
         found: list[Start] = []
