@@ -94,8 +94,8 @@ def check_random_definition(seed):
 @pytest.mark.parametrize("costs", ["tile", "1=0,2=9", "3=500", "1=7,2=7,3=2"])
 @pytest.mark.parametrize("is_whole", [True, False])
 def test_heavy_tiles(shape, costs, is_whole, monkeypatch):
-    monkeypatch.setattr("fewest.puzzles.tiles.heavy.solvers.FIRST_BITS", 6)
-    monkeypatch.setattr("fewest.puzzles.tiles.heavy.solvers.LAST_BITS", 9)
+    monkeypatch.setattr("fewest.puzzles.tiles.heavy.solvers.FIRST_ENTRIES", 100)
+    monkeypatch.setattr("fewest.puzzles.tiles.heavy.solvers.LAST_ENTRIES", 1000)
     goal = plain.goal_with_blank_at(shape[0] * shape[1], 0)
     named = (
         {tile: tile for tile in goal}

@@ -124,6 +124,18 @@ def row_of(index: Index, cells: int) -> int:
 
 
 @inline
+def placement_at(index: Index, cells: int, blank: int, ranks: int) -> int:
+    """`ranks` has three bits for each occupied cell: the rank in its group of the tile there."""
+    order, weight, passed = 0, 1, 0
+    for place in range(popcount(cells)):
+        rank = ranks >> 3 * place & 7
+        order += weight * popcount(passed >> rank)
+        passed |= 1 << rank
+        weight *= place + 1
+    return order | raw(index.block_of)[row_of(index, cells) + blank] << BLOCK_SHIFT
+
+
+@inline
 def slide_at(index: Index, placement: int, code: int) -> int:
     """Where a slide is in `index.slides`. Its code is the tile's rank, plus 8 times the way that it goes."""
     place = raw(index.places)[(placement & ORDER) * LARGEST_GROUP + (code & 7)]

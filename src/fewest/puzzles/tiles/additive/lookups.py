@@ -19,7 +19,7 @@ from fewest.puzzles.tiles.additive.indexing import (
     PHASE_SHIFT,
     Index,
     after_slide,
-    row_of,
+    placement_at,
     slide_at,
     went_down,
 )
@@ -65,22 +65,14 @@ def _placement_of(slots: Slots, slot: int, board: Array) -> int:
             blank = turn[slot * ROW + cell]
         elif codes[(slot * ROW + board[cell]) * 4] >= 0:
             cells |= 1 << turn[slot * ROW + cell]
-    ranks = 0  # Three bits for each occupied cell, in the table's order.
+    ranks = 0
     for cell in range(index.cells):
         code = codes[(slot * ROW + board[cell]) * 4]
         if code >= 0:
             ranks |= (code & 7) << 3 * popcount(cells & (1 << turn[slot * ROW + cell]) - 1)
-    order, weight, passed = 0, 1, 0
-    for place in range(popcount(cells)):
-        rank = ranks >> 3 * place & 7
-        order += weight * popcount(passed >> rank)
-        passed |= 1 << rank
-        weight *= place + 1
     # Each move changes a tile's colour, which gives bit 0 of the distance; the table has bit 1.
     is_odd = (popcount(cells & index.dark) ^ raw(slots.parities)[slot]) & 1
-    placement = (
-        order | raw(index.block_of)[row_of(index, cells) + blank] << BLOCK_SHIFT | is_odd << PHASE_SHIFT
-    )
+    placement = placement_at(index, cells, blank, ranks) | is_odd << PHASE_SHIFT
     return placement | went_down(placement, slots.bits, address_of(slots, slot, placement)) << PHASE_SHIFT + 1
 
 

@@ -18,6 +18,12 @@ def mask_count(shape: Shape, largest: int) -> int:
     return sum(math.comb(shape.cells, size) for size in range(largest + 1))
 
 
+def index_bytes(shape: Shape, size: int) -> int:
+    """The index with its slides, also for groups of one tile fewer, and what a builder keeps for each block."""
+    index = mask_count(shape, size) * shape.cells * 4 + (8 << shape.cells // 2) + math.factorial(size) * 128
+    return index + (block_count(shape, size) + block_count(shape, size - 1)) * (16 * size + 20)
+
+
 def block_words(size: int) -> int:
     return (math.factorial(size) + 63) // 64
 

@@ -20,8 +20,7 @@ from fewest.puzzles.tiles.additive.partitions import (
 from fewest.puzzles.tiles.additive.sizes import (
     LARGEST_GROUP,
     MOST_PARTITIONS,
-    block_count,
-    mask_count,
+    index_bytes,
     table_words,
 )
 from fewest.puzzles.tiles.shape import Shape, neighbours
@@ -149,7 +148,5 @@ def with_pruning(
 
 
 def _working_bytes(shape: Shape, size: int) -> int:
-    """The index with its slides, also for groups of one tile fewer, and the builder's two bitmaps."""
-    index = mask_count(shape, size) * shape.cells * 4 + (8 << shape.cells // 2) + math.factorial(size) * 128
-    blocks = block_count(shape, size) + block_count(shape, size - 1)
-    return index + 2 * table_words(shape, size) * 8 + blocks * (16 * size + 20)
+    """The index, and the builder's two bitmaps."""
+    return index_bytes(shape, size) + 2 * table_words(shape, size) * 8

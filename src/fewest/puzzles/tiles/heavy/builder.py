@@ -1,75 +1,102 @@
-"""Fills a table of `groups.py` by Dijkstra's method, finding each level by looking through the table."""
+"""Fills a table of `groups.py` by sweeping over its blocks until no entry falls (Bellman and Ford).
 
+A move takes a whole block to one other block, so a sweep runs through memory in order. Some 25 sweeps of that kind
+take less time than Dijkstra's method, which jumps about.
+"""
+
+import itertools
+import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from fewest.compiled.intrinsics import lowest_bit, raw
-from fewest.compiled.policy import entry
-from fewest.compiled.vectors import MATCHED, matches
+from fewest.compiled.policy import entry, inline
 from fewest.model.arrays import Array
+from fewest.puzzles.tiles.additive.indexing import JUMP, JUMP_BITS, Index, block_at, row_of
+from fewest.puzzles.tiles.additive.sizes import LARGEST_GROUP
 
-UNREACHED, ENTRIES_PER_CALL, STACK = 255, 1 << 24, 1 << 22
+HIGHEST, ENTRIES_PER_CALL = 255, 1 << 22
+"""An entry that would be higher stays at this, which only makes the estimate lower."""
+
+
+class Sweeps(NamedTuple):
+    layout: Index
+    table: Array
+    first_block: int
+    orders: int
+    added: (
+        Array  # By a tile's place, its cell, the way that it goes and the order: what that adds to the entry.
+    )
+    fell: Array  # By block: when an entry last fell. The time is counted in such falls.
+    seen: Array  # By set of cells: when its blocks last looked at their neighbours.
 
 
 def build_table(
-    table: Array, beside: Array, away: Array, homes: list[int], bits: int, check: Callable[[], None]
-) -> Array:
-    """By tile of the group, cell and direction, `away` has the tile's cost if that step leads away from its home."""
-    table[:] = UNREACHED
-    table[sum(home << bits * place for place, home in enumerate(homes))] = 0
-    stack, waiting = np.empty(STACK, np.int64), np.zeros(UNREACHED + 1, np.uint8)
-    waiting[0] = 1
-    for level in range(UNREACHED):
-        for start in range(0, len(table) * int(waiting[level]), ENTRIES_PER_CALL):
+    index: Index, table: Array, homes: list[int], blanks: list[int], away: Array, check: Callable[[], None]
+) -> None:
+    """`homes` rise, and the goal has its blank on one of `blanks`.
+
+    By tile of the group, cell and way, `away` has the tile's cost if that step leads away from its home.
+    """
+    size, orders, first = len(homes), math.factorial(len(homes)), int(index.first_blocks[len(homes)])
+    ranks = np.argsort(index.places.reshape(-1, LARGEST_GROUP)[:orders, :size])
+    added = np.minimum(away, HIGHEST).astype(np.uint8)[ranks].transpose(1, 2, 3, 0).ravel()
+    masks = np.fromiter(
+        map(sum, itertools.combinations([1 << c for c in range(index.cells)], size)), np.int64
+    )
+    fell, seen = np.zeros(len(table) // orders, np.int64), np.zeros(len(masks), np.int64)
+    sweeps = Sweeps(index, table, first, orders, added, fell, seen)
+    goals = np.array([block_at(index, sum(1 << home for home in homes), blank) - first for blank in blanks])
+    table[:] = HIGHEST
+    table[goals * orders], fell[goals] = 0, 1
+    numbers, now, before = np.arange(len(masks)), 1, 0
+    while before < now:
+        numbers, before = (
+            numbers[::-1].copy(),
+            now,
+        )  # Both ways in turn, so that a fall travels far in either.
+        for some in np.array_split(numbers, len(table) // ENTRIES_PER_CALL + 1):
             check()
-            _spread(
-                table,
-                start,
-                min(start + ENTRIES_PER_CALL, len(table)),
-                level,
-                beside,
-                away,
-                bits,
-                waiting,
-                stack,
-            )
-    return table
+            now = _sweep(sweeps, masks, some, now)
 
 
 @entry
-def _spread(
-    whole: Array,
-    start: int,
-    stop: int,
-    level: int,
-    beside: Array,
-    away: Array,
-    bits: int,
-    waiting: Array,
-    room: Array,
-) -> None:
-    """Outward from the goal, a step away from home adds nothing, and a step toward it adds the tile's cost."""
-    table, stack, cells = raw(whole), raw(room), len(beside) // 4
-    tiles, field = len(away) // len(beside), (1 << bits) - 1
-    for first in range(start, stop, MATCHED):
-        found = matches(whole, first, level)
-        while found:
-            stack[0], top, found = first + lowest_bit(found), 1, found & found - 1
-            while top:
-                top, key, taken = top - 1, stack[top - 1], -1 << 63
-                for tile in range(tiles):
-                    taken |= 1 << (key >> bits * tile & field)
-                for tile in range(tiles):
-                    cell = key >> bits * tile & field
-                    for way in range(4):
-                        after = raw(beside)[4 * cell + way]
-                        if not taken >> (after & 63) & 1:
-                            other = key + (after - cell << bits * tile)
-                            value = min(
-                                level + raw(away)[4 * (tile * cells + after) + 3 - way], UNREACHED - 1
-                            )
-                            if value < table[other]:
-                                table[other], raw(waiting)[value], stack[top] = value, 1, other
-                                # Those further on in the table will be found there.
-                                top += (value == level) & (other < first + MATCHED)
+def _sweep(sweeps: Sweeps, masks: Array, numbers: Array, now: int) -> int:
+    index, fell = sweeps.layout, raw(sweeps.fell)
+    for number in numbers:
+        tiles = cells = masks[number]
+        since, sweeps.seen[number], row, place = sweeps.seen[number], now, row_of(index, cells), 0
+        while tiles:
+            source = lowest_bit(tiles)
+            for way in range(4):
+                target = raw(index.neighbours)[4 * source + way]
+                if target >= 0 and not cells >> target & 1:
+                    block = raw(index.block_of)[row + target]
+                    slide = raw(index.slides)[block * index.degree + 4 * place + way]
+                    block, other = block - sweeps.first_block, (slide >> JUMP_BITS) - sweeps.first_block
+                    step = (place * index.cells + source) * 4 + way
+                    if fell[other] > since and _lower(sweeps, block, other, slide & JUMP, step):
+                        now = fell[block] = now + 1
+            tiles, place = tiles & tiles - 1, place + 1
+    return now
+
+
+@inline
+def _lower(sweeps: Sweeps, block: int, other: int, jump: int, step: int) -> bool:
+    """Lower a block's entries to what a step into the other block offers. Return whether any fell."""
+    orders, table, added = sweeps.orders, raw(sweeps.table), raw(sweeps.added)
+    reorder, falls = raw(sweeps.layout.reorder), 0
+    here, there, step, moved = block * orders, other * orders, step * orders, jump * sweeps.layout.orders
+    if jump % (LARGEST_GROUP + 1):
+        for order in range(orders):
+            old = table[here + order]
+            new = table[here + order] = min(old, table[there + reorder[moved + order]] + added[step + order])
+            falls |= old ^ new
+    else:  # The tile keeps its place, and so the order stays. This loop is vectorised.
+        for order in range(orders):
+            old = table[here + order]
+            new = table[here + order] = min(old, table[there + order] + added[step + order])
+            falls |= old ^ new
+    return falls != 0

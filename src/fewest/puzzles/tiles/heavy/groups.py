@@ -1,19 +1,24 @@
 """The groups of tiles that have tables, where tiles have costs.
 
 A move slides one tile, so the groups of a partition still add. But a mirror image has other costs, and so needs tables
-of its own. An entry is half of what the group costs beyond its tiles' Manhattan distances. The blank is left out.
+of its own. A table is indexed as in `additive/indexing.py`, and so knows the blank's region. An entry is a byte: half
+of what the group costs beyond its tiles' Manhattan distances.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import xxhash
 
+from fewest.puzzles.tiles.additive.sizes import block_count, index_bytes
 from fewest.puzzles.tiles.heavy.rules import HeavyRules
 
 Group = tuple[int, ...]
-SMALLEST_TABLE, ENTRIES_PER_NODE = 64, 2
+"""Its tiles, in the order of their homes."""
+
+ENTRIES_PER_NODE = 3
 
 
 @dataclass(frozen=True)
@@ -21,11 +26,6 @@ class Groups:
     rules: HeavyRules
     size: int  # Of a group.
     count: int  # Of the partitions, at most.
-
-    @property
-    def bits(self) -> int:
-        """For the cell of one tile, in a table's index."""
-        return (self.rules.shape.cells - 1).bit_length()
 
     @cached_property
     def partitions(self) -> list[list[Group]]:
@@ -43,19 +43,27 @@ class Groups:
         partitions = []
         for order in (np.take(tiles[spare:], np.lexsort(keys)).tolist()[::-1] for keys in orders):
             groups = [order[at : at + self.size] for at in range(0, len(order), self.size)] + [tiles[:spare]]
-            partitions.append(tuple(sorted(tuple(sorted(group)) for group in groups if group)))
+            partitions.append(
+                tuple(sorted(tuple(sorted(group, key=rules.goal.index)) for group in groups if group))
+            )
         return list(map(list, dict.fromkeys(partitions)))
 
     @cached_property
     def names(self) -> dict[Group, str]:
         def name(group: Group) -> str:
             homes = [(self.rules.goal.index(tile), self.rules.costs[tile]) for tile in group]
-            return f"tiles-heavy-{self.rules.shape}-{len(group)}-{xxhash.xxh3_64_hexdigest(repr(homes).encode())}"
+            digest = xxhash.xxh3_64_hexdigest(repr((homes, self.blanks(group))).encode())
+            return f"tiles-heavy-{self.rules.shape}-{len(group)}-{digest}"
 
         return {group: name(group) for groups in self.partitions for group in groups}
 
+    def blanks(self, group: Group) -> list[int]:
+        """The cells on which the goal may have its blank."""
+        free = [cell for cell, tile in enumerate(self.rules.goal) if tile not in group]
+        return free if 0 in self.rules.ignored else [self.rules.goal.index(0)]
+
     def entries(self, group: Group) -> int:
-        return max(1 << self.bits * len(group), SMALLEST_TABLE)
+        return block_count(self.rules.shape, len(group)) * math.factorial(len(group))
 
     @property
     def title(self) -> str:
@@ -67,4 +75,4 @@ class Groups:
 
     @property
     def peak_bytes(self) -> int:
-        return sum(map(self.entries, self.names))
+        return sum(map(self.entries, self.names)) + index_bytes(self.rules.shape, self.size)

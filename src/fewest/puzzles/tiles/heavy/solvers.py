@@ -1,5 +1,7 @@
 """The ways to solve a board with costs."""
 
+import math
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +13,7 @@ from fewest.model.option_names import plain_name
 from fewest.model.puzzle import BasicSolvers, Resources, Solvers, SuboptimalSolver
 from fewest.model.table_sets import Heuristic, TableSource
 from fewest.model.traits import Trait
-from fewest.puzzles.tiles.additive.sizes import LARGEST_BOARD
+from fewest.puzzles.tiles.additive.sizes import LARGEST_BOARD, LARGEST_GROUP, block_count
 from fewest.puzzles.tiles.heavy.groups import Groups
 from fewest.puzzles.tiles.heavy.rules import HeavyRules
 from fewest.puzzles.variants.costs import HIGHEST_FOR_IDA
@@ -19,7 +21,8 @@ from fewest.puzzles.variants.costs import HIGHEST_FOR_IDA
 if TYPE_CHECKING:
     from fewest.puzzles.tiles.heavy.kernel import HeavyKernel
 
-FIRST_BITS, LAST_BITS, MOST_PARTITIONS = 16, 30, 4
+FIRST_ENTRIES, LAST_ENTRIES, MOST_PARTITIONS = 100_000, 1_000_000_000, 4
+"""The most entries that a table of the first and of the last tier has."""
 
 
 class HeavyTableSet(Groups):
@@ -82,11 +85,11 @@ class HeavySolvers(BasicSolvers):
 
 def _table_sets(rules: HeavyRules, budget: int) -> list[HeavyTableSet]:
     """Groups grow until two of them hold nearly all tiles."""
-    bits, tiles = (rules.shape.cells - 1).bit_length(), len(set(rules.goal) - rules.ignored - {0})
-    largest = max(min(LAST_BITS // bits, tiles if tiles < 6 else max(tiles // 2, 5)), 1)
-    sizes = [(size, 2) for size in range(min(FIRST_BITS // bits, largest), largest + 1)] + [
-        (largest, MOST_PARTITIONS)
-    ]
+    tiles = len(set(rules.goal) - rules.ignored - {0})
+    useful = range(1, min(LARGEST_GROUP, tiles, max(tiles // 2, 5)) + 1)
+    entries = [block_count(rules.shape, size) * math.factorial(size) for size in useful]
+    smallest, largest = (max(bisect(entries, most), 1) for most in (FIRST_ENTRIES, LAST_ENTRIES))
+    sizes = [*((size, 2) for size in range(smallest, largest + 1)), (largest, MOST_PARTITIONS)]
     first, *more = (HeavyTableSet(rules, *each) for each in sizes)
     return [first, *(each for each in more if each.peak_bytes <= budget)]
 
