@@ -10,6 +10,7 @@ import pytest
 from command import run, run_json
 
 import fewest
+from fewest.model.search_state import MEMORY_LIMIT, SearchState
 from fewest.puzzles.cube.moveset import MoveSet
 from fewest.puzzles.cube.rules import CubeRules
 from fewest.puzzles.cube.stages import CubeSteps
@@ -105,10 +106,18 @@ def test_check_accepts_what_is_printed_and_a_file_resumes(tmp_path):
 
 
 def test_a_row_that_met_the_default_limit_is_taken_up_by_a_higher_one(tmp_path):
-    command = ("solve", SCRAMBLE, "--steps", DOMINO, "--output", tmp_path / "rows")
+    # With the inverse there are too many ways for any machine to try them all.
+    command = ("solve", SCRAMBLE, "--steps", DOMINO, "--niss", "--output", tmp_path / "rows")
     run(*command)
     assert '"options": "v2-2s-' in (tmp_path / "rows").read_text()
     assert "0 of them from before" in run(*command, "--time-limit", 2.1).stderr
+
+
+def test_a_step_that_runs_out_of_memory_ends_the_chain(monkeypatch):
+    stopped = SearchState(stopped_by=MEMORY_LIMIT)
+    monkeypatch.setattr("fewest.solving.searcher.Searcher.search_stage", lambda *_: iter([stopped]))
+    solution = fewest.Solver("3x3x3", steps="cross,solved").solve(SCRAMBLE)
+    assert (solution.status, solution.message[:16]) == ("unknown", MEMORY_LIMIT)
 
 
 def test_a_board_by_steps():

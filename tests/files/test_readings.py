@@ -126,6 +126,13 @@ def test_plain_text_reads_back_as_it_was_meant(options, form, solved):
         assert (text.count("#"), solved(text)) == (1, [2] * 3)
 
 
+def test_no_board_gets_a_scramble_for_a_partial_goal():
+    solver = fewest.Solver("2x3", goal="1 2 3/? ? ?")
+    for board in solver.generate(30, seed=0):
+        with pytest.raises(fewest.OptionError, match="no scramble"):
+            solver.format(board, scramble=True)
+
+
 def test_default_options_need_no_line_of_their_own():
     assert "#" not in run("generate", "--puzzle", "3x3", "--metric", "single-tile").stdout
 

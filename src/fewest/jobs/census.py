@@ -13,7 +13,7 @@ from fewest.model.limits import Limits, memory_option, whole_number
 from fewest.model.option_names import option
 from fewest.model.progress import Preparing, report
 from fewest.model.puzzle import Puzzle
-from fewest.model.rules import Rules
+from fewest.model.rules import Rules, require_one_start
 from fewest.model.space import UNKNOWN, Route, Space
 from fewest.render.plots import new_figure, save_figure
 from fewest.solving.options import SearchOptions
@@ -147,10 +147,7 @@ def count_positions(
 
 
 def check_countable(rules: Rules) -> None:
-    if rules.has_free_turns:
-        raise OptionError(
-            f"Positions cannot be listed by distance with free turns. Leave out {option('free')}."
-        )
+    require_one_start(rules, "Positions cannot be listed by distance with free turns.")
 
 
 def rows_at(space: Space, routes: Iterable[Route]) -> Array:

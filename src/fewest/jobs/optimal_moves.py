@@ -5,20 +5,16 @@ import itertools
 import numpy as np
 
 from fewest.model.arrays import Array, Position, as_rows
-from fewest.model.errors import OptionError, PositionError
+from fewest.model.errors import PositionError
 from fewest.model.limits import Limits
-from fewest.model.option_names import option
 from fewest.model.progress import Finished, report
-from fewest.model.rules import Rules, is_solvable
+from fewest.model.rules import Rules, is_solvable, require_one_start
 from fewest.model.walks import parts_of
 from fewest.solving.searcher import CUT_SHORT, UNSOLVABLE, Searcher
 
 
 def check_first_moves(rules: Rules) -> None:
-    if rules.has_free_turns:
-        raise OptionError(
-            f"The best first move depends on the free turn before it. Leave out {option('free')}."
-        )
+    require_one_start(rules, "The best first move depends on the free turn before it.")
 
 
 def label(searcher: Searcher, rows: Array, limits: Limits) -> tuple[Array, Array]:

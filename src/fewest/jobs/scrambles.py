@@ -32,10 +32,13 @@ class _Scrambler:
     """It undoes a solution that starts with a detour, so that a shortest one cannot be read from it."""
 
     def __init__(self, searcher: Searcher) -> None:
-        self._puzzle, self._rules = searcher.puzzle, searcher.puzzle.rules
+        self._puzzle, self._rules = searcher.puzzle, (rules := searcher.puzzle.rules)
+        self._holding = rules.holding if isinstance(rules, PermutationRules) else None
         self._searcher = Searcher(self._puzzle, SearchOptions(), searcher.setup.limits)
-        if Trait.INVERSES not in self._rules.traits or self._puzzle.solvers.paths_meet:
+        if Trait.INVERSES not in rules.traits or self._puzzle.solvers.paths_meet:
             raise self._refusal()
+        if not self._holding and (rules.random_goals(TRIES, np.random.default_rng(0)) != rules.goal).any():
+            raise self._refusal()  # A solution may end at another goal than the one from which a scramble starts.
 
     def __call__(self, position: Position) -> str:
         rules, notation, row = self._rules, self._puzzle.notation, as_rows([position])
@@ -51,8 +54,8 @@ class _Scrambler:
             path = detour + (rest := self._solution(rows[-1]))
             if len(path) > direct + 1 and (not rest or rest[0] in self._onward(rows)):
                 break
-        if isinstance(rules, PermutationRules) and rules.holding:
-            words = rules.holding.spell_backward(path)
+        if self._holding:
+            words = self._holding.spell_backward(path)
         else:
             words = notation.spell(rules.goal, self._undone(row, rules.with_free_turns(position, path)))
         text = list(notation.describe_moves(rules.goal, words).values())[-1]

@@ -8,10 +8,10 @@ from typing import Any
 from fewest.model.arrays import Position, as_rows
 from fewest.model.errors import OptionError, PositionError
 from fewest.model.limits import Limits
-from fewest.model.option_names import option, plain_name
+from fewest.model.option_names import plain_name
 from fewest.model.puzzle import Puzzle
 from fewest.model.query import ONE_SOLUTION
-from fewest.model.rules import is_solvable, move_between, position_after
+from fewest.model.rules import is_solvable, move_between, position_after, require_one_start
 from fewest.model.search_state import SearchState
 from fewest.model.solution import Solution
 from fewest.render.tree import TreePicture
@@ -104,10 +104,7 @@ class TracedSearch:
             raise OptionError(
                 f"{options.algorithm.kind} does not expand one node at a time. Trace another algorithm."
             )
-        if puzzle.rules.has_free_turns:
-            raise OptionError(
-                f"A trace has one start, and free turns give several. Leave out {option('free')}."
-            )
+        require_one_start(puzzle.rules, "A trace has one start, and free turns give several.")
         read_ties(ties)
         if not is_solvable(puzzle.rules, position):
             raise PositionError(puzzle.rules.why_unsolvable(position))

@@ -8,7 +8,9 @@ from typing import Any, Protocol
 import numpy as np
 
 from fewest.model.arrays import END, Array, Path, Position, as_rows, pad_paths
+from fewest.model.errors import OptionError
 from fewest.model.extras import AsGraph, Costs, FreeTurns, Refinements, SeveralGoals
+from fewest.model.option_names import option
 from fewest.model.space import Space
 from fewest.model.traits import Trait
 
@@ -112,3 +114,9 @@ def move_between(rules: Rules, before: bytes, after: bytes) -> int:
     """The cheapest, for a plain search that knows only the states."""
     moves = [move for move, child in rules.successors(before) if child == after]
     return moves[0] if len(moves) == 1 else min(moves, key=partial(rules.move_cost, before))
+
+
+def require_one_start(rules: Rules, otherwise: str) -> None:
+    """For a job that cannot be done where free turns give a position several."""
+    if rules.has_free_turns:
+        raise OptionError(f"{otherwise} Leave out {option('free')}.")

@@ -22,7 +22,7 @@ from fewest.model.progress import Searching, report
 from fewest.model.puzzle import Puzzle
 from fewest.model.query import Query
 from fewest.model.rules import position_after
-from fewest.model.search_state import CTRL_C, SearchState
+from fewest.model.search_state import CTRL_C, TIME_LIMIT, SearchState
 from fewest.model.steps import Stage
 from fewest.puzzles.steps import steps_of
 from fewest.solving.options import STEPS_SECONDS
@@ -135,7 +135,7 @@ class _Chain:
         )
         try:
             self._greedy_round()
-            while (left := self._limits.seconds - self._now()) > 0 and not self._is_proven:
+            while self._best and (left := self._limits.seconds - self._now()) > 0 and not self._is_proven:
                 self._is_cut_short = False
                 self._round(left if 3 * seconds > left else seconds)
                 if not self._is_cut_short or seconds > LONGEST_ROUND:
@@ -157,10 +157,16 @@ class _Chain:
         skeletons, seconds = [Skeleton(0, ((), ()), (), ())], 0.0
         for _ in self._names:
             start, share = self._starts(skeletons[:1], 0)[0], self._limits.seconds / (len(self._names) + 1)
-            found = None
-            while not (found and (found.solutions or found.unproven is not None)):
+            while True:
                 found = next(self._solve(start.stage, start.row[None], Query(), share))
                 seconds, share = seconds + found.seconds, 2 * share
+                if found.solutions or found.unproven is not None:
+                    break
+                if found.finished or found.stopped_by != TIME_LIMIT:  # More time would not help.
+                    self._state.stopped_by = (
+                        "The end of a step's search" if found.finished else found.stopped_by
+                    )
+                    return
             skeletons = [self._after(start, found.solutions[0] if found.solutions else found.unproven or ())]
         self._keep(skeletons)
         self._zero = time.perf_counter() - seconds
