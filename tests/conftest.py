@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import tempfile
@@ -8,6 +9,8 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Numba leaves millions of objects, which the collector would otherwise go through again and again.
+gc.set_threshold(100_000)
 
 
 def pytest_configure(config):

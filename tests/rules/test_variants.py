@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import math
 import random
 
 import plain
@@ -114,6 +115,9 @@ def test_heavy_tiles(shape, costs, is_whole, monkeypatch):
     found = plain_costs.distances([goal], successors, is_goal)
     states = random.Random(0).choices(sorted(found), k=5)
     plain_costs.check_solver(solver, found, successors, is_goal, states)
+    boards = [board for board, cost in found.items() if cost < math.inf]
+    solver.build_tables()
+    assert (solver.estimates(boards) <= [found[board] for board in boards]).all()
     assert not is_whole or shape == (2, 4) or solver.census() == plain_costs.census(found)
 
     def ways(board):
@@ -121,6 +125,22 @@ def test_heavy_tiles(shape, costs, is_whole, monkeypatch):
         return 1 if is_goal(board) else sum(map(ways, cheapest))
 
     assert "=0" in costs or len(solver.solve(states[0], all_solutions=True).solutions) == ways(states[0])
+
+
+@pytest.mark.parametrize("goal", ["1 2 3/4 5 0", "3 0 1/5 2 4", "1 2 3/4 5 ?"])
+def test_a_heavy_table_of_all_the_tiles_is_exact(goal):
+    wanted = goal.replace("/", " ").split()
+
+    def successors(board):
+        return [(tile, child, tile) for tile, child in plain.slides((2, 3), board)]
+
+    def is_goal(board):
+        return all(each in ("?", str(tile)) for each, tile in zip(wanted, board, strict=True))
+
+    solver = fewest.Solver("2x3", goal=goal, costs="tile")
+    solver.build_tables()
+    found = plain_costs.distances([tuple(solver.generate(seed=0)[0].tolist())], successors, is_goal)
+    assert solver.estimates(list(found)).tolist() == list(found.values())
 
 
 @pytest.mark.parametrize(

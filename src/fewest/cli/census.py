@@ -8,18 +8,12 @@ from fewest.cli import options
 from fewest.cli.terminal import EXIT_CODES, Terminal, tell
 from fewest.jobs.census import Census
 from fewest.model.solution import Status
-from fewest.puzzles.catalog import PuzzleChoice
 from fewest.render.plots import check_picture
 from fewest.system.limits import read_limits
 
 
 def census(
-    puzzle: options.Puzzle = None,
-    goal: options.Goal = None,
-    metric: options.Metric = None,
-    moves: options.Moves = None,
-    costs: options.Costs = None,
-    bandage: options.Bandage = None,
+    choice: options.Choice,
     start: options.Start = None,
     max_depth: Annotated[int | None, typer.Option(metavar="D", help="Stop after this distance.")] = None,
     memory: options.Memory = None,
@@ -30,7 +24,6 @@ def census(
     json: options.Json = False,
 ) -> None:
     """Count the positions at each distance from the goal, and show some of the hardest."""
-    choice = PuzzleChoice(puzzle, goal, metric, moves, costs=costs, bandage=bandage)
     chosen, first = (choice.named(), None) if start is None else choice.read(start)
     if plot is not None:
         check_picture(plot)

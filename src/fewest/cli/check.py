@@ -1,6 +1,6 @@
 """`fewest check`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated
 
 import typer
@@ -11,7 +11,6 @@ from fewest.files.text import STANDARD_INPUT, open_bytes, read_lines
 from fewest.jobs.check import Check, CheckInterrupted, check_moves
 from fewest.model.errors import InputError
 from fewest.model.solution import Status
-from fewest.puzzles.catalog import PuzzleChoice
 from fewest.puzzles.steps import last_goal
 from fewest.solving.options import SearchOptions
 from fewest.solving.searcher import Searcher
@@ -23,12 +22,7 @@ def check(
     played: Annotated[
         list[str], typer.Argument(metavar="MOVES", help="Your moves; - reads them from standard input.")
     ],
-    puzzle: options.Puzzle = None,
-    goal: options.Goal = None,
-    metric: options.Metric = None,
-    moves: options.Moves = None,
-    costs: options.Costs = None,
-    bandage: options.Bandage = None,
+    choice: options.Choice,
     free: options.Free = None,
     face_order: options.FaceOrder = None,
     steps: options.Steps = None,
@@ -51,16 +45,8 @@ def check(
         try:
             limits = read_limits(time_limit, memory, threads)
             search = SearchOptions.read(None, None, steps)
-            chosen, parsed = PuzzleChoice(
-                puzzle,
-                last_goal(search.steps, goal),
-                metric,
-                moves,
-                face_order,
-                free,
-                costs=costs,
-                bandage=bandage,
-            ).read(position)
+            goal = last_goal(search.steps, choice.goal)
+            chosen, parsed = replace(choice, goal=goal, face_order=face_order, free=free).read(position)
             searcher = Searcher(chosen, search, limits)
             result = check_moves(searcher, parsed, _text_of(played), directions, limits, niss)
             code = int(not result.solves)

@@ -1,18 +1,18 @@
 """`fewest compare`."""
 
 import re
+from dataclasses import replace
 from typing import Annotated, Any
 
 import typer
 
 from fewest.cli import options
-from fewest.cli.inputs import given_records
+from fewest.cli.inputs import Given
 from fewest.cli.terminal import EXIT_CODES, Terminal, tell
 from fewest.jobs.batch import parse_records
 from fewest.jobs.compare import DEFAULT_SECONDS, compare_rows, pair_methods, read_grouping, usable_rows
 from fewest.jobs.compare_plots import PLOTS
 from fewest.model.errors import OptionError
-from fewest.puzzles.catalog import PuzzleChoice
 from fewest.render.plots import check_picture
 from fewest.system.limits import read_limits
 
@@ -39,16 +39,8 @@ BAR_WIDTH = 100
 
 
 def compare(
-    position: options.Position = None,
-    file: options.File = None,
-    column: options.Column = None,
-    input_format: options.InputFormat = None,
-    puzzle: options.Puzzle = None,
-    goal: options.Goal = None,
-    metric: options.Metric = None,
-    moves: options.Moves = None,
-    costs: options.Costs = None,
-    bandage: options.Bandage = None,
+    given: Given,
+    choice: options.Choice,
     face_order: options.FaceOrder = None,
     algorithm: Annotated[
         list[str] | None, typer.Option(metavar="A,...", help="As for solve, with commas between.")
@@ -76,15 +68,13 @@ def compare(
 ) -> None:
     """Run each algorithm with each heuristic on the same positions, and set their counts side by side."""
     choice, limits = (
-        PuzzleChoice(puzzle, goal, metric, moves, face_order, costs=costs, bandage=bandage),
+        replace(choice, face_order=face_order),
         read_limits(time_limit, memory, threads),
     )
     methods = pair_methods(_names(algorithm), _names(heuristic))
     choice.check()
     kind = _read_kind(by, values, plot)
-    chosen, usable, left_out = usable_rows(
-        parse_records(given_records(position, file, column, input_format, choice), choice)
-    )
+    chosen, usable, left_out = usable_rows(parse_records(given.records(choice), choice))
     for row, status, message in left_out:
         tell(f"Position {row.id} is {status} and is left out. {message}")
     if chosen:

@@ -49,12 +49,7 @@ FORMS = {
 
 
 def generate(
-    puzzle: options.Puzzle = None,
-    goal: options.Goal = None,
-    metric: options.Metric = None,
-    moves: options.Moves = None,
-    costs: options.Costs = None,
-    bandage: options.Bandage = None,
+    choice: options.Choice,
     start: options.Start = None,
     solved: Annotated[
         str | None, typer.Option(metavar="GOAL", help="Only positions in which this step is solved already.")
@@ -91,7 +86,6 @@ def generate(
     json: options.Json = False,
 ) -> None:
     """Make random solvable positions, or positions at a proven distance."""
-    choice = PuzzleChoice(puzzle, goal, metric, moves, costs=costs, bandage=bandage)
     part = None if solved is None else replace(choice, goal=solved, costs=None).named()
     choice = choice.stating({"puzzle": part.settings["puzzle"]}) if part else choice
     chosen, first = (choice.named(), None) if start is None else choice.read(start)

@@ -37,9 +37,8 @@ class _Commands(parsing.Group):
                 holder.add_typer(module.app, name=each)
             else:
                 takes_position = each in ("solve", "check", "trace", "compare")
-                holder.command(cls=parsing.TakesPosition if takes_position else parsing.Command)(
-                    getattr(module, each)
-                )
+                kind = parsing.TakesPosition if takes_position else parsing.Command
+                holder.command(cls=kind)(parsing.with_shared_options(getattr(module, each)))
             self.commands.update(typer.main.get_group(holder).commands)
         return self.commands.get(name)
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from fewest.files.positions import NAMES
+from fewest.puzzles.catalog import PuzzleChoice
 
 Position = Annotated[
     list[str] | None,
@@ -136,3 +137,17 @@ Steps = Annotated[
         "--steps", metavar="A,B,C", help="Goals in turn, as in eo:any,dr,htr,solved. Each keeps the last."
     ),
 ]
+
+
+def _choice(
+    puzzle: Puzzle = None,
+    goal: Goal = None,
+    metric: Metric = None,
+    moves: Moves = None,
+    costs: Costs = None,
+    bandage: Bandage = None,
+) -> PuzzleChoice:
+    return PuzzleChoice(puzzle, goal, metric, moves, costs=costs, bandage=bandage)
+
+
+Choice = Annotated[PuzzleChoice, _choice]

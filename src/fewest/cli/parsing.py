@@ -1,6 +1,8 @@
 """Where the commands differ from Typer's own."""
 
+import inspect
 import re
+from collections.abc import Callable
 from typing import Any
 
 from typer.core import TyperCommand, TyperGroup
@@ -14,6 +16,26 @@ def _without_types(parameters: list[Any]) -> list[Any]:
         if each.param_type_name == "argument" or each.is_flag:
             each.display_type_rich = lambda ctx: None
     return parameters
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """A parameter that is annotated with a callable stands for that one's options, and is given its result."""
+    own = inspect.signature(command).parameters
+    shared = {
+        name: reader for name, each in own.items() if callable(reader := each.annotation.__metadata__[0])
+    }
+    groups = {name: inspect.signature(reader).parameters for name, reader in shared.items()}
+
+    def run(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = shared[name](**{option: given.pop(option) for option in group})
+        command(**given)
+
+    options = [each for name in own for each in groups.get(name, {name: own[name]}).values()]
+    vars(run)["__signature__"] = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in options])
+    run.__annotations__ = {each.name: each.annotation for each in options}
+    run.__name__, run.__doc__ = command.__name__, command.__doc__
+    return run
 
 
 class Group(TyperGroup):

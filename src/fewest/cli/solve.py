@@ -11,7 +11,7 @@ import typer
 
 from fewest.cli import options
 from fewest.cli.answers import briefly, in_full
-from fewest.cli.inputs import given_records
+from fewest.cli.inputs import Given
 from fewest.cli.terminal import EXIT_CODES, Terminal, tell
 from fewest.files.records import Record
 from fewest.jobs.batch import Row, RowInterrupted, parse_records, solve_rows
@@ -21,7 +21,6 @@ from fewest.model.errors import InputError, OptionError
 from fewest.model.limits import Limits
 from fewest.model.query import ONE_SOLUTION, read_query
 from fewest.model.solution import Solution, Status
-from fewest.puzzles.catalog import PuzzleChoice
 from fewest.puzzles.steps import last_goal
 from fewest.solving.cache import SearcherCache
 from fewest.solving.hardware import check_hardware
@@ -31,16 +30,8 @@ from fewest.system.writing import replacing
 
 
 def solve(
-    position: options.Position = None,
-    file: options.File = None,
-    column: options.Column = None,
-    input_format: options.InputFormat = None,
-    puzzle: options.Puzzle = None,
-    goal: options.Goal = None,
-    metric: options.Metric = None,
-    moves: options.Moves = None,
-    costs: options.Costs = None,
-    bandage: options.Bandage = None,
+    given: Given,
+    choice: options.Choice,
     free: options.Free = None,
     face_order: options.FaceOrder = None,
     steps: options.Steps = None,
@@ -82,17 +73,17 @@ def solve(
     ] = None,
 ) -> None:
     """Find a shortest solution of a position, or of each position in a file."""
-    choice = PuzzleChoice(puzzle, goal, metric, moves, face_order, free, costs=costs, bandage=bandage)
+    choice = replace(choice, face_order=face_order, free=free)
     try:
         limits = read_limits(time_limit, memory, threads, device, scheduler)
         search, query = (
             SearchOptions.read(algorithm, heuristic, steps, niss),
             read_query(every, slack, max_solutions, within),
         )
-        choice = replace(choice, goal=last_goal(search.steps, goal))
+        choice = replace(choice, goal=last_goal(search.steps, choice.goal))
         choice.check()
         check_hardware(limits)
-        records = given_records(position, file, column, input_format, choice)
+        records = given.records(choice)
     except InputError as error:
         if output is not None:
             raise

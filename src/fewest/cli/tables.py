@@ -11,7 +11,6 @@ from fewest.cli.terminal import Terminal, tell
 from fewest.jobs.tables import TableRow, build_tables, list_tables, remove_tables, verify_tables
 from fewest.model.errors import OptionError
 from fewest.model.limits import format_size
-from fewest.puzzles.catalog import PuzzleChoice
 from fewest.solving.options import SearchOptions
 from fewest.solving.searcher import Searcher
 from fewest.system.folders import cache_folder
@@ -35,13 +34,9 @@ def list_(names: Names = None, json: options.Json = False) -> None:
 
 
 @app.command(cls=parsing.Command)
+@parsing.with_shared_options
 def build(
-    puzzle: options.Puzzle = None,
-    goal: options.Goal = None,
-    metric: options.Metric = None,
-    moves: options.Moves = None,
-    costs: options.Costs = None,
-    bandage: options.Bandage = None,
+    choice: options.Choice,
     heuristic: options.Heuristic = None,
     memory: options.Memory = None,
     threads: options.Threads = None,
@@ -49,10 +44,7 @@ def build(
     json: options.Json = False,
 ) -> None:
     """Build ahead the best tables that solve would use with the same options."""
-    chosen, limits = (
-        PuzzleChoice(puzzle, goal, metric, moves, costs=costs, bandage=bandage).named(),
-        read_limits(None, memory, threads, device),
-    )
+    chosen, limits = choice.named(), read_limits(None, memory, threads, device)
     with Terminal() as terminal:
         _show(build_tables(Searcher(chosen, SearchOptions(heuristic=heuristic), limits)), json, terminal)
 

@@ -2,20 +2,20 @@
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
 from fewest.cli import options
 from fewest.cli.answers import in_full
-from fewest.cli.inputs import given_records
+from fewest.cli.inputs import Given
 from fewest.cli.terminal import EXIT_CODES, Terminal, tell
 from fewest.jobs.batch import Row, parse_records
 from fewest.jobs.trace import TracedSearch
 from fewest.model.errors import OptionError, PositionError
 from fewest.model.rules import is_solvable
 from fewest.model.solution import Status
-from fewest.puzzles.catalog import PuzzleChoice
 from fewest.render.plots import check_folder
 from fewest.search.run import TIES
 from fewest.search.tracer import Iteration, Node
@@ -27,16 +27,8 @@ SMALL = 15
 
 
 def trace(
-    position: options.Position = None,
-    file: options.File = None,
-    column: options.Column = None,
-    input_format: options.InputFormat = None,
-    puzzle: options.Puzzle = None,
-    goal: options.Goal = None,
-    metric: options.Metric = None,
-    moves: options.Moves = None,
-    costs: options.Costs = None,
-    bandage: options.Bandage = None,
+    given: Given,
+    choice: options.Choice,
     face_order: options.FaceOrder = None,
     algorithm: Annotated[
         str | None, typer.Option(metavar="A", help="As for solve. The default is astar.")
@@ -58,7 +50,7 @@ def trace(
     json: options.Json = False,
 ) -> None:
     """Show each node that a textbook search expands, with its g, h and f."""
-    choice = PuzzleChoice(puzzle, goal, metric, moves, face_order, costs=costs, bandage=bandage)
+    choice = replace(choice, face_order=face_order)
     choice.check()
     if picture is not None:
         if not picture.lower().endswith((".svg", ".dot")):
@@ -66,7 +58,7 @@ def trace(
                 "--picture draws the tree as SVG, or for Graphviz. End the name in .svg or .dot."
             )
         check_folder(picture)
-    records = given_records(position, file, column, input_format, choice)
+    records = given.records(choice)
     row, *more = itertools.islice(parse_records(records, choice, strict=True), 2)
     if more or not row.puzzle:
         raise PositionError(

@@ -103,12 +103,9 @@ class TextbookKernel:
         self.data, self.heuristic, self.pace = data, heuristic, Pace(unit_nodes, sequential=True)
         self._words_per_depth, self._words = words_per_depth, words
 
-    def encode(self, position: Array) -> Array:
-        """A position as `set_up` wants it."""
-        return position
-
-    def encode_each(self, positions: Array) -> Array:
-        return np.array(list(map(self.encode, positions)))
+    def encode(self, positions: Array) -> Array:
+        """Positions as `set_up` wants them."""
+        return positions
 
     def is_goal(self, position: Array) -> bool:
         raise NotImplementedError
@@ -123,7 +120,7 @@ class TextbookKernel:
 
     def warm_up(self, position: Array) -> None:
         trail = self._trail(0)
-        _estimate(self.data, trail.state, self.encode(position))
+        _estimate(self.data, trail.state, self.encode(position[None])[0])
         _walk(self.data, trail, 0, 0, 0)
 
     def warm_up_batch(self, position: Array) -> None:
@@ -137,11 +134,11 @@ class TextbookKernel:
         return Plan(self)
 
     def estimate(self, position: Array) -> int:
-        return _estimate(self.data, self._trail(0).state, self.encode(position))
+        return _estimate(self.data, self._trail(0).state, self.encode(position[None])[0])
 
     def estimates(self, positions: Array) -> Array:
         estimates = np.empty(len(positions), np.int64)
-        _estimate_each(self.data, self._trail(0).state, self.encode_each(positions), estimates)
+        _estimate_each(self.data, self._trail(0).state, self.encode(positions), estimates)
         return estimates
 
     def readings(self, positions: Array) -> Mapping[str, Reading]:
@@ -157,7 +154,7 @@ class TextbookKernel:
     def search(self, unit: WorkUnit) -> Outcome:
         if self.is_goal(unit.position):
             return Outcome([()], NO_BOUND, 0, 0, unit.prefixes[:0])
-        trail, encoded = self._trail(min(unit.bound, DEEPEST)), self.encode(unit.position)
+        trail, encoded = self._trail(min(unit.bound, DEEPEST)), self.encode(unit.position[None])[0]
         waiting, depth, solved = len(unit.prefixes), -1, False
         expanded, generated, next_bound = 0, 0, NO_BOUND
         while waiting and depth < 0 and expanded < unit.budget:

@@ -70,12 +70,20 @@ def stickers_in(positions: Array) -> Array:
     return stickers
 
 
+def _bytes_by_sticker() -> Array:
+    table = np.zeros(len(SOLVED), np.uint8)
+    for slot, count in enumerate(ORIENTATIONS):
+        table[SLOT_STICKERS[slot, :count]] = IDENTITY[slot] + TURNED * (-np.arange(count) % count)
+    return table
+
+
+_BYTES_BY_STICKER = _bytes_by_sticker()
+"""The byte of a slot that has this sticker in its first place."""
+
+
 def cube_of(permutation: Array) -> Array:
     """The cube that a turn or symmetry makes. A mirror's corners are right in their places alone."""
-    homes = np.zeros(len(SOLVED), int)
-    for slot, count in enumerate(ORIENTATIONS):
-        homes[SLOT_STICKERS[slot, :count]] = IDENTITY[slot] + TURNED * (-np.arange(count) % count)
-    return homes[permutation[..., SLOT_STICKERS[:, 0]]].astype(np.uint8)
+    return _BYTES_BY_STICKER[permutation[..., SLOT_STICKERS[:, 0]]]
 
 
 def multiply(first: Array, second: Array) -> Array:

@@ -85,13 +85,13 @@ class TextbookCubeKernel(TextbookKernel):
         )
         super().__init__(data, kind, UNIT_NODES, FRAME)
 
-    def encode(self, position: Array) -> Array:
-        cube = self._rules.relative(position)
-        frame = [START, *locations_of(cube)]
+    def encode(self, positions: Array) -> Array:
+        cubes = self._rules.relative(positions)
+        columns = [np.full(len(cubes), START), locations_of(cubes)]
         for _, first, second, top in self._lookups:
-            seen = locations_of(conjugate(cube, rotation_to_top(top)))
-            frame += [first.of(seen), second.of(seen)]
-        return np.array(frame, np.int64)
+            seen = locations_of(conjugate(cubes, rotation_to_top(top)))
+            columns += [first.of(seen), second.of(seen)]
+        return np.column_stack(columns).astype(np.int64)
 
     def automaton(self) -> Array:
         return self._rules.moveset.automaton

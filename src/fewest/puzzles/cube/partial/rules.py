@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 import xxhash
 
+from fewest.groups.membership import Group
 from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.extras import Ends
 from fewest.model.option_names import option
@@ -124,9 +125,7 @@ class MaskRules(CubeRules):
         """
         if not (self.is_partial and self.moveset.moves_centres):
             return np.zeros(len(rows), bool)
-        group = group_of(self.moveset, more=self.free)
-        homes = np.argsort(stickers_in(np.array(self.goal)))
-        return np.array([each in group for each in homes[stickers_in(rows)].tolist()], bool)
+        return self._come_from_goal(rows, group_of(self.moveset, more=self.free))
 
     def ends(self, row: Array) -> Ends:
         """Each mask shows the pieces that it is about in colours of its own, so that it meets only its own goals."""
@@ -170,6 +169,10 @@ class MaskRules(CubeRules):
             repeats=len(abstraction.goal_rows),
             complete=complete,
         )
+
+    def _come_from_goal(self, rows: Array, group: Group) -> Array:
+        homes = np.argsort(stickers_in(np.array(self.goal)))
+        return np.array([each in group for each in homes[stickers_in(rows)].tolist()], bool)
 
     def _best_named(self, namings: Array) -> Array:
         """Of one cube's stickers under each naming of the colours: as the moves could have made it, or else with the
@@ -217,6 +220,10 @@ class MaskRules(CubeRules):
 
     def _within_reach(self, rows: Array) -> Array:
         if not self.moveset.has_all_faces:
+            # Moves do not change what is within reach, so all that they make of the goal share its answer.
+            rows = np.where(
+                self._come_from_goal(rows, group_of(self.moveset))[:, None], as_rows([self.goal]), rows
+            )
             return np.array([self._reach(row.tobytes()) for row in rows], bool).reshape(-1)
         # The faces alone take a cube to any other that has the same faults and the same centres.
         codes = np.column_stack([faults_in(stickers_in(rows)), rows[:, CENTRES]]) @ 6 ** np.arange(9)

@@ -6,6 +6,7 @@ first phases are tried, on three axes of the cube and of its inverse.
 
 import itertools
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -55,16 +56,24 @@ class Tables(NamedTuple):
     following: Array  # By the last move: the mask of those that may follow. The last row is for none.
 
 
+@cache
+def _coordinates() -> tuple[Coordinate, ...]:
+    """They take half a second to work out, and are the same for every goal and metric."""
+    return (
+        Coordinate(range(8), ordered=False, oriented=True),
+        Coordinate(range(8, 20), ordered=False, oriented=True),
+        Coordinate(range(16, 20), ordered=False, oriented=False),
+        Coordinate(range(8, 12), ordered=True, oriented=False),
+        Coordinate(range(8), ordered=True, oriented=False),
+        Coordinate(range(8, 16), ordered=True, oriented=False, moves=SECOND_MOVES),
+        Coordinate(range(16, 20), ordered=True, oriented=False, moves=SECOND_MOVES),
+    )
+
+
 class TwoPhase:
     def __init__(self, rules: CubeRules, source: TableSource, threads: int) -> None:
         self._rules = rules
-        twist, flip = Coordinate(range(8), False, True), Coordinate(range(8, 20), False, True)
-        slice_, four = Coordinate(range(16, 20), False, False), Coordinate(range(8, 12), True, False)
-        corners, edges = (
-            Coordinate(range(8), True, False),
-            Coordinate(range(8, 16), True, False, SECOND_MOVES),
-        )
-        order = Coordinate(range(16, 20), True, False, SECOND_MOVES)
+        twist, flip, slice_, four, corners, edges, order = _coordinates()
         self._first, self._corners, self._four = (twist, flip, slice_), corners, four
 
         def pairs(name: str, first: Coordinate, second: Coordinate) -> Array:

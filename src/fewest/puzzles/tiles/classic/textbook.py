@@ -132,9 +132,6 @@ class TextbookTileKernel(TextbookKernel):
         data = TextbookTiles(estimator, shape.cells, *(array.ravel() for array in arrays))
         super().__init__(data, name, unit_nodes, words_per_depth=FRAMES // 2)
 
-    def encode_each(self, positions: Array) -> Array:
-        return positions
-
     def automaton(self) -> Array:
         return learn_automaton(self._beside, slides(self._shape, self._beside), longest=2)
 

@@ -35,10 +35,9 @@ class LargeBoardKernel(TextbookKernel):
         rows, columns = np.divmod(np.argsort(goal), shape.columns)
         self._homes = rows << HOME_SHIFT | columns
 
-    def encode(self, position: Array) -> Array:
-        return np.concatenate(
-            [[*self._shape, *divmod(position.argmin(), self._shape.columns)], self._homes[position]]
-        )
+    def encode(self, positions: Array) -> Array:
+        shapes, blanks = np.tile(self._shape, (len(positions), 1)), positions.argmin(axis=1)
+        return np.column_stack([shapes, *divmod(blanks, self._shape.columns), self._homes[positions]])
 
     def plan(self, iteration: Iteration) -> Plan:
         return Plan(self, beams=self._beams)
