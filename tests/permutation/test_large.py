@@ -155,3 +155,13 @@ def test_each_row_of_santa_picks_its_puzzle_and_goal(tmp_path):
     )
     _, rows = run_json("solve", "--file", tmp_path / "puzzles.csv", "--puzzle", tmp_path / "info.csv")
     assert [(row["position"], row["moves"]) for row in rows] == [("A;B;C;A", ["-r"]), ("B;B;A", ["b", "a"])]
+
+
+def test_a_stored_library_does_not_stop_a_goal_that_needs_none(empty_cache):
+    """Both goals have the same moves, and so the same name for their macros."""
+    stack = [(7 * each) % 20 + 1 for each in range(20)]
+    whole = fewest.Solver("pancake:20", algorithm="subgoals", time_limit=0.3)
+    whole.build_tables()
+    assert list(empty_cache.glob("tables/macros-*"))
+    goal = " ".join([*map(str, range(1, 14)), *"?" * 7])
+    assert fewest.Solver("pancake:20", goal=goal, algorithm="subgoals", time_limit=0.5).solve(stack).moves

@@ -3,14 +3,13 @@
 import contextlib
 import csv
 import io
-import itertools
 import json as json_module
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 import typer
@@ -25,7 +24,7 @@ from fewest.jobs.results.replacing import only_over_positions
 from fewest.jobs.scrambles import scrambler_of
 from fewest.model.arrays import Array, Position
 from fewest.model.errors import OptionError, excerpt
-from fewest.model.solution import Solution, Status
+from fewest.model.solution import Status
 from fewest.model.traits import Trait
 from fewest.puzzles.catalog import PuzzleChoice
 from fewest.solving.options import SearchOptions
@@ -34,8 +33,9 @@ from fewest.system.limits import read_limits
 from fewest.system.writing import replacing, sole_writer
 
 Scrambler = Callable[[Position], str]
-Part = tuple[int | None, Array]
-"""Some rows, and their distance if it is known."""
+
+SHIPPED: tuple[str, ...] = ("length", "cost", "moves")
+"""The fields of a solution that come with a dealt position."""
 
 FORMS = {
     "text": "text",
@@ -46,6 +46,13 @@ FORMS = {
     "npz": "npz",
     "scramble": "scramble",
 }
+
+
+class Part(NamedTuple):
+    distance: int | None
+    rows: Array
+    scramble: dict[str, str]  # Either of these is only for a single row, and is otherwise empty.
+    solution: dict[str, object]
 
 
 def generate(
@@ -101,7 +108,7 @@ def generate(
         nonlocal code, done
         try:
             for part in parts:
-                done += len(part[1])
+                done += len(part.rows)
                 terminal.count(done)
                 yield part
         except TimeRanOutError as error:
@@ -114,18 +121,19 @@ def generate(
         searcher = Searcher(chosen, SearchOptions(), limits)
         scrambler = _scrambler(searcher, wants_scrambles)
         with replacing(output, guard) if output is not None else contextlib.nullcontext() as file:
-            parts = until_stopped(
-                generate_rows(searcher, count, _read_distance(distance), seed, limits, first, part)
-            )
+            dealt = generate_rows(searcher, count, _read_distance(distance), seed, limits, first, part)
+            # Where a game has no solver of its own, it can ship each position with its solution.
+            is_solved = form == "jsonl" and chosen.solvers.paths_meet
+            parts = until_stopped(_completed(searcher, dealt, scrambler, is_solved))
             if file and form == "npz":
                 listed = list(parts)
-                rows = as_one_array(chosen, (rows for _, rows in listed))
-                lengths = [length for length, rows in listed for _ in rows]
+                rows = as_one_array(chosen, (each.rows for each in listed))
+                lengths = [each.distance for each in listed for _ in each.rows]
                 more = {} if distance is None else {"lengths": np.array(lengths, np.int64)}
                 if scrambler:
-                    more["scrambles"] = np.array([scrambler(tuple(row)) for row in rows.tolist()], str)
+                    more["scrambles"] = np.array([each.scramble["scramble"] for each in listed], str)
                 np.savez_compressed(file, positions=rows, **chosen.settings, **more)  # type: ignore[arg-type]
-            for lines in _lines(choice, searcher, parts, distance is not None, form, scrambler):
+            for lines in _lines(choice, searcher, parts, distance is not None, form, bool(scrambler)):
                 if file:
                     file.write("".join(line + "\n" for line in lines).encode())
                 elif lines:
@@ -166,31 +174,47 @@ def _scrambler(searcher: Searcher, is_wanted: bool) -> Scrambler | None:
     return searcher.puzzle.solvers.scrambler(searcher.setup.resources) if is_partial else None
 
 
+def _completed(
+    searcher: Searcher,
+    dealt: Iterable[tuple[int | None, Array]],
+    scrambler: Scrambler | None,
+    is_solved: bool,
+) -> Iterator[Part]:
+    """Scrambles and solutions are slow to make, so their rows come one at a time, and Ctrl-C loses none."""
+    for distance, rows in dealt:
+        if not (scrambler or is_solved):
+            yield Part(distance, rows, {}, {})
+            continue
+        for row in rows:
+            position, limits = tuple(row.tolist()), searcher.setup.limits.or_else(DEFAULT_SECONDS)
+            solved = next(searcher.solve([position], limits)).to_dict() if is_solved else {}
+            solution = {name: solved[name] for name in SHIPPED if name in solved}
+            yield Part(distance, row[None], {"scramble": scrambler(position)} if scrambler else {}, solution)
+
+
 def _lines(
     choice: PuzzleChoice,
     searcher: Searcher,
     parts: Iterable[Part],
     has_lengths: bool,
     form: str,
-    scrambler: Scrambler | None,
+    has_scrambles: bool,
 ) -> Iterator[list[str]]:
     puzzle, unusual = searcher.puzzle, choice.unusual_settings()
-    if scrambler and not choice.is_cube(""):
-        unusual = {
-            "puzzle": puzzle.settings["puzzle"]
-        } | unusual  # A board's scramble does not tell its shape.
+    if has_scrambles and not choice.is_cube(""):  # A board's scramble does not tell its shape.
+        unusual = {"puzzle": puzzle.settings["puzzle"]} | unusual
     preamble = [write_preamble(unusual)] * bool(unusual)
-    writers = {"position": puzzle.notation.format} | ({"scramble": scrambler} if scrambler else {})
     settings = list(map(spreadsheet_safe, puzzle.settings.values()))
     measure = "cost" if puzzle.shows_cost else "length"
     if form == "csv":
-        yield [",".join([*writers, *[measure] * has_lengths, *puzzle.settings])]
-    for distance, rows in parts:
+        yield [
+            ",".join(["position", *["scramble"] * has_scrambles, *[measure] * has_lengths, *puzzle.settings])
+        ]
+    for distance, rows, scramble, solution in parts:
         length = {} if distance is None else {measure: distance}
-        written = [{name: write(tuple(row)) for name, write in writers.items()} for row in rows.tolist()]
+        written = [{"position": puzzle.notation.format(tuple(row)), **scramble} for row in rows.tolist()]
         if form == "jsonl":
-            pairs = zip(written, _solutions(searcher, rows), strict=False)
-            yield [json_module.dumps({**each, **length, **moves, **puzzle.settings}) for each, moves in pairs]
+            yield [json_module.dumps({**each, **length, **solution, **puzzle.settings}) for each in written]
         elif form == "csv":
             text = io.StringIO()
             csv.writer(text).writerows(
@@ -200,16 +224,3 @@ def _lines(
         else:
             yield preamble + [each.get("scramble", each["position"]) for each in written]
             preamble = []
-
-
-def _solutions(searcher: Searcher, rows: Array) -> Iterable[dict[str, object]]:
-    """Where a game has no solver of its own, it can ship each position with its solution."""
-    if not searcher.puzzle.solvers.paths_meet:
-        return itertools.repeat({})
-    solutions = searcher.solve(
-        list(map(tuple, rows.tolist())), searcher.setup.limits.or_else(DEFAULT_SECONDS)
-    )
-    return (
-        {name: row[name] for name in ("length", "cost", "moves") if name in row}
-        for row in map(Solution.to_dict, solutions)
-    )

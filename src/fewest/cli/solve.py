@@ -22,6 +22,7 @@ from fewest.model.limits import Limits
 from fewest.model.query import ONE_SOLUTION, read_query
 from fewest.model.solution import Solution, Status
 from fewest.puzzles.steps import last_goal
+from fewest.render.plots import check_folder
 from fewest.solving.cache import SearcherCache
 from fewest.solving.hardware import check_hardware
 from fewest.solving.options import SearchOptions
@@ -100,6 +101,8 @@ def solve(
         raise OptionError(
             "The picture would replace the results. Give --picture and --output different names."
         )
+    if picture is not None:
+        check_folder(picture)
     rows, statuses = itertools.chain(first, rows), set[Status]()
     searcher_for = partial(SearcherCache().get, options=search, limits=limits)
     kind = Labels if output and output.lower().endswith(".npz") else Results
@@ -107,7 +110,7 @@ def solve(
     with Terminal() as terminal, results or contextlib.nullcontext():
         if results:
             rows, statuses = results.unfinished(rows), results.statuses
-        is_solving = True
+        is_solving, done = True, 0
         solved = solve_rows(rows, searcher_for, limits, query, strict=bool(results), recorder=results)
         try:
             for done, (row, solution) in enumerate(solved, 1):
@@ -124,6 +127,8 @@ def solve(
         tell(
             f"{output} has {results.count:,} row{'s' * (results.count != 1)}, {results.kept:,} of them from before."
         )
+    if picture is not None and not done:
+        tell(f"Nothing was solved anew, so {picture} is not drawn. Leave out --output to draw it.")
     raise typer.Exit(max(EXIT_CODES[status] for status in statuses))
 
 

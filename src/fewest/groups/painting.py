@@ -41,9 +41,7 @@ def painting_of(projection: Projection, renaming: Array) -> Array:
 @cache
 def subset_ranks() -> Array:
     """By mask: how many lower masks have as many bits."""
-    counts = (
-        np.unpackbits(np.arange(1 << LANES, dtype=np.uint16).view(np.uint8)).reshape(-1, LANES).sum(axis=1)
-    )
+    counts = np.bitwise_count(np.arange(1 << LANES))
     order = np.argsort(counts, kind="stable")
     ranks = np.empty(len(order), np.uint16)
     ranks[order] = np.arange(len(order)) - np.searchsorted(counts[order], counts[order])

@@ -98,11 +98,11 @@ def check_moves(
     niss: bool = False,
 ) -> Check:
     puzzle = searcher.puzzle
-    if searcher.setup.options.steps:
-        return _check_steps(searcher, position, text, directions, limits.or_else(JUDGING_SECONDS), niss)
     position, text, on_inverse = puzzle.notation.read_niss(position, text) if niss else Niss(position, text)
-    written = puzzle.notation.read_moves(position, text, directions)
-    judge, premoves = _Judge(searcher, position, written), len(on_inverse)
+    written, premoves = puzzle.notation.read_moves(position, text, directions), len(on_inverse)
+    if searcher.setup.options.steps:
+        return _check_steps(searcher, position, written, premoves, limits.or_else(JUDGING_SECONDS), niss)
+    judge = _Judge(searcher, position, written)
     is_solved = written.illegal is None and solves(puzzle.rules, position, judge.path)
     number, price = len(written.words) + 1, partial(cost_of, puzzle.rules, position)
     cost = price(judge.path)
@@ -115,7 +115,7 @@ def check_moves(
         niss and not written.illegal and _niss_note(puzzle, written, on_inverse),
         left and f"The tips are left turned. Add {' '.join(left)}.",
         is_solved and _as_played(puzzle, position, judge.path),
-        written.illegal and f"Move {number} ({written.illegal[:20]}) is illegal. {written.reason}",
+        _illegal_note(written),
     ]
     state = next(searcher.search([position], limits))
     is_interrupted = state.stopped_by == CTRL_C
@@ -160,24 +160,17 @@ def check_moves(
 
 
 def _check_steps(
-    searcher: Searcher, position: Position, text: str, directions: str | None, limits: Limits, niss: bool
+    searcher: Searcher, position: Position, written: WrittenMoves, premoves: int, limits: Limits, niss: bool
 ) -> Check:
     """The steps take the place of the optimum of the whole, which would take far longer to find."""
     puzzle, rules = searcher.puzzle, searcher.puzzle.rules
-    played = puzzle.notation.read_niss(position, text).text if niss else text
-    written = puzzle.notation.read_moves(position, played, directions)
-    notes = [
-        written.reading,
-        written.illegal
-        and f"Move {len(written.words) + 1} ({written.illegal[:20]}) is illegal. {written.reason}",
-        "Moves on the inverse are not split into steps." * niss,
-    ]
+    notes = [written.reading, _illegal_note(written), "Moves on the inverse are not split into steps." * niss]
     is_split, steps = is_solvable(rules, position) and not niss, list[dict[str, Any]]()
     check = Check(
         solves=written.illegal is None and solves(rules, position, written.path),
-        length=len(written.path),
+        length=len(written.path) + premoves,
         optimal_length=None,
-        lower_bound=puzzle.solvers.lower_bound(position) if is_solvable(rules, position) else None,
+        lower_bound=puzzle.solvers.lower_bound(position) + premoves if is_solvable(rules, position) else None,
         illegal_move=len(written.words) + 1 if written.illegal else None,
         message=" ".join(filter(None, notes)) or None,
         steps=steps,
@@ -187,6 +180,13 @@ def _check_steps(
     except KeyboardInterrupt:
         raise CheckInterrupted(check) from None
     return check
+
+
+def _illegal_note(written: WrittenMoves) -> str | None:
+    return (
+        written.illegal
+        and f"Move {len(written.words) + 1} ({written.illegal[:20]}) is illegal. {written.reason}"
+    )
 
 
 def _niss_note(puzzle: Puzzle, written: WrittenMoves, on_inverse: Sequence[str]) -> str | None:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -24,32 +24,6 @@ from fewest.solving.searcher import Searcher
 DEFAULT_SECONDS = 10.0
 GROUPINGS = ("method", "position", "distance", "iteration")
 FROM_BEST_TO_WORST = (Status.OPTIMAL, Status.BOUNDED, Status.UNSOLVABLE, Status.UNKNOWN)
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """One method on all positions. Counts and seconds are sums, and `status` is the worst that was met.
-
-    `length` is the sum over all positions, or None if a limit left one unsolved.
-    """
-
-    algorithm: str
-    heuristic: str | None
-    status: str
-    positions: int
-    solved: int
-    length: int | None
-    expanded: int
-    generated: int
-    seconds: float
-    mean_heuristic: float | None
-    message: str | None
-    engine: str
-    cost: int | None = None  # Summed like `length`, where moves have costs.
-
-    @property
-    def label(self) -> str:
-        return f"{self.algorithm}, {self.heuristic}" if self.heuristic else self.algorithm
 
 
 def usable_rows(
@@ -99,13 +73,7 @@ def compare_rows(
     puzzle: Puzzle, rows: Sequence[Row], methods: Sequence[SearchOptions], kind: str, limits: Limits
 ) -> Iterator[dict[str, Any]]:
     reports: dict[str, Callable[..., Iterable[dict[str, Any]]]] = {
-        "method": lambda *given: [
-            {
-                name: value
-                for name, value in asdict(by_method(*given)).items()
-                if name != "cost" or puzzle.shows_cost
-            }
-        ],
+        "method": by_method,
         "position": by_position,
         "iteration": by_iteration,
         "histogram": histogram,
@@ -125,25 +93,27 @@ def searchers_for(puzzle: Puzzle, methods: Sequence[SearchOptions], limits: Limi
         yield searchers.pop(0)
 
 
-def by_method(searcher: Searcher, rows: Sequence[Row], limits: Limits) -> Comparison:
+def by_method(searcher: Searcher, rows: Sequence[Row], limits: Limits) -> Iterator[dict[str, Any]]:
+    """Counts, lengths and seconds are sums, and `status` is the worst that was met."""
     positions = [row.position for row in rows]
     solutions = list(searcher.solve(positions, limits))
     lengths = [solution.length for solution in solutions if solution.length is not None]
-    return Comparison(
+    row = {
         **_method(searcher),
-        status=str(max((solution.status for solution in solutions), key=FROM_BEST_TO_WORST.index)),
-        positions=len(solutions),
-        solved=len(lengths),
-        length=sum(lengths) if len(lengths) == len(solutions) else None,
-        cost=sum(each.cost or 0 for each in solutions) if len(lengths) == len(solutions) else None,
-        expanded=sum(solution.expanded for solution in solutions),
-        generated=sum(solution.generated for solution in solutions),
-        seconds=round(sum(solution.seconds for solution in solutions), 6),
-        mean_heuristic=float(searcher.estimates(as_rows(positions)).mean())
+        "status": str(max((solution.status for solution in solutions), key=FROM_BEST_TO_WORST.index)),
+        "positions": len(solutions),
+        "solved": len(lengths),
+        "length": sum(lengths) if len(lengths) == len(solutions) else None,
+        "cost": sum(each.cost or 0 for each in solutions) if len(lengths) == len(solutions) else None,
+        "expanded": sum(solution.expanded for solution in solutions),
+        "generated": sum(solution.generated for solution in solutions),
+        "seconds": round(sum(solution.seconds for solution in solutions), 6),
+        "mean_heuristic": float(searcher.estimates(as_rows(positions)).mean())
         if searcher.setup.has_estimates
         else None,
-        message=next((solution.message for solution in solutions if solution.message), None),
-    )
+        "message": next((solution.message for solution in solutions if solution.message), None),
+    }
+    yield {name: value for name, value in row.items() if name != "cost" or searcher.puzzle.shows_cost}
 
 
 def by_position(searcher: Searcher, rows: Sequence[Row], limits: Limits) -> Iterator[dict[str, Any]]:

@@ -8,8 +8,8 @@ from typing import cast
 
 import numpy as np
 
+from fewest.engine.clock import Clock, LimitError
 from fewest.engine.frontier.breadth_first import NEVER
-from fewest.engine.frontier.clock import Clock, LimitError
 from fewest.engine.frontier.cluster import Cluster
 from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.errors import OptionError
@@ -51,7 +51,7 @@ def list_cluster(setup: Setup, start: Position, limits: Limits) -> Listing:
 
     with contextlib.suppress(LimitError):
         cluster = Cluster(
-            graph, row, clock, min(setup.budget, BYTES_IN_NUMPY) if has_layers else setup.budget
+            graph, row, clock, min(setup.budget, BYTES_IN_NUMPY) if has_layers else setup.spare_bytes
         )
         distances = cluster.distances
         counts = np.bincount(distances[distances < NEVER]).tolist()

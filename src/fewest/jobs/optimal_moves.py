@@ -8,7 +8,7 @@ from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.errors import PositionError
 from fewest.model.limits import Limits
 from fewest.model.progress import Finished, report
-from fewest.model.rules import Rules, is_solvable, require_one_start
+from fewest.model.rules import Rules, require_one_start
 from fewest.model.walks import parts_of
 from fewest.solving.searcher import CUT_SHORT, UNSOLVABLE, Searcher
 
@@ -59,8 +59,6 @@ def best_moves(searcher: Searcher, position: Position, limits: Limits) -> list[s
     """The optimal moves by name, or None if the limit leaves them open."""
     puzzle, rows = searcher.puzzle, as_rows([position])
     check_first_moves(puzzle.rules)
-    if not is_solvable(puzzle.rules, position):
-        raise PositionError(puzzle.rules.why_unsolvable(position))
     (distance,), (optimal,) = judge_actions(searcher, rows, *searcher.measure(rows, limits), limits)
     if distance == UNSOLVABLE:
         raise PositionError(puzzle.rules.why_unsolvable(position))

@@ -86,3 +86,12 @@ def permute_along(rows: Array, moves: Array, paths: Array) -> Array:
     for column in paths.T:
         rows = np.take_along_axis(rows, permutations[column], axis=1)
     return rows
+
+
+def cells_of(mask: int) -> list[int]:
+    """The cells whose bits are set."""
+    cells = []
+    while mask:
+        cells.append((mask & -mask).bit_length() - 1)
+        mask &= mask - 1
+    return cells

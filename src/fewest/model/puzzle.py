@@ -63,6 +63,9 @@ class Notation(Protocol):
 class BasicNotation:
     """A start for a notation, with the same kind of defaults."""
 
+    def parse_numbers(self, numbers: Array) -> tuple[Array, Array] | None:
+        return None
+
     def layouts(self) -> Mapping[str, Callable[[], Convention]]:
         return {}
 

@@ -60,7 +60,7 @@ def read_query(
             )
         return Query(within=as_float(within))
     if max_solutions is not None:
-        most: float | None = whole_number("max_solutions", max_solutions, least=1)
+        most: float | None = min(whole_number("max_solutions", max_solutions, least=1), 1 << 62)
     else:
         most = LISTED_WITH_SLACK if slack is not None else math.inf if every else None
     return Query(most, 0 if slack is None else whole_number("slack", slack, most=MOST_SLACK))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, ClassVar, Literal, Protocol
 
 from fewest.model.arrays import Array
 from fewest.model.kernel import Estimator
@@ -104,3 +104,10 @@ class Heuristic:
     @property
     def needs_tables(self) -> bool:
         return self.function is None
+
+
+class NoTables:
+    """A start for a table set whose heuristic is a formula."""
+
+    costs: ClassVar[Mapping[str, int]] = {}
+    loading_cost = peak_bytes = 0

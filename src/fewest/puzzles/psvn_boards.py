@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fewest.model.arrays import FIRST_WIDE, Array, Path, Position
+from fewest.model.arrays import FIRST_WIDE, Path, Position
 from fewest.model.drawing import Drawing
 from fewest.model.errors import PositionError
 from fewest.model.moves import WrittenMoves
@@ -63,9 +63,6 @@ class _BoardNotation(BasicNotation):
 
     def parse(self, position: object) -> Position:
         return TileNotation(self.rules).parse(list(self.general.parse(position)))
-
-    def parse_numbers(self, numbers: Array) -> None:
-        return None
 
     def format(self, position: Position) -> str:
         return self.general.format(position)

@@ -223,9 +223,6 @@ class _Notation(BasicNotation):
             )
         return tuple(self.rules.number_of(position))
 
-    def parse_numbers(self, numbers: Array) -> None:
-        return None
-
     def format(self, position: Position) -> str:
         return str(self.rules.as_given(position))
 

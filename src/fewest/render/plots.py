@@ -6,7 +6,7 @@ from typing import Any
 
 from fewest.model.errors import FileError, OptionError, excerpt
 from fewest.system.extras import require
-from fewest.system.writing import replacing
+from fewest.system.writing import replacing, with_home
 
 FORMATS = (".png", ".svg", ".pdf")
 
@@ -22,7 +22,7 @@ def check_picture(path: str | os.PathLike[str]) -> None:
 
 
 def check_folder(path: str | os.PathLike[str]) -> None:
-    if not Path(path).parent.is_dir():
+    if not with_home(path).parent.is_dir():
         raise FileError(f"The folder of {excerpt(path, 200)} does not exist. Make it, or choose another.")
 
 

@@ -6,15 +6,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 
 from fewest.files.text import STANDARD_INPUT, Line, lines_in
 from fewest.model.errors import FileError, InputError, OptionError, excerpt
 from fewest.routes.dimacs import PROBLEM_LINE, read_graph
 from fewest.routes.graph import Graph
 from fewest.routes.grid import Grid
-from fewest.routes.lines import after_letter, blocks_of, words_of, written_lines
+from fewest.routes.lines import blocks_of, words_of, written_lines
 from fewest.routes.tables import is_bits, read_bits, read_edges
+from fewest.system.writing import with_home
 
 HEADER_LINES = 200
 ROUGH_DIAGONALS = 1e-4
@@ -74,7 +75,7 @@ def load_map(
         start += itertools.islice(written_lines(block), HEADER_LINES - len(start))
     blocks = itertools.chain(seen, blocks)
     if any(PROBLEM_LINE.match(text) for _, text in start):
-        beside = Path(path).with_suffix(".co")
+        beside = with_home(path).with_suffix(".co")
         return read_graph(blocks, beside if coordinates is None and beside.is_file() else coordinates)
     if coordinates is not None:
         raise OptionError("Only a DIMACS graph takes a file of coordinates. Leave it out.")
@@ -115,8 +116,10 @@ def read_scenario(path: str, chart: Grid | Graph) -> Iterator[Trip]:
 
 
 def _read_pair(number: int, words: list[str]) -> Trip:
-    start, goal = map(int, after_letter("q", words, 2))
-    return Trip(number, start, goal)
+    letter, start, goal = words
+    if letter.lower() != "q":
+        raise ValueError
+    return Trip(number, int(start), int(goal))
 
 
 def _read_trip(number: int, words: list[str], grid: Grid) -> Trip:

@@ -21,9 +21,3 @@ def written_lines(block: Line) -> Iterator[Line]:
 
 def words_of(text: str) -> list[str]:
     return text.replace(",", " ").replace(";", " ").replace('"', " ").split()
-
-
-def after_letter(letter: str, words: list[str], count: int) -> list[str]:
-    if len(words) != count + 1 or words[0].lower() != letter:
-        raise ValueError
-    return words[1:]

@@ -13,11 +13,13 @@ from fewest.routes.graph import Graph
 from fewest.routes.grid import Grid
 
 _BITS = re.compile(r"[01\s,;\[\]\"]+")
+_DECIMALS = re.compile(r"\.0+(?:[eE][-+]0+)?")
 _ENDS = (
     ("from", "source", "src", "start", "tail", "origin", "u", "node1"),
     ("to", "target", "dst", "dest", "destination", "end", "head", "v", "node2"),
 )
 _WEIGHTS = ("weight", "cost", "length", "distance", "dist", "w")
+_LABEL = re.compile(r"(?:.*[_ ])?(?:id|index|key|name|label)")
 MOST_TITLES = 10
 
 
@@ -33,7 +35,7 @@ class BitGrid(Grid):
 
 
 def is_bits(start: list[Line]) -> bool:
-    return bool(start) and all(_BITS.fullmatch(text.replace(".0", "")) for _, text in start)
+    return bool(start) and all(_BITS.fullmatch(_DECIMALS.sub("", text)) for _, text in start)
 
 
 def read_bits(lines: Iterator[Line]) -> Grid:
@@ -44,7 +46,7 @@ def read_bits(lines: Iterator[Line]) -> Grid:
             raise FileError(
                 f"Line {number}: cannot read {excerpt(text)}. A grid of 0 and 1 has nothing else."
             )
-        rows.append(re.sub(r"[^01]", "", text.replace(".0", "")).translate(str.maketrans("01", ".W")))
+        rows.append(re.sub(r"[^01]", "", _DECIMALS.sub("", text)).translate(str.maketrans("01", ".W")))
     try:
         return BitGrid(list(filter(None, rows)))
     except InputError as error:
@@ -71,7 +73,9 @@ def read_edges(start: list[Line], lines: Iterator[Line], directed: bool | None) 
             tail, head, *weight = (cells[each].strip() for each in columns)
             if not (tail and head) or (header is None and len(cells) > len(columns)):
                 raise ValueError
-            edges.append((_node(tail), _node(head), float(weight[0].replace(",", ".")) if weight else 1.0))
+            edges.append((_node(tail), _node(head), _weight(weight[0], number, delimiter) if weight else 1.0))
+        except FileError:
+            raise
         except (ValueError, IndexError):
             raise FileError(
                 f"Line {number}: cannot read {excerpt(delimiter.join(cells))}. "
@@ -101,10 +105,18 @@ def _columns(cells: list[str]) -> list[int] | None:
     weights = [names.index(each) for each in _WEIGHTS if each in names][:1]
     if ends is None or any(_is_number(name) for name in names) or (len(names) == 2 and len(names[0]) == 1):
         return None
-    others = [place for place, name in enumerate(names) if name and place not in ends]
+    others = [
+        place for place, name in enumerate(names) if name and place not in ends and not _LABEL.fullmatch(name)
+    ]
     if not weights and len(others) > 1:
         raise FileError("No column is called weight, and several could be. Rename the one that is.")
     return ends + (weights or others)
+
+
+def _weight(text: str, number: int, delimiter: str) -> float:
+    if delimiter == "," and re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", text):
+        raise FileError(f"Line {number}: the comma of {text} may mark thousands. Drop it, or write a point.")
+    return float(text.replace(",", "."))
 
 
 def _is_edge(cells: list[str]) -> bool:

@@ -120,16 +120,6 @@ def _looked_up(table: WholeTable, rows: Array) -> BatchResults:
 
 
 def _as_results(state: SearchState) -> BatchResults:
-    bounds, solved, expanded, generated, seconds = (
-        np.array([each])
-        for each in (
-            state.lower_bound,
-            bool(state.solutions),
-            state.seen or state.expanded,
-            state.generated,
-            state.seconds,
-        )
-    )
-    return BatchResults(
-        bounds, solved, pad_paths(state.solutions or [()]), expanded, generated, seconds, None
-    )
+    counts = np.array([[state.lower_bound], [state.seen or state.expanded], [state.generated]])
+    solved, paths = np.array([bool(state.solutions)]), pad_paths(state.solutions or [()])
+    return BatchResults(counts[0], solved, paths, counts[1], counts[2], np.array([state.seconds]), None)

@@ -113,6 +113,7 @@ class Searcher:
                     ahead = ahead[count:]
             except KeyboardInterrupt:
                 found, state.stopped_by = state, CTRL_C
+                self._price(rows[done], state)
                 if state.unproven is None:
                     state.offer(self._strategy.instant_solution(tuple(given[done].tolist())))
                 self._replay(rows[done], state, query)
@@ -269,14 +270,22 @@ class Searcher:
     def _searching(self, row: Array, state: SearchState, query: Query, limits: Limits) -> Iterator[None]:
         rules, position = self.puzzle.rules, tuple(row.tolist())
         state.within = query.within
-        if rules.has_costs:
-            state.cost_of = lru_cache(maxsize=8)(partial(cost_of, rules, position))
+        self._price(row, state)
         if doubt := rules.doubt(position):
             warnings.warn(f"{doubt} If it cannot, only a limit or Ctrl-C will end the search.", stacklevel=2)
-        yield
+        try:
+            yield
+        except MemoryError:
+            raise OptionError(
+                f"The system refused memory to the search. Give a smaller {option('memory')}."
+            ) from None
         self._replay(row, state, query)
         if not limits.is_timed and state.stopped_by == TIME_LIMIT:
             state.stopped_by = f"The default time limit of {limits.seconds:g} s (see {option('time_limit')})"
+
+    def _price(self, row: Array, state: SearchState) -> None:
+        if self.puzzle.rules.has_costs:
+            state.cost_of = lru_cache(maxsize=8)(partial(cost_of, self.puzzle.rules, tuple(row.tolist())))
 
     def _replay(self, row: Array, state: SearchState, query: Query) -> None:
         if state.solutions:

@@ -13,6 +13,7 @@ from fewest.model.limits import Limits
 from fewest.model.puzzle import Puzzle, Resources
 from fewest.search.run import checked
 from fewest.solving.options import SearchOptions
+from fewest.system.machine import installed_memory
 from fewest.tables.memory import table_budget
 from fewest.tables.store import Store
 from fewest.tables.tiers import Tiers
@@ -37,7 +38,8 @@ class Setup:
     @property
     def spare_bytes(self) -> int:
         """What the tables leave for a search that remembers its states."""
-        return max(self.budget - self.tiers.held_bytes, 0)
+        # A search reserves its share at once, and a system refuses more than it has.
+        return max(min(self.budget, installed_memory()) - self.tiers.held_bytes, 0)
 
     def estimator(self) -> Callable[[Sequence[int]], float]:
         """The heuristic as a function of a solvable position. It is 0 for a blind algorithm."""

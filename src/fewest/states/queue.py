@@ -10,7 +10,6 @@ from fewest.model.arrays import Array
 
 UNSEEN, CLOSED = 0, -1
 """Other values of `Heap.places` are places in the heap, whose top is at 1."""
-BYTES_PER_STATE = 24
 
 
 class Heap(NamedTuple):

@@ -1,6 +1,7 @@
 """The memory and the cores that this process may use, in a container too."""
 
 import contextlib
+import functools
 import math
 import os
 from collections.abc import Iterator
@@ -13,6 +14,11 @@ CONTROL_GROUPS, OWN_GROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 # Each file has one name in version 2 of control groups, and another in version 1.
 _MEMORY_LIMITS = ("memory.max", "memory.high", "memory.limit_in_bytes")
 _MEMORY_USED = ("memory.current", "memory.usage_in_bytes")
+
+
+@functools.cache
+def installed_memory() -> int:
+    return psutil.virtual_memory().total
 
 
 def available_memory() -> int:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fewest.engine.frontier.clock import LimitError
+from fewest.engine.clock import LimitError
 from fewest.engine.frontier.tree import Tree
 
 DEEPEST, DEEPER_PER_MOVE = 1000, 10

@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
+from fewest.engine.clock import Clock, LimitError
 from fewest.engine.frontier.breadth_first import NEVER
-from fewest.engine.frontier.clock import Clock, LimitError
 from fewest.model.arrays import Array, Path
 from fewest.model.graph import Graph
 from fewest.model.search_state import MEMORY_LIMIT

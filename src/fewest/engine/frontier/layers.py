@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from fewest.engine.clock import Clock, LimitError
 from fewest.engine.frontier import sweep
-from fewest.engine.frontier.clock import Clock, LimitError
 from fewest.engine.frontier.sweep import (
     BATCH,
     DEPTH,

@@ -14,6 +14,7 @@ from numba import int64
 from fewest.compiled.intrinsics import high_product, prefetch, raw
 from fewest.compiled.policy import entry, helper, inline
 from fewest.model.arrays import Array
+from fewest.states.hash_table import MIXER
 
 DEPTH, NEXT, TOP, HELD, FOUND, EXPANDED, GENERATED = range(7)
 """The places of `Work.tally`: the layer in hand, its next parent, the count of all states and of those in the table,
@@ -24,7 +25,6 @@ PRUNED = 0
 
 BATCH, AHEAD, SIEVE_WORDS, CACHED_WORDS = 512, 24, 64, 1 << 15
 NO_LIMIT = 1 << 40
-MIXER = 0x2545F4914F6CDD1D
 
 
 class LayerData(Protocol):

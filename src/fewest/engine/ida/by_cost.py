@@ -33,7 +33,7 @@ class CostDeepening(Deepening):
             state.stopped_by, self._gave_up = "The limit on a search's depth", True
         if not self._goes_on():
             return
-        self._restart_clock()
+        self._clock.skip()
         highest = min(self._query.longest, NO_SOLUTION if state.best is None else state.best - least)
         self._bound = min(state.lower_bound + max(self._step - least, 0), highest)
         plan = planner.plan(Iteration(self._position, self._bound, self._expected))

@@ -1,7 +1,6 @@
 """IDA* (Korf, 1985) on one position: raises the bound, shares out each iteration, and keeps to the time limit."""
 
 import math
-import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
@@ -9,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from fewest.engine.backend import Backend, StalledError
+from fewest.engine.clock import Clock
 from fewest.engine.ida.forecast import Forecast
 from fewest.model.arrays import Array, Path, join_paths
 from fewest.model.kernel import (
@@ -86,7 +86,7 @@ class Deepening:
         self._upper_bounds = upper_bounds or UpperBounds()
         self._closing = self._upper_bounds.closing_seconds
         self._bound, self._known = state.lower_bound, set(state.solutions)
-        self._clock = self._building_seconds = 0.0
+        self._clock, self._building_seconds = Clock(state, limits.seconds), 0.0
         self._expected = self._last_nodes = self._weighted_bound = 0
         self._gave_up = False
         self._scores: Array | None = None
@@ -94,9 +94,9 @@ class Deepening:
 
     def run(self, backend: Backend) -> None:
         """Search from the bound already proven until the state is finished or time is up."""
-        self._restart_clock()
+        self._clock.skip()
         self._upper_bounds.open()
-        self._count_time()
+        self._clock.count()
         self._raise_bound(self._bound)
         if not self._goes_on():
             return
@@ -130,7 +130,7 @@ class Deepening:
         state.heuristic = planner.heuristic
         if not self._goes_on():
             return
-        self._restart_clock()
+        self._clock.skip()
         backward = state.pending.backward if state.pending else None
         plan = planner.plan(
             Iteration(self._position, self._bound, self._expected, self._query.wants_many, backward)
@@ -138,7 +138,7 @@ class Deepening:
         start, self._scores, self._backward = plan.prefixes(self._scores), None, plan.backward
         if self._expected >= LARGE_ITERATION:
             self._expected = plan.tree_size(plan.prefixes(None), self._bound) or self._expected
-        self._count_time()
+        self._clock.count()
         self._upper_bounds.use(plan.beams if self._state.cost_of is len else None)
         if self._bound > planner.deepest:
             self._close()
@@ -243,13 +243,13 @@ class Deepening:
             state.finished = True
 
     def _between_units(self, is_full: bool) -> None:
-        self._count_time()
+        self._clock.count()
         self._forecast.revise()
         self._report(self._forecast)
         if self._goes_on():
             if is_full:
                 self._upper_bounds.after_unit()
-            self._count_time()
+            self._clock.count()
             self._raise_bound(self._bound)
             if self._seconds_left() < self._closing:
                 self._close()
@@ -259,7 +259,7 @@ class Deepening:
         self._closing = 0.0
         self._upper_bounds.close(self._seconds_left())
         while self._goes_on() and self._upper_bounds.step():
-            self._count_time()
+            self._clock.count()
             self._raise_bound(self._bound)
             self._report(None)
 
@@ -286,13 +286,5 @@ class Deepening:
     def _goes_on(self) -> bool:
         return not self._state.finished and not self._gave_up and self._seconds_left() > 0
 
-    def _restart_clock(self) -> None:
-        self._clock = time.perf_counter()
-
-    def _count_time(self) -> None:
-        now = time.perf_counter()
-        self._state.seconds += now - self._clock
-        self._clock = now
-
     def _seconds_left(self) -> float:
-        return self._limits.seconds - self._state.seconds - self._building_seconds
+        return self._clock.seconds_left - self._building_seconds

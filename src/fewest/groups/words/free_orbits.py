@@ -110,13 +110,13 @@ def find_free_orbits(anatomy: Anatomy, algebra: Algebra) -> tuple[list[FreeOrbit
         each for each in anatomy.orbits if each.pieces >= FEWEST_PIECES and joins_all_pairs(algebra, each)
     ]
     search = MacroSearch(anatomy, algebra, BREADTH)
-    seeds = shortest_three_cycles(search, anatomy, algebra, lacking, PATIENCE)
+    seeds = shortest_three_cycles(search, anatomy, algebra, lacking)
     tables = (ThreeCycles(algebra, each, seeds[each.start]) for each in lacking if each.start in seeds)
     return [FreeOrbit(each, anatomy.goal) for each in tables if each.is_complete], search.pool
 
 
 def shortest_three_cycles(
-    search: MacroSearch, anatomy: Anatomy, algebra: Algebra, orbits: list[Orbit], patience: int
+    search: MacroSearch, anatomy: Anatomy, algebra: Algebra, orbits: list[Orbit]
 ) -> dict[int, Array]:
     """An orbit is searched until its 3-cycle is short, or has not grown shorter in so many rounds."""
     seeds = three_cycles_among(anatomy, algebra, [search.pool])
@@ -127,7 +127,7 @@ def shortest_three_cycles(
             for each in orbits
             if each.start not in seeds
             or (
-                _length(seeds[each.start]) > SHORT_ENOUGH and round_number - last_gains[each.start] < patience
+                _length(seeds[each.start]) > SHORT_ENOUGH and round_number - last_gains[each.start] < PATIENCE
             )
         ]
         if not orbits:

@@ -80,13 +80,16 @@ class ThreeCycles:
     def _from_pairs(self, triple: Triple) -> Array | None:
         """Two 3-cycles that meet in one point of the triple make it as a product or a commutator, if at all."""
         x, y, z = triple
-        word, wanted = self._stored(triple)[0], self._permutation(triple)
+        word, wanted = self._stored(triple)[0], cycle_of(self.orbit, triple)
         if self.has_all:
             return word
         for hub, one, other in ((x, y, z), (y, z, x), (z, x, y)):
             found = [self._stored((hub, each, hub)) for each in (one, other)]
             options = [
-                [(word, self._permutation(own)), (undone(self._algebra, word), self._permutation(own[::-1]))]
+                [
+                    (word, cycle_of(self.orbit, own)),
+                    (undone(self._algebra, word), cycle_of(self.orbit, own[::-1])),
+                ]
                 for word, own in found
             ]
             for (first, second), a, b in itertools.product((options, options[::-1]), (0, 1), (0, 1)):
@@ -110,9 +113,6 @@ class ThreeCycles:
         word = np.concatenate([before, seed[seed != END], undone(self._algebra, before)])
         return word, (triple[0], triple[1], third)
 
-    def _permutation(self, triple: Triple) -> Array:
-        return cycle_of(self.orbit, triple)
-
 
 def cycle_of(orbit: Orbit, triple: Triple) -> Array:
     """As a permutation of the orbit's points."""
@@ -135,7 +135,10 @@ def _count_apart(orbit: Orbit, points: int) -> int:
 
 
 def _spread_from(moves: Array, points: int, places: Array, lengths: Array, marks: Array) -> Array:
-    """For each pair or triple, the move that led to it, or its seed's mark. The seeds come shortest first."""
+    """For each pair or triple, the move that led to it, or its seed's mark. The seeds come shortest first.
+
+    Every triple is reached, so an array by triple takes the place of the store of states.
+    """
     steps = np.full(moves.shape[1] ** points, UNREACHED, np.int32)
     useful = np.flatnonzero((moves != np.arange(moves.shape[1])).any(axis=1))
     _spread(

@@ -4,7 +4,7 @@ import contextlib
 import tempfile
 from collections import deque
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Self
 
 from fewest.jobs.batch import Row
 from fewest.jobs.results.checkpoint import Checkpoint
@@ -65,9 +65,6 @@ class Output:
                 raise cannot_write(self._path, error) from None
             self._stack = stack.pop_all()
         return self
-
-    def __exit__(self, *_exception: Any) -> None:
-        self._stack.close()
 
     @property
     def done(self) -> int:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from fewest.model.arrays import FIRST_WIDE, Position
+from fewest.model.arrays import FIRST_WIDE, Position, cells_of
 
 EMPTY, WALL = 0, 255
 """In a position. Any other number is the label of a piece."""
@@ -78,7 +78,7 @@ class Board:
     def position(self) -> Position:
         cells = [EMPTY if self.floor >> bit & 1 else WALL for bit in range(self.grid.span)]
         for at, (label, shape) in self.pieces.items():
-            for bit in bits_of(shape << at):
+            for bit in cells_of(shape << at):
                 cells[bit] = label
         return tuple(map(cells.__getitem__, self.grid.bits))
 
@@ -120,14 +120,6 @@ class Board:
         self.free ^= piece.shape << start ^ piece.shape << end
 
 
-def bits_of(mask: int) -> list[int]:
-    bits = []
-    while mask:
-        bits.append((mask & -mask).bit_length() - 1)
-        mask &= mask - 1
-    return bits
-
-
 def is_connected(grid: Grid, shape: int) -> bool:
     part, last = 1, 0
     while part != last:
@@ -146,7 +138,7 @@ def _pieces_of(grid: Grid, position: Position) -> tuple[dict[int, Piece], int, i
     for label, mask in masks.items():
         first = (mask & -mask).bit_length() - 1
         pieces |= (
-            dict.fromkeys(bits_of(mask), Piece(label, 1))
+            dict.fromkeys(cells_of(mask), Piece(label, 1))
             if grid.has_tiles
             else {first: Piece(label, mask >> first)}
         )

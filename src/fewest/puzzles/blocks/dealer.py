@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fewest.engine.frontier.clock import Clock, LimitError
+from fewest.engine.clock import Clock, LimitError
 from fewest.engine.frontier.layers import Layers, by_distance
 from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.search_state import SearchState

@@ -24,7 +24,7 @@ CARS = BLOCKS | {"o": EMPTY, "x": WALL}
 EXAMPLE = "'BAAC/BAAC/DEEF/DGHF/I..J'"
 
 _FOGLEMAN = re.compile(r"\s*[0-9]+\s+([A-Za-z.]{25,})\s+[0-9]+\s*")
-_CODE = re.compile(r"\s*([0-9A-Fa-f]{1,9})\s*")
+_CODE = re.compile(r"\s*(?![A-Fa-f]{4}\s*$)([0-9A-Fa-f]{1,9})\s*")  # Four letters are a row of a grid.
 _BLANKS = ("_", "__", "x", "xx", ".", "..", "-", "*")
 
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewest.model.arrays import FIRST_WIDE, Array, Position, as_rows
+from fewest.model.arrays import FIRST_WIDE, Array, Position, as_rows, cells_of
 from fewest.model.graph import Edges
-from fewest.puzzles.blocks.board import EMPTY, SINGLE_CELL, WALL, Board, Grid, bits_of
+from fewest.puzzles.blocks.board import EMPTY, SINGLE_CELL, WALL, Board, Grid
 
 AT, ESTIMATE, STEP, CELLS = 0, 1, 2, 6
 """The columns of a place: its bit, a bound on the moves from there to the goal, and for each direction how many places
@@ -126,7 +126,7 @@ class Layout:
         rows = np.repeat(np.where(start == WALL, WALL, EMPTY).astype(start.dtype), len(states), axis=0)
         shapes = (kind.shape for kind, ats in self.members.items() for _ in ats)
         for piece, (label, shape) in enumerate(zip(self._labels, shapes, strict=True)):
-            bits: Array = self.places[states[:, piece], AT, None] + bits_of(shape)
+            bits: Array = self.places[states[:, piece], AT, None] + cells_of(shape)
             np.put_along_axis(rows, bits - bits // stride, label, axis=1)
         return rows
 

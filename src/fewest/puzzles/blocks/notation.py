@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from fewest.model.arrays import Array, Path, Position
+from fewest.model.arrays import Path, Position, cells_of
 from fewest.model.drawing import AT_HOME, AWAY, Drawing, Outline, Patch
 from fewest.model.errors import PositionError, excerpt
 from fewest.model.moves import WrittenMoves
 from fewest.model.puzzle import BasicNotation
-from fewest.puzzles.blocks.board import ANY_PATH, SINGLE_CELL, WALL, Board, bits_of
+from fewest.puzzles.blocks.board import ANY_PATH, SINGLE_CELL, WALL, Board
 from fewest.puzzles.blocks.grid_text import LETTERS, write_letters, write_numbers
 from fewest.puzzles.blocks.rules import BlockRules
 
@@ -37,9 +37,6 @@ class GridNotation(BasicNotation):
 
     def parse(self, position: object) -> Position:
         return self.read(position)
-
-    def parse_numbers(self, numbers: Array) -> None:
-        return None
 
     def format(self, position: Position) -> str:
         grid = self.rules.grid
@@ -144,7 +141,7 @@ class GridNotation(BasicNotation):
         return Drawing(grid.columns, grid.rows, patches)
 
     def _patch(self, key: str, mask: int, fill: str, text: str) -> Patch:
-        cells = [divmod(bit, self.rules.grid.stride)[::-1] for bit in bits_of(mask)]
+        cells = [divmod(bit, self.rules.grid.stride)[::-1] for bit in cells_of(mask)]
         left, top = map(min, zip(*cells, strict=True))
         return Patch(key, left, top, fill, text, _outline([(x - left, y - top) for x, y in cells]))
 

@@ -238,7 +238,7 @@ def _sized(rules: BlockRules, rows: Rows) -> Position:
             "positions and the goal one size, with / between the rows."
         )
     for bit, own, wanted in zip(grid.bits, cells, rules.goal, strict=True):
-        if wanted == WALL != own or (own == WALL and wanted not in (EMPTY, WALL)):
+        if wanted == WALL != own or (own == WALL and wanted not in (EMPTY, WALL) and not rules.goal_name):
             raise PositionError(
                 f"Only one of the position and the goal has a wall at {grid.place_name(bit)}. Mend it."
             )

@@ -13,7 +13,7 @@ from fewest.model.graph import Packing
 from fewest.model.kernel import Pace, Reading
 from fewest.model.option_names import plain_name
 from fewest.model.puzzle import BasicSolvers, Dealer, Resources
-from fewest.model.table_sets import Heuristic, TableSource
+from fewest.model.table_sets import Heuristic, NoTables, TableSource
 from fewest.puzzles.blocks.rules import BlockRules, RushHourRules
 
 MANHATTAN = "manhattan"
@@ -36,7 +36,7 @@ class BlockSolvers(BasicSolvers):
             raise OptionError(f"Unknown heuristic {excerpt(name)}. Sliding blocks have only {MANHATTAN}.")
         function = partial(_manhattan, self.rules)
         return Heuristic(
-            MANHATTAN, True, lambda _: [_NoTables(self.rules)], function, is_tuned=True, search="layers"
+            MANHATTAN, True, lambda _: [_Manhattan(self.rules)], function, is_tuned=True, search="layers"
         )
 
     def dealer(self, resources: Resources) -> Dealer | None:
@@ -48,15 +48,13 @@ class BlockSolvers(BasicSolvers):
 
 
 @dataclass(frozen=True)
-class _NoTables:
+class _Manhattan(NoTables):
     """A table set that is its own kernel."""
 
     rules: BlockRules
-    costs: ClassVar[Mapping[str, int]] = {}
-    loading_cost = peak_bytes = 0
     heuristic, pace = MANHATTAN, Pace(150_000)
 
-    def load(self, source: TableSource, threads: int) -> "_NoTables":
+    def load(self, source: TableSource, threads: int) -> "_Manhattan":
         return self
 
     def estimates(self, positions: Array) -> Array:

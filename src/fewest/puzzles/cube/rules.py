@@ -187,7 +187,7 @@ def whole_group(moveset: MoveSet) -> Group:
 
 @cache
 def _costs_on_axis(moveset: MoveSet, axis: int, free: tuple[int, ...]) -> dict[bytes, int]:
-    """The fewest moves for each permutation that turns of one axis can make."""
+    """The fewest moves for each permutation that turns of one axis can make. They are too few for the store."""
     steps = [(move, 0) for move in free] + [(move, 1) for move in moveset.moves]
     costs, waiting = dict[bytes, int](), deque([(np.arange(STICKERS), 0)])
     while waiting:

@@ -95,7 +95,10 @@ def written_state(cube: object, may_be_unknown: bool = False) -> tuple[list[str]
     rows = [row for line in text.splitlines() if (row := re.findall(mark, line))]
     stickers, words = [sticker for row in rows for sticker in row], re.findall(mark + "+", text)
     if (
-        re.search(r"(?<!['A-Z])[A-Z]'|(?<![A-Z])[A-Z]-\s|[\u2019\u02bc\u00b4\u2032`]", text)
+        re.search(
+            r"(?<!['A-Z])[A-Z]'|(?<![A-Z])[A-Z]-\s|\b[URFDLB]I\b|[A-Z]'[A-Z]|[\u2019\u02bc\u00b4\u2032`]",
+            text,
+        )
         or len({each.isdigit() for each in set(stickers) - {UNKNOWN}}) > 1
     ):
         return None

@@ -42,6 +42,10 @@ class Orbit(NamedTuple):
     orientations: int
     solved: tuple[Piece, ...]
 
+    @property
+    def points(self) -> int:
+        return len(self.solved) * self.orientations
+
 
 class Change(NamedTuple):
     """Slot i takes the piece from `sources[i]`, counted from 0, and twists it by `twists[i]`."""
@@ -84,7 +88,7 @@ class Definition:
     ] = ()  # The orbits and labels of pieces that no move may part.
 
     def __post_init__(self) -> None:
-        check_size(sum(len(orbit.solved) * orbit.orientations for orbit in self.orbits))
+        check_size(self.points)
         if not self.orbits:
             raise DefinitionError("The puzzle has no pieces. Give it at least one orbit.")
         for orbit in self.orbits:
@@ -110,7 +114,7 @@ class Definition:
 
     @property
     def points(self) -> int:
-        return sum(len(orbit.solved) * orbit.orientations for orbit in self.orbits)
+        return sum(orbit.points for orbit in self.orbits)
 
     @cached_property
     def syntax(self) -> MoveSyntax:

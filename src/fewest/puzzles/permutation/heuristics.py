@@ -89,7 +89,7 @@ def problem_of(rules: PermutationRules) -> Problem:
 def _read_pattern(rules: PermutationRules, text: str) -> Projection:
     """Labels such as `1-3,5`, or with their orbits `corners=1-4+edges=1,2`."""
     names = [orbit.name.casefold() for orbit in rules.orbits]
-    starts = np.cumsum([0, *(len(orbit.solved) * orbit.orientations for orbit in rules.orbits)])
+    starts = np.cumsum([0, *(orbit.points for orbit in rules.orbits)])
     points: list[int] = []
     for part in text.split("+"):
         name, _, runs = part.rpartition("=")

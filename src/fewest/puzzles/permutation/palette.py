@@ -59,7 +59,7 @@ class Palette:
     def state(self, row: Sequence[int]) -> State:
         state, start = [], 0
         for orbit in self._orbits:
-            end = start + len(orbit.solved) * orbit.orientations
+            end = start + orbit.points
             state.append([self._pieces[colour] for colour in row[start : end : orbit.orientations]])
             start = end
         return state
@@ -100,7 +100,7 @@ class Palette:
         sound &= (rows < len(firsts)).all(axis=1)
         colours = np.minimum(rows, len(firsts) - 1)
         for orbit in self._orbits:
-            end, ways = start + len(orbit.solved) * orbit.orientations, orbit.orientations
+            end, ways = start + orbit.points, orbit.orientations
             slots = colours[:, start:end].reshape(len(rows), len(orbit.solved), ways)
             sound &= (following[slots] == np.roll(slots, -1, axis=2)).all(axis=(1, 2))
             sound &= (np.sort(firsts[slots[..., 0]]) == np.sort(firsts[list(self.goal[start:end:ways])])).all(

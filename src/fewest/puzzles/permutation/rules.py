@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fewest.groups.commuting import Commuting
+from fewest.groups.permutations import generators_among
 from fewest.groups.pieces import MOST_SEARCHED, Pieces
 from fewest.model.arrays import END, Array, Path, Position, as_rows, permute_along, permute_by_each
 from fewest.model.extras import Ends
@@ -90,7 +91,12 @@ class PermutationRules(BasicRules):
     def factoring(self) -> "Factoring":
         from fewest.groups.words.factoring import factoring_of  # It imports Numba.
 
-        return factoring_of(self.pieces)
+        if Trait.INVERSES in self.traits:
+            return factoring_of(self.pieces)
+        # Factoring needs inverses. They reach nothing new, so it still tells what can be solved.
+        moves = self.permutations[generators_among(self.permutations)]
+        both_ways = dict.fromkeys(map(tuple, [*moves.tolist(), *np.argsort(moves).tolist()]))
+        return factoring_of(pieces_of(tuple(both_ways), self.goal))
 
     def wastes_turns(self, path: Path) -> bool:
         return self._commuting.has_wasteful_run(path)

@@ -37,13 +37,10 @@ def read_stickers(colours: list[str], definition: Definition) -> Array:
     """For each point, the one in the solved puzzle whose stickers lie there. Raises `PaintingError`."""
     net = definition.net
     assert net
-    looks, orbits = net.looks(), orbits_of(np.array(list(definition.named.values())))
-    if not definition.rotations:
-        orbits = orbits_of(np.array([definition.named[name] for name in definition.generators]))
-    solved = {
-        (orbits[point], *(net.stickers[each].face for each in look)): point
-        for point, look in enumerate(looks)
-    }
+    names = definition.named if definition.rotations else definition.generators
+    looks, orbits = net.looks(), orbits_of(np.array([definition.named[name] for name in names]))
+    keys = [(orbits[point], *(net.stickers[each].face for each in look)) for point, look in enumerate(looks)]
+    solved = {key: point for point, key in enumerate(keys)}
     readings = []
     for naming in net.namings(colours):
         faces = [naming.get(each) for each in colours]
@@ -59,9 +56,7 @@ def read_stickers(colours: list[str], definition: Definition) -> Array:
     else:
         state = min(readings, key=lambda each: int((each < 0).sum()))
         raise _fault(net, colours, looks, np.flatnonzero(state < 0), "no piece has in that order")
-    right = [
-        solved[orbits[point], *(net.stickers[each].face for each in look)] for point, look in enumerate(looks)
-    ]
+    right = [solved[key] for key in keys]
     surplus = np.bincount(state, minlength=len(state)) > np.bincount(right, minlength=len(state))
     if surplus.any():
         raise _fault(net, colours, looks, np.flatnonzero(surplus[state]), "too many pieces have")

@@ -44,7 +44,7 @@ def _conditions(rules: PermutationRules) -> Conditions:
     """A label of the conditions is a colour."""
     definition, palette, count = rules.definition, rules.palette, len(rules.goal)
     names = [orbit.name for orbit in rules.orbits]
-    starts = np.cumsum([0, *(len(orbit.solved) * orbit.orientations for orbit in rules.orbits)])
+    starts = np.cumsum([0, *(orbit.points for orbit in rules.orbits)])
 
     def colours(orbit: str, label: str) -> list[int]:
         if not (found := palette.colours_of(names.index(orbit), label)):

@@ -10,7 +10,7 @@ from fewest.groups.permutations import orbits_of
 from fewest.model.arrays import Array, Position, as_rows
 from fewest.model.extras import Ends
 from fewest.model.space import Space, UncountableError
-from fewest.model.traits import Trait
+from fewest.model.traits import PLAIN_MOVES, Trait
 from fewest.puzzles.permutation.rules import PermutationRules
 from fewest.states.store import StateStore
 
@@ -35,7 +35,7 @@ class WildcardRules(PermutationRules):
 
     @property
     def traits(self) -> Trait:
-        return Trait.INVERSES
+        return self.exact.traits & PLAIN_MOVES
 
     @property
     def has_tables(self) -> bool:

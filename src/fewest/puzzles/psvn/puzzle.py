@@ -10,7 +10,7 @@ from typing import ClassVar
 import numpy as np
 
 from fewest.files.text import open_bytes, read_lines
-from fewest.model.arrays import FIRST_WIDE, Array, Path, Position, as_rows
+from fewest.model.arrays import FIRST_WIDE, Path, Position, as_rows
 from fewest.model.drawing import AT_HOME, AWAY, Drawing, Patch
 from fewest.model.errors import DefinitionError, OptionError, PositionError, excerpt
 from fewest.model.moves import WrittenMoves
@@ -104,9 +104,6 @@ class PsvnNotation(BasicNotation):
                 )
             rows = self.rules.edges(rows).children[:1000]
 
-    def parse_numbers(self, numbers: Array) -> None:
-        return None
-
     def format(self, position: Position) -> str:
         return " ".join(own[value] for own, value in zip(self.rules.psvn.domains, position, strict=True))
 
@@ -179,4 +176,8 @@ class PsvnSolvers(BasicSolvers):
     def heuristic(self, name: str | None, tuned: bool) -> Heuristic:
         if name is not None and plain_name(name) != "abstractions":
             raise OptionError(f"Unknown heuristic {excerpt(name)}. A PSVN file has only abstractions.")
-        return Heuristic("abstractions", True, partial(table_sets, self.rules), is_tuned=True)
+        # The tables rely on what the file assures, and a walk from the goal must keep to that too.
+        assured = replace(self.rules, psvn=replace(self.rules.psvn, rules=self.rules.psvn.assured))
+        return Heuristic(
+            "abstractions", True, partial(table_sets, self.rules), is_tuned=True, audited_under=assured
+        )

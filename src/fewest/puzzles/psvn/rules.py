@@ -104,10 +104,7 @@ class PsvnRules(BasicRules):
 
     def keeps_assurances(self, rows: Array) -> bool:
         """Whether all that the file says is known to hold does, wherever a rule applies."""
-        is_starred = self.psvn.assured != self.psvn.rules
-        return not is_starred or len(self.system.applicable(rows)[0]) == len(
-            self._assured.applicable(rows)[0]
-        )
+        return len(self.system.applicable(rows)[0]) == len(self._assured.applicable(rows)[0])
 
     def random_goals(self, count: int, random: "np.random.Generator") -> Array:
         goals = np.array([(rule.tests, rule.equals) for rule in self.psvn.goals])

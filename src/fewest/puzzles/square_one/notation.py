@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fewest.model.arrays import END, Array, Path, Position, as_rows
+from fewest.model.arrays import END, Path, Position, as_rows
 from fewest.model.drawing import CUBE_COLOURS, Drawing, Patch
 from fewest.model.errors import PositionError, excerpt
 from fewest.model.moves import WrittenMoves
@@ -156,9 +156,6 @@ class SquareOneNotation(BasicNotation):
                 "The first position says how its middle layer lies, and this one does not. End it with - or /."
             )
         return parsed
-
-    def parse_numbers(self, numbers: Array) -> None:
-        return None
 
     def format(self, position: Position) -> str:
         return write_state(position, self.has_middle)

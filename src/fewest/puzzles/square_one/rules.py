@@ -68,7 +68,8 @@ class SquareOneRules(BasicRules):
     @property
     def greatest_distance(self) -> float:
         """Found by Masonjones (2005) and Shuang Chen (2017)."""
-        return {TWIST_METRIC: 13, FACE_TURN: 31}.get(self.metric, np.inf) if self._is_solved_shape else np.inf
+        is_cube = np.flatnonzero(np.equal(self.goal, SECOND)).tolist() == [1, 4, 7, 10, 14, 17, 20, 23]
+        return {TWIST_METRIC: 13, FACE_TURN: 31}.get(self.metric, np.inf) if is_cube else np.inf
 
     def action_costs(self, rows: Array) -> Array:
         return self._costs[self.move_numbers]
@@ -161,19 +162,6 @@ class SquareOneRules(BasicRules):
         if any(len(each) > 1 for each in self.allowed[:WEDGES]):
             return None
         return np.array([(*self.goal[:WEDGES], middle) for middle in sorted(self.allowed[MIDDLE])], np.uint8)
-
-    @property
-    def _is_solved_shape(self) -> bool:
-        return [place for place, each in enumerate(self.goal) if each == SECOND] == [
-            1,
-            4,
-            7,
-            10,
-            14,
-            17,
-            20,
-            23,
-        ]
 
     @cached_property
     def _fits(self) -> Array:

@@ -182,6 +182,7 @@ class Peeler:
 def _shortest(
     start: State, successors: Callable[[State], Iterable[tuple[int, State]]], is_end: Callable[[State], bool]
 ) -> list[int]:
+    """These searches see a few states each, too few to pay for arrays and the store of states."""
     came_from, waiting = {start: (0, start)}, deque([start])
     while not is_end(state := waiting.popleft()):
         for step, after in successors(state):

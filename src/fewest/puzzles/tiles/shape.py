@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewest.model.arrays import Array
+from fewest.model.arrays import Array, cells_of
 
 DIRECTIONS = ("up", "left", "right", "down")
 """A move's number is the place here of the way that the blank goes. Move 3 - m undoes move m."""
@@ -70,15 +70,6 @@ def turns(shape: Shape) -> tuple[tuple[int, ...], ...]:
     grids = [grid, grid[::-1], grid[:, ::-1], grid[::-1, ::-1]]
     fitting = [each for each in grids + [each.T for each in grids] if each.shape == shape]
     return tuple(dict.fromkeys(tuple(each.ravel().tolist()) for each in fitting))
-
-
-def cells_of(mask: int) -> list[int]:
-    """The cells whose bits are set."""
-    cells = []
-    while mask:
-        cells.append((mask & -mask).bit_length() - 1)
-        mask &= mask - 1
-    return cells
 
 
 def turn_mask(turn: tuple[int, ...], mask: int) -> int:

@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
+from fewest.engine.clock import Clock, LimitError
 from fewest.engine.frontier.beam import beam
-from fewest.engine.frontier.clock import Clock, LimitError
 from fewest.engine.frontier.tree import Guide, Tree
 from fewest.model.arrays import Array
 from fewest.model.errors import OptionError

@@ -13,7 +13,7 @@ from fewest.model.puzzle import GrowingSolver, SuboptimalSolver
 from fewest.model.query import Query
 from fewest.model.search_state import MEMORY_LIMIT, SearchState
 from fewest.solving.strategies.strategy import Strategy
-from fewest.solving.strategies.suboptimal import warmed_up
+from fewest.solving.strategies.suboptimal import prepared_solver
 from fewest.states.store import bytes_per_row
 
 MOST_BYTES = 2_000_000_000
@@ -53,6 +53,7 @@ class WithoutTables(Strategy):
                 state.settle()
                 state.finished |= state.lower_bound > query.longest
         state.seconds = time.perf_counter() - started
+        state.settle()
         if not state.finished and state.seconds < limits.seconds:
             state.stopped_by = MEMORY_LIMIT
 
@@ -62,5 +63,4 @@ class WithoutTables(Strategy):
 
     @cached_property
     def _solver(self) -> SuboptimalSolver:
-        puzzle = self._setup.puzzle
-        return warmed_up(puzzle.solvers.suboptimal(self._setup.resources), puzzle.rules)
+        return prepared_solver(self._setup)

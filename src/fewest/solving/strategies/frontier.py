@@ -5,8 +5,8 @@ import math
 from collections.abc import Callable
 from typing import cast
 
+from fewest.engine.clock import Clock, LimitError
 from fewest.engine.frontier.both_ends import BYTES_PER_PARENT, BothEnds
-from fewest.engine.frontier.clock import Clock, LimitError
 from fewest.engine.frontier.cluster import Cluster
 from fewest.engine.frontier.tree import Guide, Tree
 from fewest.engine.stride import GROWTH, Stride
@@ -29,7 +29,7 @@ BATCH_SIZE = 16_384
 class Remembering(Strategy):
     """Once a subclass has proven the least cost, it lists solutions from the cluster under that bound."""
 
-    engine = "frontier"
+    engine, can_list = "frontier", True
 
     def search(
         self, row: Array, state: SearchState, query: Query, limits: Limits, save: Callable[[], None]
@@ -44,10 +44,6 @@ class Remembering(Strategy):
             state.stopped_by = limit.args[0]
         finally:
             clock.count()
-
-    def check(self, query: Query) -> None:
-        if not self._setup.proves:
-            super().check(query)
 
     def _find_one(self, row: Array, clock: Clock, query: Query, limits: Limits) -> None:
         raise NotImplementedError

@@ -20,7 +20,7 @@ from fewest.solving.hardware import choose_backend
 from fewest.solving.setup import Setup
 from fewest.solving.strategies.rehearsal import rehearse
 from fewest.solving.strategies.strategy import Strategy
-from fewest.solving.strategies.suboptimal import warmed_up
+from fewest.solving.strategies.suboptimal import prepared_solver, warmed_up
 from fewest.system import understudy
 from fewest.tables.memory import PROCESS_BYTES
 
@@ -28,7 +28,7 @@ from fewest.tables.memory import PROCESS_BYTES
 class TextbookIda(Strategy):
     """Its node counts are for comparison with the papers', so no upper bound may spare it an iteration."""
 
-    engine = "textbook"
+    engine, can_list = "textbook", True
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
@@ -50,10 +50,6 @@ class TextbookIda(Strategy):
             direct=direct,
         )
         deepening.run(self._backend)
-
-    def check(self, query: Query) -> None:
-        if not self._setup.proves:
-            super().check(query)
 
     def load_tables(self) -> None:
         """It compiles the searches too, so that nothing is left to wait for."""
@@ -108,11 +104,7 @@ class TunedIda(TextbookIda):
     @cached_property
     def _last_resort(self) -> SuboptimalSolver:
         """It takes a second to prepare, which only a time limit justifies."""
-        return warmed_up(self._unprepared, self._setup.puzzle.rules)
-
-    @cached_property
-    def _unprepared(self) -> SuboptimalSolver:
-        return self._setup.puzzle.solvers.suboptimal(self._setup.resources)
+        return prepared_solver(self._setup)
 
 
 class CostIda(TunedIda):

@@ -19,6 +19,9 @@ class Strategy(ABC):
     can_resume = False
     """Whether a saved state is enough for its search to go on."""
 
+    can_list = False
+    """Whether it gives lists of solutions, if its heuristic proves."""
+
     engine = "plain"
     """Who counts the nodes. The counts of different engines do not compare."""
 
@@ -33,7 +36,7 @@ class Strategy(ABC):
 
     def check(self, query: Query) -> None:
         """Raise if it cannot answer such a query."""
-        if query.wants_many:
+        if query.wants_many and not (self.can_list and self._setup.proves):
             raise OptionError(
                 f"A list of solutions ({option('all_solutions')}, {option('slack')} or {option('max_solutions')}) "
                 "needs IDA* with a compiled, admissible heuristic, as the default is. Leave out one or the other."

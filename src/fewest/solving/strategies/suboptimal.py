@@ -13,6 +13,7 @@ from fewest.model.puzzle import NoSolutions, SuboptimalSolver
 from fewest.model.query import Query
 from fewest.model.rules import Rules
 from fewest.model.search_state import MEMORY_LIMIT, SearchState
+from fewest.solving.setup import Setup
 from fewest.solving.strategies.strategy import Strategy
 
 
@@ -55,3 +56,7 @@ def warmed_up(solver: SuboptimalSolver, rules: Rules) -> SuboptimalSolver:
     """Solving the goal compiles the solver before any clock starts."""
     first_solution(solver.improve(rules.goal), Limits())
     return solver
+
+
+def prepared_solver(setup: Setup) -> SuboptimalSolver:
+    return warmed_up(setup.puzzle.solvers.suboptimal(setup.resources), setup.puzzle.rules)

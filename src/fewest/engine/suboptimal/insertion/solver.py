@@ -95,7 +95,7 @@ class InsertionSolver:
         from fewest.engine.suboptimal.insertion.library import QUICK, THOROUGH, build_library
 
         factoring, source = self._factoring, self._resources.source
-        is_stored = self._name in source.names()
+        is_stored = self._is_large and self._name in source.names()
         if not is_stored:
             self._data = yield from lay_out(factoring, (yield from build_library(factoring, QUICK)))
             yield None

@@ -129,7 +129,7 @@ class MaskRules(CubeRules):
 
     def ends(self, row: Array) -> Ends:
         """Each mask shows the pieces that it is about in colours of its own, so that it meets only its own goals."""
-        starts, views = self.starts(row[None])[:, 0], self._abstractions
+        starts, views = self.starts(row[None])[:, 0], self.abstractions
         if self.points > STICKERS or any(view.is_loose for view in views):
             return Ends(starts, None)
         firsts = np.cumsum([0, *(int(view.colours.max()) + 1 for view in views)])
@@ -141,7 +141,7 @@ class MaskRules(CubeRules):
 
     def space(self) -> Space:
         """Its positions are the arrangements of the pieces that the goal speaks of."""
-        abstraction = self._abstractions[0]
+        abstraction = self.abstractions[0]
         if len(self.masks) > 1:
             raise UncountableError(
                 f"Only one place can be counted, as in {option('goal', self.mask_names[0])}."
@@ -191,7 +191,7 @@ class MaskRules(CubeRules):
         return np.logical_or.reduce(self._fitting(rows, self._without_free_turns))
 
     @cached_property
-    def _abstractions(self) -> list[Abstraction]:
+    def abstractions(self) -> list[Abstraction]:
         return [Abstraction(masks, self.moveset, self.free) for masks in self.alternatives]
 
     @cached_property

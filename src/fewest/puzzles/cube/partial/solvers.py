@@ -116,7 +116,7 @@ def _misplaced(rules: MaskRules, position: Sequence[int]) -> int:
 
 @lru_cache(maxsize=16)
 def problem_of(rules: MaskRules, shares_tables: bool = True) -> Problem:
-    abstractions = [Abstraction(masks, rules.moveset, rules.free) for masks in rules.alternatives]
+    abstractions = rules.abstractions
     owners, views = list[Abstraction](), list[View]()
     for each in abstractions:
         shared = (

@@ -106,6 +106,7 @@ class Solid:
 
 
 def all_products(generators: Sequence[Permutation]) -> tuple[Permutation, ...]:
+    """The rotations of a solid are at most 60, so a list serves as the store of states."""
     found = [tuple(range(len(generators[0])))]
     for known in found:
         found += {tuple(known[point] for point in each) for each in generators} - set(found)

@@ -6,7 +6,7 @@ from functools import cache, cached_property, partial
 
 import numpy as np
 
-from fewest.model.arrays import Array, Position
+from fewest.model.arrays import Array, Position, cells_of
 from fewest.model.kernel import Reading
 from fewest.model.table_sets import TableSource
 from fewest.puzzles.tiles.additive.builder import build_table
@@ -21,7 +21,7 @@ from fewest.puzzles.tiles.additive.partitions import (
     ranked_partitions,
 )
 from fewest.puzzles.tiles.additive.sizes import block_words, table_words
-from fewest.puzzles.tiles.shape import OFF_BOARD, Shape, cells_of, neighbours
+from fewest.puzzles.tiles.shape import OFF_BOARD, Shape, neighbours
 from fewest.tables.memory import allocate
 
 

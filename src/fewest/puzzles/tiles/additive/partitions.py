@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewest.puzzles.tiles.shape import Shape, cells_of, inner_edges, surround, turn_mask, turns
+from fewest.model.arrays import cells_of
+from fewest.puzzles.tiles.shape import Shape, inner_edges, surround, turn_mask, turns
 
 Partition = tuple[int, ...]
 

@@ -64,7 +64,7 @@ class Formulas:
 
     @cached_property
     def moves_to_fetch(self) -> Array:
-        """By tile, its cell and the blank's cell, from a breadth-first search for each tile."""
+        """By tile, its cell and the blank's cell, from a breadth-first search that fills this array itself."""
         cells, beside = self.shape.cells, neighbours(self.shape).tolist()
         table = np.zeros((cells, cells, cells), np.int64)
         for tile, home in enumerate(self.homes[1:], 1):

@@ -18,7 +18,7 @@ from fewest.puzzles.tiles.heavy.rules import HeavyRules
 Group = tuple[int, ...]
 """Its tiles, in the order of their homes."""
 
-ENTRIES_PER_NODE = 3
+ENTRIES_PER_NODE, SWEEP_BYTES_PER_BLOCK = 3, 40
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,7 @@ class Groups:
     def partitions(self) -> list[list[Group]]:
         """Tiles that lie near each other in the goal: by rows, by columns, and along both diagonals."""
         rules = self.rules
-        tiles = sorted(
-            (tile for tile in rules.goal if tile and tile not in rules.ignored), key=rules.costs.__getitem__
-        )
+        tiles = sorted(rules.placed, key=rules.costs.__getitem__)
         # A few that are left over had best be the cheapest.
         spare = len(tiles) % self.size * (2 * (len(tiles) % self.size) < self.size < len(tiles))
         rows, columns = np.divmod(np.argsort(rules.goal)[tiles[spare:]], rules.shape.columns)
@@ -75,4 +73,5 @@ class Groups:
 
     @property
     def peak_bytes(self) -> int:
-        return sum(map(self.entries, self.names)) + index_bytes(self.rules.shape, self.size)
+        sweeping = len(self.names) * SWEEP_BYTES_PER_BLOCK * block_count(self.rules.shape, self.size)
+        return sum(map(self.entries, self.names)) + index_bytes(self.rules.shape, self.size) + sweeping

@@ -10,6 +10,7 @@ then        the engine's path
 import math
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -159,27 +160,34 @@ def load_kernel(groups: Groups, source: TableSource, threads: int) -> HeavyKerne
 def _obtain(
     groups: Groups, index: Index, tables: dict[Group, Array], away: Array, source: TableSource, threads: int
 ) -> None:
-    """Each thread builds whole tables."""
+    """Each thread builds whole tables. A stronger tier shares some with the last, and those are only read."""
     rules, stopped = groups.rules, threading.Event()
 
     def check() -> None:
         if stopped.is_set():
             raise KeyboardInterrupt
 
-    def build_one(group: Group) -> None:
+    def build_one(group: Group, *_report: object) -> Array:
         homes = list(map(rules.goal.index, group))
         build_table(index, tables[group], homes, groups.blanks(group), away[list(group)], check)
+        return tables[group]
+
+    stored = set(source.names())
+    missing = [group for group in tables if groups.names[group] not in stored]
+    for group in tables:
+        if group not in missing:
+            source.obtain(groups.names[group], partial(build_one, group), into=tables[group])
 
     def build(report: Callable[[float], None]) -> Sequence[Array]:
         with Workers(threads) as workers:
             try:
-                for done, _ in enumerate(workers.map(build_one, tables), 1):
-                    report(done / len(tables))
+                for done, _ in enumerate(workers.map(build_one, missing), 1):
+                    report(done / len(missing))
             finally:
                 stopped.set()
-        return list(tables.values())
+        return list(named.values())
 
-    named = {groups.names[group]: table for group, table in tables.items()}
+    named = {groups.names[group]: tables[group] for group in missing}
     source.obtain_parts(f"tiles-heavy-{rules.shape}-{groups.size}", named, build)
 
 

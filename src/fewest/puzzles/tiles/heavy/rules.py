@@ -26,6 +26,11 @@ class HeavyRules(TileRules):
         return Trait.INVERSES | (Trait.NONE if self.ignored else Trait.PARITY | Trait.ONE_GOAL)
 
     @property
+    def placed(self) -> list[int]:
+        """The tiles that the goal is about."""
+        return [tile for tile in self.goal if tile and tile not in self.ignored]
+
+    @property
     def greatest_distance(self) -> float:
         return math.inf
 

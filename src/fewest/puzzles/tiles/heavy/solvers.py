@@ -78,14 +78,12 @@ class HeavySolvers(BasicSolvers):
 
     @property
     def _has_tables(self) -> bool:
-        return self.rules.shape.cells <= LARGEST_BOARD and bool(
-            set(self.rules.goal) - self.rules.ignored - {0}
-        )
+        return self.rules.shape.cells <= LARGEST_BOARD and bool(self.rules.placed)
 
 
 def _table_sets(rules: HeavyRules, budget: int) -> list[HeavyTableSet]:
     """Groups grow until two of them hold nearly all tiles."""
-    tiles = len(set(rules.goal) - rules.ignored - {0})
+    tiles = len(rules.placed)
     useful = range(1, min(LARGEST_GROUP, tiles, max(tiles // 2, 5)) + 1)
     entries = [block_count(rules.shape, size) * math.factorial(size) for size in useful]
     smallest, largest = (max(bisect(entries, most), 1) for most in (FIRST_ENTRIES, LAST_ENTRIES))
