@@ -100,10 +100,8 @@ class Solver(Workbench):
         progress: Progress = None,
     ) -> None:
         given = {name: value for name, value in locals().items() if name not in ("self", "puzzle")}
-        self._limits, self._progress = (
-            read_limits(time_limit, memory, threads, device, scheduler),
-            checked_progress(progress),
-        )
+        self._limits = read_limits(time_limit, memory, threads, device, scheduler)
+        self._progress = checked_progress(progress)
 
         def choose(goal: object) -> tuple[PuzzleChoice, Puzzle]:
             choice = PuzzleChoice(puzzle, goal, metric, moves, face_order, free, costs=costs, bandage=bandage)
@@ -202,10 +200,8 @@ class Solver(Workbench):
         [1, 2, None]
         """
         positions = one_by_one(positions)
-        limits, query = (
-            self._limits.changed(time_limit, threads),
-            read_query(all_solutions, slack, max_solutions, within),
-        )
+        limits = self._limits.changed(time_limit, threads)
+        query = read_query(all_solutions, slack, max_solutions, within)
 
         def read(position: object) -> tuple[Puzzle, Position]:
             searcher, parsed = self._read(position)

@@ -67,10 +67,7 @@ def compare(
     json: options.Json = False,
 ) -> None:
     """Run each algorithm with each heuristic on the same positions, and set their counts side by side."""
-    choice, limits = (
-        replace(choice, face_order=face_order),
-        read_limits(time_limit, memory, threads),
-    )
+    choice, limits = replace(choice, face_order=face_order), read_limits(time_limit, memory, threads)
     methods = pair_methods(_names(algorithm), _names(heuristic))
     choice.check()
     kind = _read_kind(by, values, plot)

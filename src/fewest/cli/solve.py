@@ -77,10 +77,8 @@ def solve(
     choice = replace(choice, face_order=face_order, free=free)
     try:
         limits = read_limits(time_limit, memory, threads, device, scheduler)
-        search, query = (
-            SearchOptions.read(algorithm, heuristic, steps, niss),
-            read_query(every, slack, max_solutions, within),
-        )
+        search = SearchOptions.read(algorithm, heuristic, steps, niss)
+        query = read_query(every, slack, max_solutions, within)
         choice = replace(choice, goal=last_goal(search.steps, choice.goal))
         choice.check()
         check_hardware(limits)

@@ -41,11 +41,8 @@ def rank(ranking: Ranking, projection: int, first: Any, first_at: int, second: A
         taken |= bit
         step += 1
     while step < end:
-        count, twists, free = (
-            steps[step * STEP + COUNT],
-            steps[step * STEP + TWISTS],
-            steps[step * STEP + FAMILY] & ~taken,
-        )
+        count, twists = steps[step * STEP + COUNT], steps[step * STEP + TWISTS]
+        free = steps[step * STEP + FAMILY] & ~taken
         slots = digit = 0
         for piece in range(step, step + count):
             slots |= 1 << (_code(ranking, piece, first, first_at, second, second_at) & SLOT)
@@ -86,11 +83,8 @@ def unrank(ranking: Ranking, number: int, row: Array) -> None:
     steps, points, binomials = raw(ranking.steps), raw(ranking.points), raw(ranking.binomials)
     step = taken = 0
     while step < ranking.spans[2]:
-        count, twists, family = (
-            steps[step * STEP + COUNT],
-            steps[step * STEP + TWISTS],
-            steps[step * STEP + FAMILY],
-        )
+        count, twists = steps[step * STEP + COUNT], steps[step * STEP + TWISTS]
+        family = steps[step * STEP + FAMILY]
         digit, number = _split(number, steps[step * STEP + WEIGHT])
         free = family & ~taken
         for piece in range(count):

@@ -36,10 +36,8 @@ class Listing:
 def list_cluster(setup: Setup, start: Position, limits: Limits) -> Listing:
     """Within a distance, positions stand in an order that no search has a say in."""
     row, clock = as_rows([start])[0], Clock(SearchState(), math.inf, reports=False)
-    graph, has_layers = (
-        setup.puzzle.rules.graph(row),
-        bool(setup.heuristic and setup.heuristic.search == "layers"),
-    )
+    graph = setup.puzzle.rules.graph(row)
+    has_layers = bool(setup.heuristic and setup.heuristic.search == "layers")
     report(Preparing("Listing the positions that can be reached"))
 
     def listing(counts: list[int], states_at: Callable[[int], Array], total: int) -> Listing:

@@ -36,14 +36,10 @@ def judge_actions(
 
     No child is nearer than its parent by more than its move costs, so one iteration settles each.
     """
-    rules, going = (
-        searcher.puzzle.rules,
-        np.flatnonzero((distances >= 0) & ~searcher.puzzle.rules.at_goal(rows)),
-    )
-    edges, optimal = (
-        rules.as_hinted(rules.edges(rows[going])),
-        np.zeros((len(rows), len(rules.move_numbers)), bool),
-    )
+    rules = searcher.puzzle.rules
+    going = np.flatnonzero((distances >= 0) & ~searcher.puzzle.rules.at_goal(rows))
+    edges = rules.as_hinted(rules.edges(rows[going]))
+    optimal = np.zeros((len(rows), len(rules.move_numbers)), bool)
     parents, actions = going[edges.parents], np.searchsorted(rules.move_numbers, edges.moves)
     wanted, is_known = distances[parents] - edges.costs, edges.moves == first_moves[parents]
     asked = np.flatnonzero(~is_known & (wanted >= 0))

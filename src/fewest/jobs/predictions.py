@@ -37,10 +37,8 @@ class Predictor:
         """
         if self._automaton is None:
             return None
-        chances, levels = (
-            self._chances[self._contexts_of_states],
-            self._counts(self._contexts(row[None])[0], bound),
-        )
+        chances = self._chances[self._contexts_of_states]
+        levels = self._counts(self._contexts(row[None])[0], bound)
         total = sum(
             counts @ chances[:, min(bound - depth, chances.shape[1] - 1)]
             for depth, counts in enumerate(levels)

@@ -31,10 +31,8 @@ class Edges(NamedTuple):
 
     def as_children(self, rows: Array, moves: Any) -> tuple[Array, Array]:
         """The reverse. An action that is not legal leaves its row as it is."""
-        children, legal = (
-            np.repeat(rows[:, None], len(moves), axis=1),
-            np.zeros((len(rows), len(moves)), bool),
-        )
+        children = np.repeat(rows[:, None], len(moves), axis=1)
+        legal = np.zeros((len(rows), len(moves)), bool)
         places = self.parents, np.searchsorted(moves, self.moves)
         children[places], legal[places] = self.children, True
         return children, legal

@@ -291,13 +291,8 @@ def keep_by_gaps(data: PatternData, block: Block, alive: int) -> int:
 
 @inline
 def locate_entries(data: PatternData, block: Block, lookup: int, alive: int) -> None:
-    parents, state, width, columns, entries = (
-        block.parents,
-        block.state,
-        block.width,
-        block.columns,
-        block.entries,
-    )
+    parents, state, width = block.parents, block.state, block.width
+    columns, entries = block.columns, block.entries
     if raw(data.paintings)[lookup * PAINTING + KINDS]:
         for place in range(alive):
             candidate = columns[CANDIDATE + place]
@@ -361,13 +356,8 @@ def keep_within_cost(data: PatternData, block: Block, alive: int) -> int:
 
 @inline
 def push_survivors(data: PatternData, block: Block, alive: int, stack: Array, top: int) -> int:
-    parents, state, width, columns, passed = (
-        block.parents,
-        block.state,
-        block.width,
-        block.columns,
-        block.passed,
-    )
+    parents, state, width = block.parents, block.state, block.width
+    columns, passed = block.columns, block.passed
     children, after = raw(stack), raw_bytes(stack)
     inverses, permutations = raw(data.inverses), raw(data.permutations)
     for place in range(alive):

@@ -234,11 +234,8 @@ class _Notation(BasicNotation):
 
     def read_moves(self, position: Position, text: str, directions: str | None) -> WrittenMoves:
         """Names may have spaces, and need not differ. So it follows every reading, and prefers one that solves."""
-        best, waiting, seen = (
-            WrittenMoves([], []),
-            [(bytes(position), " ".join(text.split()), WrittenMoves([], []))],
-            set(),
-        )
+        best = WrittenMoves([], [])
+        waiting, seen = [(bytes(position), " ".join(text.split()), WrittenMoves([], []))], set()
         endings: list[tuple[bool, WrittenMoves]] = []
         while waiting:
             state, rest, done = waiting.pop()

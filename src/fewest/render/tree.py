@@ -74,17 +74,12 @@ class TreePicture:
         if len(first.patches) * len(self._nodes) > MOST_PATCHES:
             raise OptionError("A tree of this puzzle would be too large to draw. Write it as a .dot file.")
         drawings = {node: self._notation.drawing(self._place(node)[0]) for node in self._nodes}
-        columns, rows = (
-            max(each.columns for each in drawings.values()),
-            max(each.rows for each in drawings.values()),
-        )
+        columns = max(each.columns for each in drawings.values())
+        rows = max(each.rows for each in drawings.values())
         cell = min(CELL, WIDEST / columns)
         size = (max(cell * columns, LEAST_WIDTH) + 2 * PAD, cell * rows + 2 * LINE + PAD)
-        parts, top, right = (
-            [f'<text x="10" y="22" text-anchor="start" font-size="15">{escape(self._title)}</text>'],
-            64.0,
-            560.0,
-        )
+        parts = [f'<text x="10" y="22" text-anchor="start" font-size="15">{escape(self._title)}</text>']
+        top, right = 64.0, 560.0
         parts += self._key()
         for iteration, nodes in groupby(self._nodes, lambda node: node.iteration):
             if iteration:

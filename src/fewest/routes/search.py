@@ -115,10 +115,7 @@ def _relax_cell(data: GridData, search: Search, node: int, goal: int, waiting: i
 
 @implements(estimate, GridData)
 def _octile(data: GridData, node: int, goal: int) -> float:
-    across, down = (
-        abs(node % data.width - goal % data.width),
-        abs(node // data.width - goal // data.width),
-    )
+    across, down = abs(node % data.width - goal % data.width), abs(node // data.width - goal // data.width)
     return data.guidance * (abs(across - down) + DIAGONAL * min(across, down))
 
 

@@ -107,8 +107,6 @@ def _meet(
             yield node
     if best == math.inf:
         return run.end("exhausted", held)
-    (there, first), (back, second) = (
-        path_to(meeting, start, forward.reached),
-        path_to(meeting, goal, backward.reached),
-    )
+    there, first = path_to(meeting, start, forward.reached)
+    back, second = path_to(meeting, goal, backward.reached)
     return run.end("found", held, there + back[-2::-1], first + second)

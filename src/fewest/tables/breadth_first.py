@@ -95,10 +95,8 @@ class BreadthFirst:
             while counts[-1]:
                 yield counts[-1]
                 # From the unreached side, most entries stop at one of their first few moves.
-                distance, pull = (
-                    len(counts),
-                    len(table) - sum(counts) < counts[-1] * min(self._sweep.moves / 4, 3),
-                )
+                distance = len(counts)
+                pull = len(table) - sum(counts) < counts[-1] * min(self._sweep.moves / 4, 3)
                 list(
                     workers.map(
                         partial(self._advance, distance - 1, distance, range(self._sweep.moves), pull), starts
@@ -381,10 +379,8 @@ def _note_axes(
         for place in range(2 * sweep.row):
             nearest[place] = UNREACHED
         for move in range(sweep.moves):
-            shuffle, at = (
-                raw(sweep.shuffle_starts)[number * sweep.moves + move],
-                sweep.row * (move >= first_axis_moves),
-            )
+            shuffle = raw(sweep.shuffle_starts)[number * sweep.moves + move]
+            at = sweep.row * (move >= first_axis_moves)
             other = _neighbour(sweep, points, move) - shuffles[shuffle]
             for place in range(sweep.row):
                 nearest[at + place] = min(nearest[at + place], table[other + shuffles[shuffle + place]])

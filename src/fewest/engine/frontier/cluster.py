@@ -98,12 +98,8 @@ class Cluster:
 
     def _expand(self, parents: Array) -> Array:
         """Return the children that are to be expanded, some of them again since they are now reached more cheaply."""
-        store, known, state, is_bounded = (
-            self.store,
-            self.store.count,
-            self._clock.state,
-            self._bound < math.inf,
-        )
+        store, known, state = self.store, self.store.count, self._clock.state
+        is_bounded = self._bound < math.inf
         self._clock.tick()
         if is_bounded:  # No solution goes on from a goal.
             parents = parents[~self._graph.at_goal(store[parents])]

@@ -41,10 +41,8 @@ class CostDeepening(Deepening):
         if self._search(plan.runner, plan.prefixes(None), workers) is not None:
             state.pending = None
             state.prove(self._bound + 1 + (state.lower_bound + self._bound + 1) % least)
-            self._step, self._expected = (
-                stride.after(state.expanded - before),
-                int(GROWTH * (state.expanded - before)),
-            )
+            self._step = stride.after(state.expanded - before)
+            self._expected = int(GROWTH * (state.expanded - before))
             self._raise_bound(0)
 
     def _record(self, outcome: Outcome) -> None:

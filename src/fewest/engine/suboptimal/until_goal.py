@@ -24,10 +24,8 @@ class UntilGoal:
 
 
 def until_goal(rules: Rules, position: Position, path: Path) -> Path:
-    rows, actions = (
-        [rules.starts(as_rows([position]))[:, 0]],
-        {move: at for at, move in enumerate(rules.move_numbers)},
-    )
+    rows = [rules.starts(as_rows([position]))[:, 0]]
+    actions = {move: at for at, move in enumerate(rules.move_numbers)}
     for move in path:
         rows.append(rules.children(rows[-1])[0][:, actions[move]])
     return path[: int(rules.at_goal(np.concatenate(rows)).argmax()) // len(rows[0])]

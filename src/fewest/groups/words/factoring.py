@@ -105,11 +105,8 @@ class Factoring:
         """Points that few moves shift come first, so that deep levels of the chain keep the most moves."""
         moves, colours = self._on_core(self.state_algebra.permutations), self.goal[self.in_core]
         shifts, bases = moves != np.arange(moves.shape[1]), []
-        has_twins, usable, left = (
-            np.bincount(colours)[colours] > 1,
-            np.ones(len(moves)),
-            np.zeros(len(colours)),
-        )
+        has_twins, usable = np.bincount(colours)[colours] > 1, np.ones(len(moves))
+        left = np.zeros(len(colours))
         for _ in colours:
             bases.append(int((left + usable @ shifts + len(moves) * has_twins).argmin()))
             usable[shifts[:, bases[-1]]] *= 0.3

@@ -150,10 +150,8 @@ def three_cycles_among(anatomy: Anatomy, algebra: Algebra, parts: list[Macros]) 
     macros = macros.chosen(
         np.argsort(macros.lengths, kind="stable")[: MOST_SEED_CELLS // len(algebra.salts) * 10]
     )
-    rows, points = (
-        elements(algebra, macros.words)[0],
-        anatomy.firsts[np.nonzero(macros.moved)[1].reshape(-1, 3)],
-    )
+    rows = elements(algebra, macros.words)[0]
+    points = anatomy.firsts[np.nonzero(macros.moved)[1].reshape(-1, 3)]
     is_cycle = (np.take_along_axis(cycle_sizes(rows), points, axis=1) == 3).all(axis=1)
     found = {}
     for orbit in anatomy.orbits:

@@ -62,11 +62,8 @@ class Checkpoint:
         state = SearchState(
             saved["lower_bound"], list(map(tuple, saved["solutions"])), heuristic=saved["heuristic"]
         )
-        state.expanded, state.generated, state.seconds = (
-            saved["expanded"],
-            saved["generated"],
-            saved["seconds"],
-        )
+        state.expanded, state.generated = saved["expanded"], saved["generated"]
+        state.seconds = saved["seconds"]
         state.offer(None if saved["unproven"] is None else tuple(saved["unproven"]))
         if pending := saved["pending"]:
             prefixes = np.frombuffer(zlib.decompress(base64.b64decode(pending["prefixes"])), np.uint8)

@@ -70,10 +70,8 @@ class Results(Output):
         with self._path.open("rb") as file:
             for number, whole in enumerate(file):
                 line = whole.removeprefix(codecs.BOM_UTF8).rstrip(b"\0\r\n")
-                fields, row = (
-                    self._lines.decode(line),
-                    None if header or not line.strip() else next(rows, None),
-                )
+                fields = self._lines.decode(line)
+                row = None if header or not line.strip() else next(rows, None)
                 if fields is None and not whole.endswith(b"\n") and self._may_start(line, row, header):
                     rows = itertools.chain([row] if row else [], rows)  # A kill or a full disk tore it.
                     break

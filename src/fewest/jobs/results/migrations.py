@@ -89,12 +89,8 @@ class Migrations:
     def __init__(
         self, choice: PuzzleChoice, method: Method, limits: Limits, searcher_for: Callable[[Puzzle], Searcher]
     ) -> None:
-        self._first, self._method, self._limits, self._searcher_for = (
-            _FirstRelease(choice),
-            method,
-            limits,
-            searcher_for,
-        )
+        self._first, self._method, self._limits = _FirstRelease(choice), method, limits
+        self._searcher_for = searcher_for
         heuristics = {method.heuristic, _OLDER_HEURISTICS.get(str(method.heuristic), method.heuristic)}
         times = {None, limits.seconds if limits.is_timed else None}
         self._methods = [
@@ -306,10 +302,8 @@ class _FirstRelease:
     @cached_property
     def _rules(self) -> tuple[PermutationRules, PermutationRules, str]:
         """As they are now, as they were, and what was wrong with them."""
-        definition, options = (
-            self.choice.definition,
-            (self.choice.goal, self.choice.metric, self.choice.moves),
-        )
+        definition = self.choice.definition
+        options = (self.choice.goal, self.choice.metric, self.choice.moves)
         assert definition
         missed = [name for name in definition.rotation_names if not _KNOWN_ROTATION.fullmatch(name)]
         generators = tuple(name for name in definition.named if name in (*definition.generators, *missed))

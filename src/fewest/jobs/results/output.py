@@ -41,10 +41,8 @@ class Output:
     ) -> None:
         self._path, self._searcher_for, self._limits = with_home(path), searcher_for, limits
         self._options = options
-        self._method, self._memory = (
-            Method(options.name, options.heuristic, query),
-            limits.memory or default_memory(),
-        )
+        self._method = Method(options.name, options.heuristic, query)
+        self._memory = limits.memory or default_memory()
         self._migrations = Migrations(choice, self._method, limits, searcher_for)
         self.statuses: set[Status] = set()
         self.count = self.kept = 0

@@ -39,10 +39,8 @@ class RushHourDealer:
             position, farthest, best, idle = self._fresh(random), 0, 0, 0
             while idle < PATIENCE:
                 packing, layers = self._labelled(self._changed(position, random))
-                reached, idle = (
-                    len(layers.counts) - 1 if layers else 0,
-                    idle + (1 if best else PATIENCE // 10),
-                )
+                reached = len(layers.counts) - 1 if layers else 0
+                idle = idle + (1 if best else PATIENCE // 10)
                 if layers and reached >= (1 if distance is None else distance):
                     words = (
                         layers.states(1, reached + 1)
@@ -87,11 +85,8 @@ class RushHourDealer:
         empty = [cell for cell, label in enumerate(cells) if label == EMPTY]
         label = next((each for each in LABELS if each not in cells), None)
         for place, long, upright in random.random((TRIES, 3)).tolist() if label and empty else ():
-            first, length, step = (
-                empty[int(place * len(empty))],
-                2 + (long < TRUCKS),
-                columns if upright < 0.5 else 1,
-            )
+            first, length = empty[int(place * len(empty))], 2 + (long < TRUCKS)
+            step = columns if upright < 0.5 else 1
             row, column = divmod(first, columns)
             # A car across the red one's row could never get out of its way, or would never be in it.
             fits = (

@@ -130,13 +130,8 @@ def _put(data: BlockData, children: Array, top: int, piece: int, change: int) ->
 def add_children(
     data: BlockData, packed: Array, at: int, left: int, out: Array, top: int, space: Array
 ) -> int:
-    places, pieces, states, children, scratch = (
-        raw(data.places),
-        raw(data.pieces),
-        raw(packed),
-        raw(out),
-        raw(space),
-    )
+    places, pieces, states = raw(data.places), raw(data.pieces), raw(packed)
+    children, scratch = raw(out), raw(space)
     count, spans = len(data.pieces) // PIECE, _spans(data)
     movers, cells, moving = LIES + count, LIES + 2 * count + 1, 0
     queue = cells + spans

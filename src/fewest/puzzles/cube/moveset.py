@@ -141,10 +141,8 @@ class MoveSet:
             return self._slice_automaton(lambda pair: self.tidy(pair) == pair)
         table = np.full((STATES, ROW), -1, np.int8)
         for state, move in itertools.product(range(1 + 3 * len(FACES)), self.moves):
-            (last, kind), (face, turn) = (
-                divmod(state - 1, 3) if state != START else (-1, CLOSED),
-                divmod(move, 3),
-            )
+            last, kind = divmod(state - 1, 3) if state != START else (-1, CLOSED)
+            face, turn = divmod(move, 3)
             if face == last and kind != CLOSED and turn == CLOCKWISE:
                 table[state, move] = 1 + 3 * face + CLOSED
             elif face not in (last, last - 3) and kind != MUST_REPEAT:

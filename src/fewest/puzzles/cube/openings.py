@@ -31,10 +31,8 @@ def _all_openings(moveset: MoveSet) -> tuple[Array, Array, Array]:
     paths, states = np.zeros((1, 0), np.uint8), np.array([START])
     for _ in range(OPENING_MOVES):
         rows, moves = np.nonzero(moveset.automaton[states] >= 0)
-        paths, states = (
-            np.column_stack([paths[rows], moves.astype(np.uint8)]),
-            moveset.automaton[states[rows], moves],
-        )
+        paths = np.column_stack([paths[rows], moves.astype(np.uint8)])
+        states = moveset.automaton[states[rows], moves]
     numbers = paths @ (3 * len(moveset.widened.layers)) ** np.arange(OPENING_MOVES)[::-1]
     return paths, numbers, np.maximum((moveset.automaton[states] >= 0).sum(axis=1), 1)
 

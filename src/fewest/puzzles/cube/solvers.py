@@ -56,10 +56,8 @@ class CubeSolvers(BasicSolvers):
 
     def _named(self, text: str) -> Heuristic:
         name, rules = "".join(text.lower().split()).replace("_", "-"), self.rules
-        tiers, textbook = (
-            {f"h48:{each.size}": each for each in TIERS[rules.moveset.widened.metric]},
-            () if rules.moveset.slice_turns else (*MOVED_BY_A_TURN, *TABLE_BYTES),
-        )
+        tiers = {f"h48:{each.size}": each for each in TIERS[rules.moveset.widened.metric]}
+        textbook = () if rules.moveset.slice_turns else (*MOVED_BY_A_TURN, *TABLE_BYTES)
         if name == "h48":
             return Heuristic(name, True, partial(h48_table_sets, rules), is_tuned=True, assumes=ASSUMED)
         if name in tiers:

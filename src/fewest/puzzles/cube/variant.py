@@ -40,10 +40,8 @@ def cube_variant(
         return variant_puzzle(base, VariantRules(rules, prices, "", permutations), patterns)
     goal = stickers_in(np.array(rules.goal))
     blocks = {name: goal[places] for name, places in _read_blocks(bandage).items()}
-    bits, layers = (
-        block_bits([set(each.tolist()) for each in blocks.values()], STICKERS),
-        permutations != np.arange(STICKERS),
-    )
+    bits = block_bits([set(each.tolist()) for each in blocks.values()], STICKERS)
+    layers = permutations != np.arange(STICKERS)
     assert bits is not None
     layers[
         np.arange(len(layers)), [CENTRES[FACES.index(LAYERS[move // 3])] for move in moveset.single_moves]

@@ -175,13 +175,8 @@ def _spread(data: HanoiData, start: int, stop: int, distance: int, scratch: Arra
 def add_children(
     data: HanoiData, states: Array, at: int, left: int, out: Array, top: int, space: Array
 ) -> int:
-    state, groups, tables, children, scratch = (
-        raw(states)[at],
-        raw(data.groups),
-        raw(data.tables),
-        raw(out),
-        raw(space),
-    )
+    state, groups, tables = raw(states)[at], raw(data.groups), raw(data.tables)
+    children, scratch = raw(out), raw(space)
     _find_tops(data, state, scratch)
     for one in range(1, data.pegs):
         for other in range(one):

@@ -116,10 +116,8 @@ class HanoiNotation(BasicNotation):
         for disc, peg in enumerate(position):
             half, below = 0.6 + (width / 2 - 0.8) * (disc + 1) / discs, position[disc + 1 :].count(peg)
             left, right = round(width / 2 - half, 2), round(width / 2 + half, 2)
-            fill, outline = (
-                AT_HOME if position[disc:] == self.rules.goal[disc:] else AWAY,
-                ((left, 0), (right, 0), (right, 1), (left, 1)),
-            )
+            fill = AT_HOME if position[disc:] == self.rules.goal[disc:] else AWAY
+            outline = ((left, 0), (right, 0), (right, 1), (left, 1))
             patches.append(Patch(str(disc + 1), peg * width, discs - 1 - below, fill, str(disc + 1), outline))
         return Drawing(width * self.rules.pegs, discs + 1, patches)
 

@@ -100,10 +100,8 @@ class PermutationNotation:
 
     def _homes(self, position: Position) -> list[int]:
         """For each point, one of the solved puzzle that looks like it, or -1 if the goal leaves its look open."""
-        solved, ours = (
-            self.reader.palette.goal,
-            self.rules.palette.paint([list(each.solved) for each in self.rules.definition.orbits]),
-        )
+        solved = self.reader.palette.goal
+        ours = self.rules.palette.paint([list(each.solved) for each in self.rules.definition.orbits])
         homes = dict(zip(ours, range(len(ours)), strict=True))
         for colour, own in zip(ours, solved, strict=True):
             homes[colour] = homes[colour] if homes[colour] >= 0 and solved[homes[colour]] == own else -1

@@ -180,10 +180,8 @@ product_of = lru_cache(maxsize=2)(Definition.product)
 
 def _fitting_shifts(pieces: list[Piece], orbit: Orbit) -> tuple[int, ...]:
     """Numbers may count from 0 where the definition's count from 1, and the other way round."""
-    named, wanted = (
-        [piece for piece in pieces if piece.label != IGNORED],
-        Counter(each.label for each in orbit.solved),
-    )
+    named = [piece for piece in pieces if piece.label != IGNORED]
+    wanted = Counter(each.label for each in orbit.solved)
     if not named or not all(piece.label.isdecimal() and len(piece.label) < 9 for piece in named):
         return ()
     return tuple(

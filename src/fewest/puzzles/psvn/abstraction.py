@@ -111,13 +111,8 @@ class _Builder:
 
     def build(self, report: Callable[[float], None]) -> Array:
         atoms, full = self._atoms, np.array([rule.cost for rule in self._psvn.rules])
-        left, arrays, every_map, sums, self._report = (
-            full,
-            dict[str, Array](),
-            list[Array](),
-            list[int](),
-            report,
-        )
+        left, arrays, every_map = full, dict[str, Array](), list[Array]()
+        sums, self._report = list[int](), report
         while atoms and len(sums) < MOST_TABLES:
             count = self._most_atoms(atoms)
             maps, atoms = self._maps(atoms[:count]), atoms[max(count, 1) :]
@@ -169,10 +164,8 @@ class _Builder:
             for parents in np.split(wave, range(step, len(wave), step)):
                 self._report(min(store.count / self._size, 1))
                 known, edges = store.count, backward.edges(store[parents])
-                children, totals = (
-                    store.add(edges.children),
-                    (distances[parents[edges.parents]] + edges.costs).astype(np.int32),
-                )
+                children = store.add(edges.children)
+                totals = (distances[parents[edges.parents]] + edges.costs).astype(np.int32)
                 if store.count > self._size:
                     raise OutOfRoomError
                 distances[known : store.count] = NEVER

@@ -117,11 +117,8 @@ class PsvnNotation(BasicNotation):
         return words
 
     def read_moves(self, position: Position, text: str, directions: str | None) -> WrittenMoves:
-        words, paths, state = (
-            re.findall(r"""[^\s,\[\]'"]+""", text[:LONGEST_TEXT]),
-            list[Path](),
-            bytes(position),
-        )
+        words, paths = re.findall(r"""[^\s,\[\]'"]+""", text[:LONGEST_TEXT]), list[Path]()
+        state = bytes(position)
         labels = set(map(str.upper, self.action_names))
         for word in words:
             options = {name.upper(): pair for name, pair in self._options(state).items()}

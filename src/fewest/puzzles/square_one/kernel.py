@@ -96,19 +96,17 @@ class SquareKernel(BlockKernel):
             lookups.append([start, plane, corners * edges, edges * (corners > 1), edges > 1])
         kinds, following = _kinds(rules.metric, steps)
         orders = COLOURINGS * steps.corner_orders, COLOURINGS * steps.edge_orders
-        self._names, self._data = (
-            list(chosen.tables),
-            SquareData(
-                np.column_stack([steps.moves, kinds, following, EXTRAS * steps.targets, steps.flips, *orders])
-                .astype(np.int32)
-                .ravel(),
-                np.searchsorted(steps.sources, np.arange(len(steps.masks) + 1)),
-                steps.recolourings.ravel(),
-                tables,
-                np.array(lookups).ravel(),
-                shapes,
-                colourings,
-            ),
+        self._names = list(chosen.tables)
+        self._data = SquareData(
+            np.column_stack([steps.moves, kinds, following, EXTRAS * steps.targets, steps.flips, *orders])
+            .astype(np.int32)
+            .ravel(),
+            np.searchsorted(steps.sources, np.arange(len(steps.masks) + 1)),
+            steps.recolourings.ravel(),
+            tables,
+            np.array(lookups).ravel(),
+            shapes,
+            colourings,
         )
         super().__init__(self._data, chosen.title, 150_000 if rules.metric == TWIST_METRIC else 500_000)
         self.growth = {TWIST_METRIC: 8.0, FACE_TURN: 2.9}.get(rules.metric, 3.7)
@@ -203,10 +201,7 @@ def _goals(rules: SquareOneRules, steps: Steps) -> tuple[Array, Array, Array]:
                 for kind in kinds
                 for plane in range(PLANES)
             ]
-            shape, undoing = (
-                EXTRAS * np.searchsorted(steps.masks, masks_of(row)[0]),
-                _undone(turn),
-            )
+            shape, undoing = EXTRAS * np.searchsorted(steps.masks, masks_of(row)[0]), _undone(turn)
             for odd in [extras_of(row)[0] % 2] if is_whole else range(2):
                 goals += [(shape + odd + FLIPPED * middle, fits, undoing) for middle in rules.allowed[MIDDLE]]
     shapes, colourings, turns = map(np.array, zip(*goals, strict=True))
@@ -248,10 +243,8 @@ def _spread(table: Array, distance: int, back: Array, firsts: Array, undoing: Ar
             source = table[EXTRAS * back[step, 0] + (shape % EXTRAS ^ back[step, 1])]
             by_corner, by_edge = raw(undoing[back[step, 2]]), raw(undoing[back[step, 3]])
             for each in range(count):
-                corner, edge = (
-                    by_corner[entries[each] >> 8] * (corners > 1),
-                    by_edge[entries[each] & 255] * (edges > 1),
-                )
+                corner = by_corner[entries[each] >> 8] * (corners > 1)
+                edge = by_edge[entries[each] & 255] * (edges > 1)
                 source[corner, edge] = min(source[corner, edge], distance + 1)
     return total
 
@@ -292,11 +285,8 @@ def _shape_after(data: SquareData, state: int, step: int) -> int:
 @implements(nodes.plant_root, SquareData)
 def plant_root(data: SquareData, position: Array, node: Array) -> int:
     state = position[0]
-    node[0], node[STATE], node[ROOT] = (
-        (EVERY_KIND | NONE_BARRED << BARRED_SHIFT) << OWN_SHIFT,
-        state,
-        position[1],
-    )
+    node[0], node[STATE] = (EVERY_KIND | NONE_BARRED << BARRED_SHIFT) << OWN_SHIFT, state
+    node[ROOT] = position[1]
     estimate = int(not _is_solved(data, state))
     for lookup in range(0, len(data.lookups), LOOKUP):
         plane = data.lookups[lookup + PLANE]
@@ -326,10 +316,8 @@ def expand(
         plane, kept = data.lookups[lookup + PLANE], 0
         for place in range(alive):
             state, step = parents[(columns[place] >> 32) + STATE], columns[place] & 0xFFFFFFFF
-            corner, edge = (
-                _colouring_after(data, state, step, plane),
-                _colouring_after(data, state, step, PLANES + plane),
-            )
+            corner = _colouring_after(data, state, step, plane)
+            edge = _colouring_after(data, state, step, PLANES + plane)
             columns[MOST + place] = _entry(data, lookup, _shape_after(data, state, step), corner, edge)
         prefetch_each(data.tables, columns, MOST, MOST + alive, 0)
         for place in range(alive):

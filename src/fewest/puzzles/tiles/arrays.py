@@ -41,11 +41,8 @@ class Slides:
     def play(self, rows: Array, paths: Array) -> tuple[Array, Array, Array]:
         """Each row after its path, whether that was legal, and the farthest tile that each move slid, or 0."""
         boards, firsts = rows.flatten(), np.arange(0, rows.size, rows.shape[1])
-        blanks, legal, tiles = (
-            rows.argmin(axis=1),
-            np.ones(len(rows), bool),
-            np.empty(paths.T.shape, rows.dtype),
-        )
+        blanks, legal = rows.argmin(axis=1), np.ones(len(rows), bool)
+        tiles = np.empty(paths.T.shape, rows.dtype)
         for slid, column in zip(tiles, paths.T, strict=True):
             moves = blanks * (self._actions + 2) + self._columns.take(column)
             legal &= self._is_legal.take(moves)

@@ -102,10 +102,8 @@ class Peeler:
         target_row, target_column = divmod(target, width)
         while (cell := where[tile]) != target and cell not in near_enough:
             row, column = divmod(cell, width)
-            down, right = (
-                width * ((target_row > row) - (target_row < row)),
-                (target_column > column) - (target_column < column),
-            )
+            down = width * ((target_row > row) - (target_row < row))
+            right = (target_column > column) - (target_column < column)
             prefers_right = last == down if last else abs(target_column - column) > abs(target_row - row)
             first, second = (right, down) if prefers_right else (down, right)
             last = first if first and free[cell + first] else second
@@ -118,10 +116,8 @@ class Peeler:
         rows, columns = (cell + side) // width - blank // width, (cell + side) % width - blank % width
         known = self._detours.setdefault((blank - cell, side), []) if abs(rows) + abs(columns) <= 2 else []
         if not known:
-            down, right = (
-                [width if rows > 0 else -width] * abs(rows),
-                [1 if columns > 0 else -1] * abs(columns),
-            )
+            down = [width if rows > 0 else -width] * abs(rows)
+            right = [1 if columns > 0 else -1] * abs(columns)
             known += [down + right, right + down]
         for route in known:
             at = blank

@@ -80,11 +80,8 @@ _remembered = lru_cache(maxsize=64)(_make)
 
 
 def _read_goal(shape: Shape, goal: object) -> tuple[Position, frozenset[int]]:
-    goals, parts, name = (
-        named_goals(shape),
-        named_parts(shape),
-        plain_name(goal) if isinstance(goal, str) else "",
-    )
+    goals, parts = named_goals(shape), named_parts(shape)
+    name = plain_name(goal) if isinstance(goal, str) else ""
     if name in goals or name in parts:
         return goals.get(name, goals[DEFAULT_GOAL]), parts.get(name, frozenset())
     try:

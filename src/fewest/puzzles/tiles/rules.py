@@ -52,10 +52,8 @@ class TileRules(BasicRules):
     def traits(self) -> Trait:
         # On a chessboard, every single move takes the blank to the other colour. That fixes the parity.
         has_parity = self.metric == SINGLE_TILE and 0 not in self.ignored
-        parity, one_goal = (
-            Trait.PARITY if has_parity else Trait.NONE,
-            Trait.NONE if self.ignored else Trait.ONE_GOAL,
-        )
+        parity = Trait.PARITY if has_parity else Trait.NONE
+        one_goal = Trait.NONE if self.ignored else Trait.ONE_GOAL
         return PLAIN_MOVES | parity | one_goal
 
     @cached_property

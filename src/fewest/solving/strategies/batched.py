@@ -41,10 +41,8 @@ class Batched(Strategy):
                 adds_up=heuristic.is_policy,
             )
         tree = Tree(rules.graph(row), guide, row, clock, setup.spare_bytes)
-        state.heuristic, state.lower_bound = (
-            heuristic.name,
-            setup.puzzle.solvers.lower_bound(tuple(row.tolist())),
-        )
+        state.heuristic = heuristic.name
+        state.lower_bound = setup.puzzle.solvers.lower_bound(tuple(row.tolist()))
         try:
             if algorithm.kind == "beam":
                 beam(tree, int(algorithm.parameter or DEFAULT_WIDTH), not rules.has_costs)

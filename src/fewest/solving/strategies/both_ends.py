@@ -36,10 +36,8 @@ class WithoutTables(Strategy):
         if state.finished:
             return
         steps = self._solver.improve(tuple(row.tolist())) if query.takes_unproven else iter(())
-        started, improver = (
-            time.perf_counter() - state.seconds,
-            Improver(row, steps, state, limits, closes=True),
-        )
+        started = time.perf_counter() - state.seconds
+        improver = Improver(row, steps, state, limits, closes=True)
         improver.open()
         share = PROOF_SHARE if query.takes_unproven else 1
         for work, seconds in (

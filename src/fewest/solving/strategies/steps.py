@@ -62,12 +62,8 @@ class BySteps(Strategy):
 
     def __init__(self, setup: Setup, search: Search) -> None:
         super().__init__(setup)
-        self._search, self._steps, self._names, asked = (
-            search,
-            steps_of(setup.puzzle),
-            list[str](),
-            setup.options.steps,
-        )
+        self._search, self._steps, self._names = search, steps_of(setup.puzzle), list[str]()
+        asked = setup.options.steps
         self._shown: set[int] = set()  # The numbers, from 1, of the steps that were asked for.
         for number, name in enumerate(asked):
             self._names += [*self._steps.preludes(asked[:number], name), name]
@@ -109,19 +105,10 @@ class _Chain:
     """The search of one position."""
 
     def __init__(self, owner: BySteps, row: Array, state: SearchState, wanted: int, limits: Limits) -> None:
-        self._search, self._steps, self._names, self._sides = (
-            owner._search,
-            owner._steps,
-            owner._names,
-            owner._sides,
-        )
-        self._puzzle, self._row, self._state, self._wanted, self._limits = (
-            owner._setup.puzzle,
-            row,
-            state,
-            wanted,
-            limits,
-        )
+        self._search, self._steps, self._names = owner._search, owner._steps, owner._names
+        self._sides = owner._sides
+        self._puzzle, self._row, self._state = owner._setup.puzzle, row, state
+        self._wanted, self._limits = wanted, limits
         self._best: dict[Path, Skeleton] = {}
         self._worst, self._shown = 0, owner._shown
         self._zero, self._is_cut_short = time.perf_counter(), False

@@ -49,10 +49,8 @@ def walk(
         width = data.words + (bound * data.move_bits + 63) // 64 + 1
         planted = xp.asarray(np.column_stack([nodes[:, : width - 1], owners])).T
         block = min(LARGEST_BLOCK, len(words) // width // (STACK_BLOCKS_PER_MOVE * data.branching + 3))
-        lanes, most_found = (
-            1 << (COUNTERS // count).bit_length() >> 1 or 1,
-            MOST_SOLUTIONS if every else count,
-        )
+        lanes = 1 << (COUNTERS // count).bit_length() >> 1 or 1
+        most_found = MOST_SOLUTIONS if every else count
         while block and (capacity := len(words) // width - 2 * block) >= len(nodes):
             stack = words[2 * block * width :][: capacity * width]
             stack.reshape(width, capacity)[:, : len(nodes)] = planted

@@ -97,10 +97,8 @@ class InsertionBeam:
             for first in (
                 firsts if len(firsts) <= windows else np.sort(random.permutation(firsts[:-1])[:windows])
             ).tolist():
-                found, guards = (
-                    np.full((PICKS, FIELDS + 1), number),
-                    bool(parent[ESTIMATE] <= loose_above + STRIDE),
-                )
+                found = np.full((PICKS, FIELDS + 1), number)
+                guards = bool(parent[ESTIMATE] <= loose_above + STRIDE)
                 parts.append(found[: try_places(self._data, work, word, first, end, guards, parent, found)])
                 end = first + PLACES
         return parts

@@ -172,10 +172,8 @@ def _fill_gains(data: Insertions, work: Scratch, guards: bool) -> None:
     for orbit in range(len(data.orbits)):
         start, pieces, ways = data.orbits[orbit, START], data.orbits[orbit, PIECES], data.orbits[orbit, WAYS]
         weight = CORE_GUARD if guards and data.orbits[orbit, IN_CORE] else data.orbits[orbit, WEIGHT]
-        twisted, at = (
-            weight * 3 // 4 * data.orbits[orbit, IS_DISTINCT],
-            data.orbits[orbit, FIRST_ARC] * PLACES,
-        )
+        twisted = weight * 3 // 4 * data.orbits[orbit, IS_DISTINCT]
+        at = data.orbits[orbit, FIRST_ARC] * PLACES
         own = raw(work.savings)
         for piece in range(pieces):
             slot = start + piece * ways
@@ -272,10 +270,8 @@ def _work_out(data: Insertions, work: Scratch, macro: int, place: int, parent: A
         slot, source = data.arc_points[data.arcs[at], 0], data.arc_points[data.arcs[at], 1]
         orbit = data.orbit_of[slot]
         for way in range(data.orbits[orbit, WAYS]):
-            last, colour = (
-                slots[(slot + way) * PLACES + place],
-                colours[data.mates[source, way] * PLACES + place],
-            )
+            last = slots[(slot + way) * PLACES + place]
+            colour = colours[data.mates[source, way] * PLACES + place]
             changed[count], changed[count + 1], count = last, state[last], count + 2
             hashed += data.algebra.salts[last] * (int64(colour) - int64(state[last]))
             state[last] = colour

@@ -177,9 +177,7 @@ def _estimate(data: TextbookCube, state: Array, frame: int, room: int) -> int:
     estimate = (count + data.divisor - 1) // data.divisor
     for lookup in range(len(data.starts)):
         if estimate <= room:
-            first, second = (
-                state[frame + COORDINATES + 2 * lookup],
-                state[frame + COORDINATES + 2 * lookup + 1],
-            )
+            first = state[frame + COORDINATES + 2 * lookup]
+            second = state[frame + COORDINATES + 2 * lookup + 1]
             estimate = max(estimate, data.values[data.starts[lookup] + first * data.widths[lookup] + second])
     return estimate

@@ -111,10 +111,8 @@ def _markings(tier: Tier, moveset: MoveSet, classes: Array, table: Array) -> Ite
 def _split(marking: Marking, marks: int) -> Iterator[Marking]:
     step = max(marks // marking.tail_count, 1)
     for start in range(0, marking.head_count, step):
-        heads, follows = (
-            marking.heads[CUBE_WORDS * start :][: CUBE_WORDS * step],
-            marking.follows[start:][:step],
-        )
+        heads = marking.heads[CUBE_WORDS * start :][: CUBE_WORDS * step]
+        follows = marking.follows[start:][:step]
         yield marking._replace(heads=heads, follows=follows, head_count=len(follows))
 
 

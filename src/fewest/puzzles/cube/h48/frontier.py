@@ -46,10 +46,8 @@ def layers(moveset: MoveSet, classes: Array, key_byte: int) -> Iterator[Layer]:
         firsts = order[np.r_[True, np.diff(keys[0, order]) != 0] | np.r_[True, np.diff(keys[1, order]) != 0]]
         new = np.sort(firsts[firsts >= known])
         moves = np.repeat(np.array(moveset.moves, np.uint8), list(map(len, parts)))
-        layer, recent = (
-            Layer(np.concatenate(parts)[new - known], moves[new - known]),
-            [recent[-1], keys[:, new]],
-        )
+        layer = Layer(np.concatenate(parts)[new - known], moves[new - known])
+        recent = [recent[-1], keys[:, new]]
 
 
 def sequences(moveset: MoveSet, length: int) -> Layer:

@@ -109,10 +109,7 @@ def plant_root(data: H48Data, position: Array, node: Array) -> int:
     for cube in range(CUBE, WORDS, CUBE_WORDS):
         found = keys.classes[corner_index(from_word(node[cube + 2]))] + 0
         seen = seen_under(keys, load(raw(node), cube), found)
-        estimate, whole = (
-            coset_estimate(keys, hash_of(seen, found, COSET_BYTES)),
-            hash_of(seen, found, -1),
-        )
+        estimate, whole = coset_estimate(keys, hash_of(seen, found, COSET_BYTES)), hash_of(seen, found, -1)
         bound = max(bound, estimate)
         while bound <= keys.whole_depth and unset_bits(keys, whole) & pattern_at(keys, whole, bound):
             bound += 1
@@ -127,11 +124,8 @@ def expand(
     """Three groups are at different stages, so that computing and waiting for memory overlap."""
     parents, frames, generated = raw(block), raw(scratch), 0
     for first in range(0, count + 2 * GROUP, GROUP):
-        newest, middle, oldest = (
-            _group(first, count),
-            _group(first - GROUP, count),
-            _group(first - 2 * GROUP, count),
-        )
+        newest, middle = _group(first, count), _group(first - GROUP, count)
+        oldest = _group(first - 2 * GROUP, count)
         for number in newest:
             parent = number * width
             moves = raw(data.allowed)[parents[parent] >> OWN_SHIFT & 255] & (
@@ -253,10 +247,8 @@ def index_cubes(data: H48Data, parents: Array, parent: int, frames: Array, frame
 @inline
 def hash_cubes(data: H48Data, parents: Array, parent: int, frames: Array, frame: int, wanted: int) -> int:
     keys, turns, left = data.keys, raw(data.turns), moves_left(parents[parent]) - 1
-    moves, kept = (
-        frames[frame + OPEN_MOVES] * (left <= keys.depth),
-        COSET_BYTES if left > keys.whole_depth else -1,
-    )
+    moves = frames[frame + OPEN_MOVES] * (left <= keys.depth)
+    kept = COSET_BYTES if left > keys.whole_depth else -1
     while moves:
         move = lowest_bit(moves)
         moves &= moves - 1

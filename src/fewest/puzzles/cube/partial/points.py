@@ -20,11 +20,8 @@ CORNER, EDGE, CENTRE, SYSTEM = range(4)
 
 def _by_point() -> tuple[Array, Array, Array]:
     points = np.arange(STICKERS + SYSTEMS)
-    families, following, slots = (
-        np.where(points < STICKERS, CENTRE, SYSTEM),
-        points.copy(),
-        np.zeros_like(points),
-    )
+    families, following = np.where(points < STICKERS, CENTRE, SYSTEM), points.copy()
+    slots = np.zeros_like(points)
     for slot, count in enumerate(ORIENTATIONS):
         stickers = SLOT_STICKERS[slot, :count]
         families[stickers], slots[stickers] = CORNER if count == 3 else EDGE, slot

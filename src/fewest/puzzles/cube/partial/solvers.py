@@ -103,10 +103,8 @@ def _target(rules: MaskRules, position: Position) -> Array | None:
 
 def _misplaced(rules: MaskRules, position: Sequence[int]) -> int:
     """The stickers that must leave their places, divided by the most that one move shifts."""
-    stickers, moves = (
-        rules.stickers(np.array(list(position))),
-        rules.moveset.permutations[rules.moveset.moves],
-    )
+    stickers = rules.stickers(np.array(list(position)))
+    moves = rules.moveset.permutations[rules.moveset.moves]
     places = np.arange(moves.shape[1])
     wrong = min(
         (~mask.places[stickers[places], places]).sum() for masks in rules.alternatives for mask in masks

@@ -126,10 +126,8 @@ class TwoPhase:
                     counters[NODES] = 0
                     yield None
                 else:
-                    shortest, moves = (
-                        length,
-                        [moves_seen_from(axis).index(move) for move in work[MOVES, 1 : length + 1]],
-                    )
+                    shortest = length
+                    moves = [moves_seen_from(axis).index(move) for move in work[MOVES, 1 : length + 1]]
                     yield self._rules.moveset.tidy(map(inverse_move, reversed(moves)) if back else moves)
 
 
@@ -141,13 +139,8 @@ def _first_phase(
 
     Return the length of a solution shorter than `to_beat`, whose moves are in `work` from depth 1.
     """
-    twists, flips, slices, moves, untried = (
-        raw(work[TWIST]),
-        raw(work[FLIP]),
-        raw(work[SLICE]),
-        raw(work[MOVES]),
-        raw(work[UNTRIED]),
-    )
+    twists, flips, slices = raw(work[TWIST]), raw(work[FLIP]), raw(work[SLICE])
+    moves, untried = raw(work[MOVES]), raw(work[UNTRIED])
     depth = counters[DEPTH]
     if depth < 0:
         depth = counters[DEPTH] = 0
@@ -167,11 +160,8 @@ def _first_phase(
         move = lowest_bit(untried[depth])
         untried[depth] &= untried[depth] - 1
         counters[NODES] += 1
-        twist, flip, slice_ = (
-            tables.twist[twists[depth], move],
-            tables.flip[flips[depth], move],
-            tables.slice[slices[depth], move],
-        )
+        twist, flip = tables.twist[twists[depth], move], tables.flip[flips[depth], move]
+        slice_ = tables.slice[slices[depth], move]
         left = length - depth - 1
         distance = max(
             tables.twist_flip[twist, flip], tables.twist_slice[twist, slice_], tables.flip_slice[flip, slice_]
@@ -184,12 +174,8 @@ def _first_phase(
         moves[depth + 1] = move
         if left:
             depth += 1
-            twists[depth], flips[depth], slices[depth], untried[depth] = (
-                twist,
-                flip,
-                slice_,
-                tables.following[move],
-            )
+            twists[depth], flips[depth], slices[depth] = twist, flip, slice_
+            untried[depth] = tables.following[move]
         elif not SECOND_MASK >> move & 1:
             found = _second_phase(tables, start, length, to_beat, work, counters)
             if found != EXHAUSTED:
@@ -203,13 +189,8 @@ def _first_phase(
 def _second_phase(
     tables: Tables, start: Array, first: int, to_beat: int, work: Array, counters: Array
 ) -> int:
-    corners, edges, orders, moves, untried = (
-        raw(work[CORNERS]),
-        raw(work[EDGES]),
-        raw(work[ORDER]),
-        raw(work[MOVES]),
-        raw(work[UNTRIED]),
-    )
+    corners, edges, orders = raw(work[CORNERS]), raw(work[EDGES]), raw(work[ORDER])
+    moves, untried = raw(work[MOVES]), raw(work[UNTRIED])
     corner, upper, lower, middle = start[3], start[4], start[5], start[6]
     for depth in range(1, first + 1):
         corner, middle = tables.corners[corner, moves[depth]] + 0, tables.four[middle, moves[depth]] + 0
@@ -234,11 +215,8 @@ def _second_phase(
             move = lowest_bit(untried[depth])
             untried[depth] &= untried[depth] - 1
             counters[NODES] += 1
-            corner, edge, order = (
-                tables.corners[corners[depth], move] + 0,
-                tables.edges[edges[depth], move],
-                tables.order[orders[depth], move],
-            )
+            corner, edge = tables.corners[corners[depth], move] + 0, tables.edges[edges[depth], move]
+            order = tables.order[orders[depth], move]
             distance = max(tables.corners_order[corner, order], tables.edges_order[edge, order])
             if distance < length - depth:
                 depth += 1

@@ -40,11 +40,8 @@ class Solid:
 
     def turn(self, layer: Layer) -> Array:
         """As a permutation of the stickers."""
-        axis, angle, centres = (
-            layer.axis / np.linalg.norm(layer.axis),
-            2 * math.pi / layer.order,
-            self.centres,
-        )
+        axis, angle = layer.axis / np.linalg.norm(layer.axis), 2 * math.pi / layer.order
+        centres = self.centres
         along = np.outer(centres @ axis, axis)
         origins = along + (centres - along) * math.cos(angle) + np.cross(axis, centres) * math.sin(angle)
         origins = np.where(self.inside(layer)[:, None], origins, centres)

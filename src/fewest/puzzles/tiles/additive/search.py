@@ -146,10 +146,8 @@ class AdditiveKernel(BlockKernel):
         chosen = [databases.partitions.index(each) for each in unlike(databases.partitions, FIRST_PARTITIONS)]
         if not self._has_choice:  # Then choosing has not been compiled.
             partitions = [databases.partitions[each] for each in chosen]
-            databases, chosen = (
-                AdditiveDatabases(databases.tables, databases.goal, partitions),
-                list(range(len(chosen))),
-            )
+            databases = AdditiveDatabases(databases.tables, databases.goal, partitions)
+            chosen = list(range(len(chosen)))
         return [AdditiveKernel(databases, chosen, self._steps, as_rows([self._databases.goal])[0])]
 
     def choosing(self, position: Array, prefixes: Array, bound: int, samples: int) -> "AdditiveKernel":

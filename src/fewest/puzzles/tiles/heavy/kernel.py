@@ -116,10 +116,8 @@ def load_kernel(groups: Groups, source: TableSource, threads: int) -> HeavyKerne
         [[rules.shape.steps(home, cell) for cell in range(cells)] for home in np.argsort(rules.goal)]
     )
     away = (steps[:, rules.leads_to] > steps[:, :, None]) * counted[:, None, None]
-    index, ends = (
-        make_index(rules.shape, set(map(len, groups.names))),
-        np.cumsum([*map(groups.entries, groups.names)]),
-    )
+    index = make_index(rules.shape, set(map(len, groups.names)))
+    ends = np.cumsum([*map(groups.entries, groups.names)])
     memory = allocate(ends[-1], np.uint8)
     _obtain(
         groups,
@@ -317,12 +315,8 @@ def _keep_within_slack(data: HeavyData, parents: Array, alive: int, partition: i
 def _push_survivors(
     data: HeavyData, parents: Array, alive: int, columns: Array, stack: Array, top: int, width: int
 ) -> int:
-    children, boards, lookups, distances = (
-        raw(stack),
-        raw_bytes(stack),
-        raw(data.lookups),
-        raw(data.distances),
-    )
+    children, boards, lookups = raw(stack), raw_bytes(stack), raw(data.lookups)
+    distances = raw(data.distances)
     for place in range(alive):
         candidate, child = columns[ALIVE + place], top * width
         node, tile, move = columns[PARENT + candidate], columns[TILE + candidate], columns[MOVE + candidate]

@@ -119,10 +119,8 @@ class FringeCornerDatabases:
             for edge, source in enumerate(sources[sources != OFF_BOARD]):
                 slides = cells >> source & 1
                 moved = cells ^ slides << source ^ slides << blank
-                before, after = (
-                    np.bitwise_count(cells & (1 << source) - 1),
-                    np.bitwise_count(moved & (1 << blank) - 1),
-                )
+                before = np.bitwise_count(cells & (1 << source) - 1)
+                after = np.bitwise_count(moved & (1 << blank) - 1)
                 edges[blank, :, edge] = self._block(moved, source) << JUMP_BITS | slides * (
                     before * LARGEST_GROUP + after
                 )

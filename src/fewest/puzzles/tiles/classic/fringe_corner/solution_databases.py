@@ -58,10 +58,8 @@ class Finisher:
             for each, others in zip(tables.patterns, self._others, strict=True)
         ]
         cells, tiles = np.zeros((2, 2, ROW), np.int64)
-        cells[:, : shape.cells], tiles[:, : shape.cells] = (
-            [v.cells for v in self._views],
-            [v.tiles for v in self._views],
-        )
+        cells[:, : shape.cells] = [v.cells for v in self._views]
+        tiles[:, : shape.cells] = [v.tiles for v in self._views]
         unturned = View(np.arange(shape.cells), np.arange(shape.cells), 0)
         lengths = np.array([(paths != END).sum(axis=1) for paths in self._remainders], np.uint8)
         self.routes = Routes(
@@ -82,11 +80,8 @@ class Finisher:
         yield self.solve(position)
 
     def solve(self, position: Position) -> Path:
-        board, moves, beside = (
-            np.array(position, np.uint8),
-            np.empty(UNREACHED, np.int64),
-            neighbours(self._shape),
-        )
+        board, moves = np.array(position, np.uint8), np.empty(UNREACHED, np.int64)
+        beside = neighbours(self._shape)
         paths = []
         for (number, view), pattern in itertools.product(
             enumerate(self._views), range(len(self._remainders))
