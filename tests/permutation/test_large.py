@@ -159,9 +159,11 @@ def test_each_row_of_santa_picks_its_puzzle_and_goal(tmp_path):
 
 def test_a_stored_library_does_not_stop_a_goal_that_needs_none(empty_cache):
     """Both goals have the same moves, and so the same name for their macros."""
-    stack = [(7 * each) % 20 + 1 for each in range(20)]
-    whole = fewest.Solver("pancake:20", algorithm="subgoals", time_limit=0.3)
+    whole = fewest.Solver("pancake:20", memory="330MB")
     whole.build_tables()
     assert list(empty_cache.glob("tables/macros-*"))
-    goal = " ".join([*map(str, range(1, 14)), *"?" * 7])
-    assert fewest.Solver("pancake:20", goal=goal, algorithm="subgoals", time_limit=0.5).solve(stack).moves
+    part = fewest.Solver("pancake:20", goal=" ".join([*map(str, range(1, 14)), *"?" * 7]))
+    solver = part._puzzle.solvers.suboptimal(part._searcher.setup.resources)
+    position = tuple(part.generate(seed=0)[0].tolist())
+    paths = list(filter(None, itertools.islice(solver.improve(position), 300)))
+    assert len(paths[-1]) < len(paths[0])
