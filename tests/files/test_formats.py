@@ -249,13 +249,14 @@ def test_the_first_accent_may_lie_across_two_blocks(encoding, cut):
 
 @pytest.mark.parametrize("start", ["", "board\n", "Easy:\n"])
 def test_a_large_file_streams(start, tmp_path):
-    (tmp_path / "large").write_text(start + (A if "Easy" in start else "413705826\n") * 2_000_000)
+    (tmp_path / "large").write_text(start + (A if "Easy" in start else "413705826\n") * 4_000_000)
+    next(read_positions(str(tmp_path / "large"), None, PuzzleChoice()))  # What it imports is not to count.
     tracemalloc.start()
     first = next(read_positions(str(tmp_path / "large"), None, PuzzleChoice()))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert np.array_equal(PuzzleChoice().read(first.position)[1], meant(BOARDS[0])[0][1])
-    assert peak < 15_000_000
+    assert peak < 20_000_000  # Half of the smallest file.
 
 
 def test_a_map_with_notes_in_its_header(tmp_path):
