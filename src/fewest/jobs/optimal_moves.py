@@ -37,7 +37,7 @@ def judge_actions(
     No child is nearer than its parent by more than its move costs, so one iteration settles each.
     """
     rules = searcher.puzzle.rules
-    going = np.flatnonzero((distances >= 0) & ~searcher.puzzle.rules.at_goal(rows))
+    going = np.flatnonzero((distances >= 0) & ~rules.at_goal(rows))
     edges = rules.as_hinted(rules.edges(rows[going]))
     optimal = np.zeros((len(rows), len(rules.move_numbers)), bool)
     parents, actions = going[edges.parents], np.searchsorted(rules.move_numbers, edges.moves)

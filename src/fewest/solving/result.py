@@ -38,7 +38,7 @@ def make_solution(puzzle: Puzzle, position: Position, state: SearchState, query:
     paths = state.solutions[: int(min(query.most_listed or 1, len(state.solutions)))]
     is_cut_off = query.wants_many and len(paths) < len(state.solutions)
     paths = sorted(set(paths), key=lambda path: (cost_of(rules, position, path), len(path), path))
-    if not paths and state.unproven is not None and state.best == state.lower_bound:
+    if not paths and state.unproven is not None and state.is_within(1):
         paths = [state.unproven]  # A limit came before the search for a list had met it again.
     if paths:
         status, best = Status.OPTIMAL, paths[0]

@@ -58,7 +58,7 @@ class Tables(NamedTuple):
 
 @cache
 def _coordinates() -> tuple[Coordinate, ...]:
-    """They take half a second to work out, and are the same for every goal and metric."""
+    """They are slow to work out, and are the same for every goal and metric."""
     return (
         Coordinate(range(8), ordered=False, oriented=True),
         Coordinate(range(8, 20), ordered=False, oriented=True),

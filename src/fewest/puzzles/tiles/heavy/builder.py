@@ -1,7 +1,7 @@
 """Fills a table of `groups.py` by sweeping over its blocks until no entry falls (Bellman and Ford).
 
-A move takes a whole block to one other block, so a sweep runs through memory in order. Some 25 sweeps of that kind
-take less time than Dijkstra's method, which jumps about.
+A move takes a whole block to one other block, so a sweep runs through memory in order, where Dijkstra's method would
+jump about.
 """
 
 import itertools
@@ -26,9 +26,7 @@ class Sweeps(NamedTuple):
     table: Array
     first_block: int
     orders: int
-    added: (
-        Array  # By a tile's place, its cell, the way that it goes and the order: what that adds to the entry.
-    )
+    added: Array  # By a tile's place, its cell, its way and the order: what that step adds to the entry.
     fell: Array  # By block: when an entry last fell. The time is counted in such falls.
     seen: Array  # By set of cells: when its blocks last looked at their neighbours.
 
@@ -53,10 +51,8 @@ def build_table(
     table[goals * orders], fell[goals] = 0, 1
     numbers, now, before = np.arange(len(masks)), 1, 0
     while before < now:
-        numbers, before = (
-            numbers[::-1].copy(),
-            now,
-        )  # Both ways in turn, so that a fall travels far in either.
+        # Both ways in turn, so that a fall travels far in either.
+        numbers, before = numbers[::-1].copy(), now
         for some in np.array_split(numbers, len(table) // ENTRIES_PER_CALL + 1):
             check()
             now = _sweep(sweeps, masks, some, now)
